@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(Bulkhead VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BULKHEAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+include(cmake/Compiler.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Box.cmake)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# The server looks for the bundled game here, relative to itself.
+set(BULKHEAD_DATA_DIR ${PROJECT_BINARY_DIR}/share/bulkhead)
+
+add_subdirectory(shared)
+add_subdirectory(ipc)
+add_subdirectory(gameproc)
+add_subdirectory(host)
+add_subdirectory(mods)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

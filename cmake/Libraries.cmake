@@ -1,0 +1,8 @@
+# Every library comes from the system. The `run` script lists the packages that provide them.
+find_package(PkgConfig REQUIRED)
+find_package(CapnProto CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)

@@ -1,0 +1,1 @@
+bulkhead_box(sandbox USES shared_base CapnProto::kj PkgConfig::seccomp)

@@ -1,0 +1,28 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# bulkhead_tests(FOLDER [USES target...]) makes one test program of the sources in FOLDER:
+# unit/world becomes unit_world_tests.
+function(bulkhead_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  get_filename_component(source ${folder} ABSOLUTE)
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/tests ${source})
+  string(REPLACE "/" "_" name ${path}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS ${source}/*.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE tests_support GTest::gtest_main GTest::gmock ${arg_USES})
+  target_compile_options(${name} PRIVATE -O0)  # Halves the build; the code under test stays optimised.
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()
+
+bulkhead_box(support USES shared_base)
+# Optional material beside the checkout: real maps and the acceptance kit. Tests that need it skip without it.
+set(BULKHEAD_MATERIAL_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Holds data/ and kit/, if they are at hand")
+target_compile_definitions(tests_support PRIVATE BULKHEAD_MATERIAL_DIR="${BULKHEAD_MATERIAL_DIR}")
+
+file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt integration/*/CMakeLists.txt)
+foreach(suite ${suites})
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
