@@ -1,1 +1,1 @@
-bulkhead_box(sandbox USES shared_base CapnProto::kj PkgConfig::seccomp)
+bulkhead_box(sandbox USES shared_base ipc_launch CapnProto::kj PkgConfig::seccomp)

@@ -1,0 +1,24 @@
+#include "host/core/files/archive.h"
+
+#include <utility>
+
+#include "host/core/files/disk.h"
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+std::string key_of(std::string_view name) { return to_lower(join_path(split_path(name))); }
+
+}  // namespace
+
+Archive::Archive(std::filesystem::path path) : path_(std::move(path)) {}
+
+const Archive::Entry* Archive::find(std::string_view name) const {
+  const auto found = entries_.find(key_of(name));
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+void Archive::add(std::string_view name, Entry entry) { entries_.try_emplace(key_of(name), entry); }
+
+}  // namespace bulkhead

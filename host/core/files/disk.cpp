@@ -1,0 +1,101 @@
+#include "host/core/files/disk.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFolder {
+  void operator()(DIR* folder) const { closedir(folder); }
+};
+
+template <typename Filter>
+std::vector<std::string> names_that(const fs::path& folder, Filter wanted) {
+  std::vector<std::string> names;
+  const std::unique_ptr<DIR, CloseFolder> stream(opendir(folder.c_str()));
+  for (std::size_t seen = 0; stream && seen < kMaxFolderEntries; ++seen) {
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr) break;
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != ".." && wanted(name)) names.emplace_back(name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace
+
+PathParts split_path(std::string_view path) {
+  PathParts parts;
+  while (!path.empty()) {
+    const std::string_view part = path.substr(0, path.find_first_of("/\\"));
+    if (!part.empty() && part != ".") parts.emplace_back(part);
+    path.remove_prefix(std::min(part.size() + 1, path.size()));
+  }
+  return parts;
+}
+
+std::string join_path(PathView parts) { return fmt::format("{}", fmt::join(parts, "/")); }
+
+bool has_control_characters(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == 0x7f; });
+}
+
+std::vector<std::string> names_in(const fs::path& folder) {
+  return names_that(folder, [](std::string_view) { return true; });
+}
+
+std::optional<DiskEntry> find_ignoring_case(const fs::path& root, PathView parts, Links links,
+                                            const std::function<bool(const DiskEntry&)>& accept) {
+  DiskEntry entry{root, {}};
+  if ((links == Links::kFollow ? stat : lstat)(root.c_str(), &entry.status) != 0) return std::nullopt;
+  if (parts.empty() || S_ISLNK(entry.status.st_mode)) {
+    return accept(entry) ? std::optional(std::move(entry)) : std::nullopt;
+  }
+  if (!entry.is_folder()) return std::nullopt;
+
+  const std::string& exact = parts.front();
+  if (auto found = find_ignoring_case(root / exact, parts.subspan(1), links, accept)) return found;
+  const auto is_variant = [&](std::string_view name) {
+    return name != exact && equal_ignoring_case(name, exact);
+  };
+  for (const std::string& variant : names_that(root, is_variant)) {
+    if (auto found = find_ignoring_case(root / variant, parts.subspan(1), links, accept)) return found;
+  }
+  return std::nullopt;
+}
+
+Result<DiskFile> DiskFile::open(const fs::path& path) {
+  kj::AutoCloseFd fd(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status {};
+  if (fd.get() < 0 || fstat(fd, &status) != 0) return Error{std::strerror(errno)};
+  if (!S_ISREG(status.st_mode)) return fail("it is not a regular file");
+  return DiskFile(std::move(fd), status.st_size);
+}
+
+Result<Bytes> DiskFile::read(std::uint64_t offset, std::size_t count) const {
+  if (offset > size_ || count > size_ - offset) return fail("the file is cut short");
+  Bytes bytes(count);
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t got = pread(fd_, bytes.data() + done, count - done, static_cast<off_t>(offset + done));
+    if (got == 0) return fail("the file shrank after it was opened");
+    if (got < 0 && errno != EINTR) return Error{std::strerror(errno)};
+    if (got > 0) done += got;
+  }
+  return bytes;
+}
+
+}  // namespace bulkhead

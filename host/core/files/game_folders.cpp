@@ -1,0 +1,33 @@
+#include "host/core/files/game_folders.h"
+
+#include <system_error>
+
+#include "host/core/files/disk.h"
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_in(const fs::path& parent, std::string_view name) {
+  const auto found =
+      find_ignoring_case(parent, PathParts{std::string(name)}, Links::kFollow, &DiskEntry::is_folder);
+  return found ? found->path : parent / name;
+}
+
+}  // namespace
+
+bool GameFolders::is_base_game() const { return equal_ignoring_case(game, kBaseGame); }
+
+std::vector<fs::path> GameFolders::installed(std::string_view name) const {
+  const fs::path home = folder_in(homedir, name);
+  const fs::path base = folder_in(basedir, name);
+  std::error_code missing;
+  if (home == base || fs::equivalent(home, base, missing)) return {home};
+  return {home, base};
+}
+
+fs::path GameFolders::mod_data() const { return folder_in(homedir, game) / kModDataName; }
+
+}  // namespace bulkhead

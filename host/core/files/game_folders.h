@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bulkhead {
+
+inline constexpr std::string_view kBaseGame = "baseq2";
+inline constexpr std::string_view kModDataName = "moddata";
+
+// Where a game lives. Both paths are absolute. Either may be missing from the disk, and they may be the same.
+struct GameFolders {
+  std::filesystem::path basedir;
+  std::filesystem::path homedir;
+  std::string game;  // One folder's name, in any letter case; "baseq2" for the base game.
+
+  bool is_base_game() const;
+
+  // HOMEDIR/NAME, then BASEDIR/NAME unless that is the same folder, spelt as the disk has them now.
+  std::vector<std::filesystem::path> installed(std::string_view name) const;
+
+  // HOMEDIR/MOD/moddata, the only place that the mod can write to. It may not exist yet.
+  std::filesystem::path mod_data() const;
+};
+
+}  // namespace bulkhead

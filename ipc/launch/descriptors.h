@@ -1,0 +1,13 @@
+// The descriptors that a confined process starts with. Its stdout and stderr are one pipe to the host.
+#pragma once
+
+namespace bulkhead {
+
+// A socket, in the place of stdin. The process sends one byte on it, with its seccomp listener attached, and
+// then puts /dev/null there.
+inline constexpr int kLaunchDescriptor = 0;
+
+// Where the descriptors that the host chose to pass begin.
+inline constexpr int kFirstPassedDescriptor = 3;
+
+}  // namespace bulkhead
