@@ -1,0 +1,1 @@
+bulkhead_tests(. USES mods_arena_mapbuilder)
