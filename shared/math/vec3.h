@@ -25,6 +25,20 @@ constexpr Vec3 operator*(const Vec3& a, float k) { return {a[0] * k, a[1] * k, a
 constexpr float dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 inline float length(const Vec3& a) { return std::sqrt(dot(a, a)); }
 
+constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+// Of length 1, unless it has no length. Dividing by the length would round differently from the clients.
+inline Vec3 normalized(const Vec3& a) {
+  const float size = length(a);
+  return size == 0 ? a : a * (1 / size);
+}
+
+constexpr Vec3 lerp(const Vec3& from, const Vec3& to, float fraction) {
+  return from + (to - from) * fraction;
+}
+
 inline bool is_finite(const Vec3& a) {
   return std::isfinite(a[0]) && std::isfinite(a[1]) && std::isfinite(a[2]);
 }

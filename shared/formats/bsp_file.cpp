@@ -1,0 +1,176 @@
+#include "shared/formats/bsp_file.h"
+
+#include <md4.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "shared/formats/bsp_checks.h"
+
+namespace bulkhead::bsp {
+namespace {
+
+// By copying, since some compilers do not align their lumps.
+template <typename Record>
+Record record_at(ByteView bytes, std::size_t index) {
+  Record record;
+  std::memcpy(&record, bytes.data() + index * sizeof(Record), sizeof(Record));
+  return record;
+}
+
+Qbsp::Index widen_or_none(Ibsp::Index index) { return index == kNone<Ibsp> ? kNone<Qbsp> : index; }
+
+Qbsp::Corner widen(const Ibsp::Corner& corner) {
+  return {static_cast<float>(corner[0]), static_cast<float>(corner[1]), static_cast<float>(corner[2])};
+}
+
+Node<Qbsp> widen(const Node<Ibsp>& node) {
+  return {node.plane, node.children, widen(node.mins), widen(node.maxs), node.first_face, node.face_count};
+}
+
+Leaf<Qbsp> widen(const Leaf<Ibsp>& leaf) {
+  return {leaf.contents,    widen_or_none(leaf.cluster),
+          leaf.area,        widen(leaf.mins),
+          widen(leaf.maxs), leaf.first_face,
+          leaf.face_count,  leaf.first_brush,
+          leaf.brush_count};
+}
+
+BrushSide<Qbsp> widen(const BrushSide<Ibsp>& side) { return {side.plane, widen_or_none(side.texinfo)}; }
+
+template <typename Record>
+Record widen(const Record& record) {
+  return record;
+}
+
+// Keeps the first complaint, and finds every lump after it empty.
+class LumpReader {
+ public:
+  LumpReader(ByteView file, const Header& header) : file_(file), header_(header) {}
+
+  ByteView bytes(Lump lump, std::string_view name, std::size_t record_size, std::size_t max_records) {
+    auto [offset, size] = header_.lumps[static_cast<int>(lump)];
+    // Some published maps overstate the size of their text, which ends at a NUL anyway.
+    if (lump == Lump::kEntities && offset < file_.size())
+      size = std::min<std::size_t>(size, file_.size() - offset);
+
+    if (error_ || size == 0) return {};
+    if (const std::uint64_t end = std::uint64_t{offset} + size; end > file_.size()) {
+      error_ =
+          fail("the {} end at byte {}, but the file has {}; it may be cut short", name, end, file_.size());
+    } else if (size % record_size != 0) {
+      error_ = fail("the {} take {} bytes, which is not a multiple of {}", name, size, record_size);
+    } else if (size / record_size > max_records) {
+      error_ = fail("the map has {} {}, but the limit is {}", size / record_size, name, max_records);
+    }
+    return error_ ? ByteView{} : file_.subspan(offset, size);
+  }
+
+  template <typename Stored, typename Wide>
+  void read(Lump lump, std::string_view name, std::vector<Wide>& into, std::size_t limit = kMaxRecords) {
+    const ByteView stored = bytes(lump, name, sizeof(Stored), limit);
+    into.resize(stored.size() / sizeof(Stored));
+    for (std::size_t i = 0; i < into.size(); ++i) into[i] = widen(record_at<Stored>(stored, i));
+  }
+
+  Status verdict() const { return error_ ? Status(*error_) : kOk; }
+
+ private:
+  ByteView file_;
+  Header header_;
+  std::optional<Error> error_;
+};
+
+template <typename Layout>
+Status read_lumps(LumpReader lumps, File& file) {
+  lumps.read<Plane>(Lump::kPlanes, "planes", file.planes);
+  lumps.read<Node<Layout>>(Lump::kNodes, "nodes", file.nodes);
+  lumps.read<Texinfo>(Lump::kTexinfos, "texinfos", file.texinfos);
+  lumps.read<Leaf<Layout>>(Lump::kLeaves, "leaves", file.leaves);
+  lumps.read<typename Layout::Index>(Lump::kLeafBrushes, "leaf brushes", file.leaf_brushes);
+  lumps.read<Model>(Lump::kModels, "models", file.models, kMaxModels);
+  lumps.read<Brush>(Lump::kBrushes, "brushes", file.brushes);
+  lumps.read<BrushSide<Layout>>(Lump::kBrushSides, "brush sides", file.brush_sides, kMaxBrushSides);
+  lumps.read<Area>(Lump::kAreas, "areas", file.areas, kMaxAreas);
+  lumps.read<AreaPortal>(Lump::kAreaPortals, "area portals", file.area_portals, kMaxAreaPortals);
+  if (file.areas.empty()) file.areas.emplace_back();
+
+  file.visibility = lumps.bytes(Lump::kVisibility, "bytes of visibility", 1, kMaxVisibilityBytes);
+  const std::string_view text =
+      as_text(lumps.bytes(Lump::kEntities, "bytes of entities", 1, kMaxEntityBytes));
+  file.entities = text.substr(0, text.find('\0'));
+  return lumps.verdict();
+}
+
+std::size_t clusters_in_leaves(const File& file) {
+  std::size_t count = 0;
+  for (const Leaf<Qbsp>& leaf : file.leaves) {
+    if (leaf.cluster != kNone<Qbsp>) count = std::max<std::size_t>(count, leaf.cluster + 1);
+  }
+  return count;
+}
+
+Status read_clusters(File& file) {
+  using Count = std::uint32_t;
+  const std::size_t listed =
+      file.visibility.size() < sizeof(Count) ? 0 : record_at<Count>(file.visibility, 0);
+  file.cluster_count = listed > 0 ? listed : clusters_in_leaves(file);
+  if (file.cluster_count > kMaxClusters) {
+    return fail("the map has {} clusters, but the limit is {}", file.cluster_count, kMaxClusters);
+  }
+  if (listed == 0) return kOk;
+
+  const ByteView table = file.visibility.subspan(sizeof(Count));
+  if (const std::size_t room = table.size() / sizeof(VisOffsets); listed > room) {
+    return fail("the visibility lists {} clusters, but has room for {}", listed, room);
+  }
+  for (std::size_t i = 0; i < listed; ++i) file.vis_offsets.push_back(record_at<VisOffsets>(table, i));
+  return kOk;
+}
+
+Result<Header> read_header(ByteView bytes) {
+  if (bytes.size() < sizeof(Header)) return fail("{} bytes are too few for a map", bytes.size());
+  if (bytes.size() > kMaxFileBytes) {
+    return fail("the map has {} bytes, but the limit is {}", bytes.size(), kMaxFileBytes);
+  }
+  const auto header = record_at<Header>(bytes, 0);
+  if (header.magic != Ibsp::kMagic && header.magic != Qbsp::kMagic) {
+    return fail("this is not a Quake II map: it starts with neither IBSP nor QBSP");
+  }
+  if (header.version != kVersion) {
+    return fail("the map has version {}, but Quake II's have {}; it is for another game", header.version,
+                kVersion);
+  }
+  return header;
+}
+
+// The four words of the file's MD4 digest, combined by exclusive or.
+std::int32_t checksum_of(ByteView bytes) {
+  MD4_CTX context;
+  std::array<std::uint8_t, MD4_DIGEST_LENGTH> digest{};
+  MD4Init(&context);
+  MD4Update(&context, bytes.data(), bytes.size());
+  MD4Final(digest.data(), &context);
+  const auto words = record_at<std::array<std::int32_t, 4>>(digest, 0);
+  return words[0] ^ words[1] ^ words[2] ^ words[3];
+}
+
+}  // namespace
+
+Result<File> File::parse(ByteView bytes) {
+  const Result<Header> header = read_header(bytes);
+  if (!header) return header.error();
+
+  File file;
+  const auto read_layout = header->magic == Ibsp::kMagic ? read_lumps<Ibsp> : read_lumps<Qbsp>;
+  if (const Status read = read_layout({bytes, *header}, file); !read) return read.error();
+  if (const Status read = read_clusters(file); !read) return read.error();
+  if (const Status checked = check_records(file); !checked) return checked.error();
+  file.checksum = checksum_of(bytes);
+  return file;
+}
+
+}  // namespace bulkhead::bsp

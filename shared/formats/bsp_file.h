@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "shared/base/bytes.h"
+#include "shared/base/result.h"
+#include "shared/formats/bsp.h"
+
+namespace bulkhead::bsp {
+
+// The limits bound the memory that a hostile file can claim. All are well above id's, except that of areas,
+// which the protocol fixes.
+inline constexpr std::size_t kMaxFileBytes = 512 << 20;
+inline constexpr std::size_t kMaxEntityBytes = 8 << 20;
+inline constexpr std::size_t kMaxVisibilityBytes = 64 << 20;
+inline constexpr std::size_t kMaxRecords = 1 << 20;  // Of each kind that has no limit of its own.
+inline constexpr std::size_t kMaxBrushSides = 1 << 22;
+inline constexpr std::size_t kMaxModels = 8192;
+inline constexpr std::size_t kMaxClusters = 65536;
+inline constexpr std::size_t kMaxAreas = 256;
+inline constexpr std::size_t kMaxAreaPortals = 8192;
+
+// The lumps that a server needs, in QBSP's layout whichever the file has. Those that only serve drawing are
+// neither read nor checked.
+//
+// Every index in these lumps that leads to another of them is in range, and planes and the bounds of models
+// are finite. Whether the nodes form trees is left to whoever walks them.
+struct File {
+  static Result<File> parse(ByteView bytes);
+
+  std::int32_t checksum = 0;  // Clients compare it with that of their own copy.
+  std::string_view entities;  // Up to the first NUL. This and `visibility` point into the parsed bytes.
+  ByteView visibility;
+  std::vector<VisOffsets> vis_offsets;  // One for each cluster, or none if visibility was not compiled.
+  std::size_t cluster_count = 0;
+  std::vector<Plane> planes;
+  std::vector<Node<Qbsp>> nodes;
+  std::vector<Texinfo> texinfos;
+  std::vector<Leaf<Qbsp>> leaves;
+  std::vector<Qbsp::Index> leaf_brushes;
+  std::vector<Model> models;  // At least the world.
+  std::vector<Brush> brushes;
+  std::vector<BrushSide<Qbsp>> brush_sides;
+  std::vector<Area> areas;  // At least area 0, which is the outside.
+  std::vector<AreaPortal> area_portals;
+};
+
+}  // namespace bulkhead::bsp

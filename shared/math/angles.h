@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+#include "shared/math/vec3.h"
+
+namespace bulkhead {
+
+// Places in a vector of angles, which are in degrees. A positive pitch looks down.
+inline constexpr int kPitch = 0;
+inline constexpr int kYaw = 1;
+inline constexpr int kRoll = 2;
+
+struct SinCos {
+  float sin = 0, cos = 1;
+
+  // The radians are rounded to float and the rest is done in double, as clients do it.
+  static SinCos of(float degrees) {
+    if (degrees == 0) return {degrees, 1};
+    const double radians = static_cast<float>(degrees * (std::numbers::pi / 180));
+    return {static_cast<float>(std::sin(radians)), static_cast<float>(std::cos(radians))};
+  }
+};
+
+// The directions of something that is turned. Unturned, it faces +x and has -y on its right.
+struct Basis {
+  Vec3 forward, right, up;
+
+  static constexpr Basis of(SinCos pitch, SinCos yaw, SinCos roll) {
+    const float lean = roll.sin * pitch.sin;
+    const float rise = roll.cos * pitch.sin;
+    return {
+        {pitch.cos * yaw.cos, pitch.cos * yaw.sin, -pitch.sin},
+        {roll.cos * yaw.sin - lean * yaw.cos, -lean * yaw.sin - roll.cos * yaw.cos, -roll.sin * pitch.cos},
+        {rise * yaw.cos + roll.sin * yaw.sin, rise * yaw.sin - roll.sin * yaw.cos, roll.cos * pitch.cos}};
+  }
+
+  static Basis of(const Vec3& angles) {
+    return of(SinCos::of(angles[kPitch]), SinCos::of(angles[kYaw]), SinCos::of(angles[kRoll]));
+  }
+
+  // A vector of the world, as the turned thing sees it.
+  constexpr Vec3 to_local(const Vec3& v) const { return {dot(v, forward), -dot(v, right), dot(v, up)}; }
+};
+
+}  // namespace bulkhead

@@ -1,0 +1,90 @@
+#include "shared/world/survey.h"
+
+#include <cstddef>
+
+namespace bulkhead {
+namespace {
+
+// Every node after its parent. A node that is missing from the result has no root above it: it hangs from a
+// cycle.
+Result<std::vector<NodeRef>> order_from_roots(const std::vector<Geometry::Node>& nodes) {
+  std::vector<bool> has_parent(nodes.size());
+  for (const Geometry::Node& node : nodes) {
+    for (const NodeRef child : node.children) {
+      if (is_leaf(child)) continue;
+      if (has_parent[child]) return fail("node {} is a child twice, so the nodes are not a tree", child);
+      has_parent[child] = true;
+    }
+  }
+
+  std::vector<NodeRef> order;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    if (!has_parent[node]) order.push_back(static_cast<NodeRef>(node));
+  }
+  for (std::size_t next = 0; next < order.size(); ++next) {
+    for (const NodeRef child : nodes[order[next]].children) {
+      if (!is_leaf(child)) order.push_back(child);
+    }
+  }
+  if (order.size() < nodes.size()) {
+    return fail("{} of the nodes are in or under a cycle, so the nodes are not a tree",
+                nodes.size() - order.size());
+  }
+  return order;
+}
+
+struct Subtree {
+  int depth = 0;
+  std::uint64_t weight = 0;
+  ClusterSpan clusters;
+};
+
+// By running totals, because many leaves can share one long run of brushes.
+Result<std::vector<Subtree>> survey_leaves(const Geometry& geometry) {
+  std::vector<std::uint64_t> weight_before{0};
+  for (const std::uint32_t brush : geometry.leaf_brushes) {
+    weight_before.push_back(weight_before.back() + 1 + geometry.brushes[brush].side_count);
+  }
+  std::vector<Subtree> leaves;
+  for (const Geometry::Leaf& leaf : geometry.leaves) {
+    const std::uint64_t weight =
+        weight_before[leaf.first_brush + leaf.brush_count] - weight_before[leaf.first_brush];
+    if (weight > kMaxTreeWeight) {
+      return fail("leaf {} holds {} brushes and sides, but the limit is {}", leaves.size(), weight,
+                  kMaxTreeWeight);
+    }
+    leaves.push_back({0, weight, ClusterSpan::of(leaf)});
+  }
+  return leaves;
+}
+
+}  // namespace
+
+Result<std::vector<ClusterSpan>> survey_trees(const Geometry& geometry) {
+  const auto order = order_from_roots(geometry.nodes);
+  if (!order) return order.error();
+  const auto leaves = survey_leaves(geometry);
+  if (!leaves) return leaves.error();
+
+  std::vector<Subtree> nodes(geometry.nodes.size());
+  std::vector<ClusterSpan> clusters(nodes.size());
+  const auto under = [&](NodeRef ref) { return is_leaf(ref) ? (*leaves)[-1 - ref] : nodes[ref]; };
+  for (auto ref = order->rbegin(); ref != order->rend(); ++ref) {
+    const Subtree front = under(geometry.nodes[*ref].children[Geometry::kFront]);
+    const Subtree back = under(geometry.nodes[*ref].children[Geometry::kBack]);
+    const Subtree both{1 + std::max(front.depth, back.depth), front.weight + back.weight,
+                       front.clusters.with(back.clusters)};
+    if (both.depth > kMaxTreeDepth) {
+      return fail("the tree under node {} is deeper than the limit of {}", *ref, kMaxTreeDepth);
+    }
+    if (both.weight > kMaxTreeWeight) {
+      return fail("node {} holds {} brushes and sides, but the limit is {}", *ref, both.weight,
+                  kMaxTreeWeight);
+    }
+    nodes[*ref] = both;
+    clusters[*ref] = both.clusters;
+  }
+  return clusters;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,30 @@
+// Moves a box along a line through one hull, and finds the first brush that it meets.
+//
+// Clients repeat these sums to predict their own moves, so the results are the real engines' to the last bit.
+// That fixes the order of the arithmetic and the order in which brushes are met.
+#pragma once
+
+#include <cstdint>
+
+#include "shared/math/bounds.h"
+#include "shared/world/geometry.h"
+
+namespace bulkhead {
+
+struct Sweep {
+  Vec3 start, end;  // If they are equal, the question is only whether the box is inside a brush.
+  Bounds box;       // Around the moving point.
+  int mask;         // The contents that stop it.
+};
+
+struct Impact {
+  float fraction = 1;                    // Of the way from start to end.
+  const Geometry::Side* side = nullptr;  // The one that stopped the box, if any did.
+  std::int32_t contents = 0;
+  bool start_solid = false;  // It starts inside a brush, which it is free to leave.
+  bool all_solid = false;    // It ends inside that brush too.
+};
+
+Impact sweep_through(const Hull& hull, const Sweep& sweep);
+
+}  // namespace bulkhead
