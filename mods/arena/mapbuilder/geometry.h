@@ -11,10 +11,6 @@ namespace bulkhead::mapbuilder {
 // A point this near to a plane lies on it.
 inline constexpr float kOnPlane = 0.02F;
 
-constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
 // Divides, so that a vector along an axis comes out exact.
 inline Vec3 unit(const Vec3& a) {
   const float size = length(a);
