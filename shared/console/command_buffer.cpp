@@ -1,0 +1,59 @@
+#include "shared/console/command_buffer.h"
+
+#include "shared/console/tokens.h"
+
+namespace bulkhead {
+
+bool CommandBuffer::append(Script script) {
+  if (script.text.empty()) return true;
+  if (bytes_ + script.text.size() > kCapacity) return false;
+  bytes_ += script.text.size();
+  scripts_.push_back({std::move(script), false});
+  return true;
+}
+
+bool CommandBuffer::insert(Script script) {
+  if (++insertions_ > kMaxInsertions || bytes_ + script.text.size() > kCapacity) {
+    while (!scripts_.empty() && scripts_.front().inserted) drop_first();
+    return false;
+  }
+  bytes_ += script.text.size();
+  scripts_.push_front({std::move(script), true});
+  return true;
+}
+
+std::optional<Statement> CommandBuffer::next() {
+  if (scripts_.empty() || waiting() || !hold_.expired()) return std::nullopt;
+
+  Cursor& cursor = scripts_.front();
+  if (!cursor.inserted) insertions_ = 0;
+  const Script& script = cursor.script;
+  const std::string_view rest = std::string_view(script.text).substr(cursor.at);
+  const std::size_t length = script.single ? rest.size() : statement_length(rest);
+  Statement statement{std::string(rest.substr(0, length)), script.rights,
+                      script.file.empty() ? "" : fmt::format("{}:{}", script.file, cursor.line)};
+
+  if (rest.substr(length).starts_with('\n')) cursor.line++;
+  cursor.at += length + 1;
+  if (cursor.at >= script.text.size()) drop_first();
+  return statement;
+}
+
+CommandBuffer::Hold CommandBuffer::hold() {
+  Hold hold = std::make_shared<const Output>(output_);
+  hold_ = hold;
+  return hold;
+}
+
+void CommandBuffer::frame_passed() {
+  if (!waiting()) return;
+  frames_to_wait_--;
+  insertions_ = 0;
+}
+
+void CommandBuffer::drop_first() {
+  bytes_ -= scripts_.front().script.text.size();
+  scripts_.pop_front();
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "shared/console/rights.h"
+
+namespace bulkhead {
+
+struct Script {
+  std::string text;
+  Rights rights = Rights::kAdmin;
+  std::string file{};   // Named in errors; empty for typed text.
+  bool single = false;  // One statement, whatever semicolons it holds.
+};
+
+struct Statement {
+  std::string text;
+  Rights rights;
+  std::string place;  // "server.cfg:12", or empty.
+};
+
+// The commands that one party has yet to have run, and where their output goes. The terminal, the mod and
+// each rcon request have their own, so that one that waits for the game holds up no other.
+class CommandBuffer {
+ public:
+  using Output = std::function<void(std::string_view)>;
+  // No statement comes out of the buffer while a Hold lives. It is also the way to print a late answer.
+  using Hold = std::shared_ptr<const Output>;
+
+  static constexpr std::size_t kCapacity = 4 << 20;
+  // Aliases and configs entered since the buffer last ran dry or waited. More than this is a loop.
+  static constexpr int kMaxInsertions = 1000;
+
+  explicit CommandBuffer(Output output) : output_(std::move(output)) {}
+
+  void print(std::string_view text) const { output_(text); }
+
+  // After all that is waiting. The end of a script ends its last statement. False if the buffer is full.
+  [[nodiscard]] bool append(Script script);
+  // Before all that is waiting, as for an alias or a config. If that makes a loop or fills the buffer, the
+  // result is false and all inserted scripts are dropped.
+  [[nodiscard]] bool insert(Script script);
+
+  // None while the buffer is empty, held or waiting.
+  std::optional<Statement> next();
+
+  Hold hold();
+  void wait(int frames) { frames_to_wait_ = frames; }
+  void frame_passed();
+
+  bool waiting() const { return frames_to_wait_ > 0; }
+  bool finished() const { return scripts_.empty() && hold_.expired(); }
+
+ private:
+  struct Cursor {
+    Script script;
+    bool inserted;
+    std::size_t at = 0;
+    int line = 1;
+  };
+
+  void drop_first();
+
+  Output output_;
+  std::deque<Cursor> scripts_;
+  std::size_t bytes_ = 0;
+  std::weak_ptr<const Output> hold_;
+  int frames_to_wait_ = 0;
+  int insertions_ = 0;
+};
+
+}  // namespace bulkhead

@@ -1,0 +1,70 @@
+#include "shared/console/console.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+std::size_t required_arguments(const CommandSpec& command) {
+  return split_words(command.arguments.substr(0, command.arguments.find('['))).size();
+}
+
+Status invoke(const CommandSpec& command, const Invocation& call) {
+  if (call.rights < command.needs) return fail("a mod may not run {}", command.name);
+  if (call.words.size() <= required_arguments(command)) {
+    return fail("usage: {} {}", command.name, command.arguments);
+  }
+  return command.run(call);
+}
+
+}  // namespace
+
+Console::Console() { declare_builtins(); }
+
+void Console::declare(CommandSpec command) {
+  const std::string name = command.name;
+  if (!commands_.emplace(name, std::move(command)).second) {
+    throw std::logic_error("the command " + name + " is declared twice");
+  }
+}
+
+void Console::run(CommandBuffer& buffer) {
+  while (const std::optional<Statement> statement = buffer.next()) {
+    const Status done = execute(*statement, buffer);
+    if (done) continue;
+    const std::string& place = statement->place;
+    buffer.print(fmt::format("{}{}{}\n", place, place.empty() ? "" : ": ", done.error().message));
+  }
+}
+
+Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
+  const Result<std::string> text = expand_macros(
+      statement.text, [&](std::string_view name) { return cvars_.value_for(statement.rights, name); });
+  if (!text) return text.error();
+  const Words words = split_words(*text);
+  if (words.size() == 0) return kOk;
+
+  const Invocation call{words, statement.rights, buffer};
+  const std::string name = to_lower(words[0]);
+  if (const auto command = commands_.find(name); command != commands_.end()) {
+    return invoke(command->second, call);
+  }
+  if (const auto alias = aliases_.find(name); alias != aliases_.end()) {
+    const Rights rights = std::min(alias->second.rights, statement.rights);
+    return insert_script(buffer, {alias->second.text, rights}, name);
+  }
+  if (const CvarTable::Entry* entry = cvars_.find_typed(words[0])) {
+    return words.size() == 1 ? show_cvar(*entry, call) : set_cvar(call, words[0], words.join(1), 0);
+  }
+  return fail("Unknown command \"{}\"; cmdlist and cvarlist show what there is", words[0]);
+}
+
+Status insert_script(CommandBuffer& buffer, Script script, std::string_view name) {
+  if (buffer.insert(std::move(script))) return kOk;
+  return fail("{} was stopped: it runs itself without end, or is too long", name);
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "shared/console/command_buffer.h"
+#include "shared/console/cvar_table.h"
+#include "shared/console/tokens.h"
+
+namespace bulkhead {
+
+// One run of a command.
+struct Invocation {
+  const Words& words;
+  Rights rights;
+  CommandBuffer& buffer;
+
+  template <typename... Args>
+  void print(fmt::format_string<Args...> format, Args&&... args) const {
+    buffer.print(fmt::format(format, std::forward<Args>(args)...));
+  }
+};
+
+struct CommandSpec {
+  std::string name;
+  std::string arguments{};  // As "NAME [VALUE]". Those without brackets must be given.
+  std::string help;
+  Rights needs = Rights::kMod;
+  std::function<Status(const Invocation&)> run;
+};
+
+// Commands, aliases and cvars, and the running of statements. The names of commands and aliases ignore case.
+class Console {
+ public:
+  static constexpr std::size_t kMaxAliases = 4096;
+
+  // Declares the commands that need nothing but the console: set, alias, echo, wait, help and the lists.
+  Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  CvarTable& cvars() { return cvars_; }
+  void declare(CommandSpec command);
+
+  // Runs statements until the buffer has none to give. Errors are printed to it, with their file and line.
+  void run(CommandBuffer& buffer);
+
+ private:
+  struct Alias {
+    std::string text;
+    Rights rights;
+  };
+
+  Status execute(const Statement& statement, CommandBuffer& buffer);
+
+  void declare_builtins();
+  Status show_cvar(const CvarTable::Entry& entry, const Invocation& call) const;
+  Status set_cvar(const Invocation& call, std::string_view name, std::string_view value, int flags);
+  Status set(const Invocation& call, int flags);
+  Status alias(const Invocation& call);
+  Status unalias(const Invocation& call);
+  Status help(const Invocation& call) const;
+  Status list_commands(const Invocation& call) const;
+  Status list_cvars(const Invocation& call) const;
+
+  CvarTable cvars_;
+  std::map<std::string, CommandSpec, std::less<>> commands_;
+  std::map<std::string, Alias, std::less<>> aliases_;
+};
+
+// Has `script` run before the rest of the buffer. `name` is for the error, should it never end.
+Status insert_script(CommandBuffer& buffer, Script script, std::string_view name);
+
+}  // namespace bulkhead

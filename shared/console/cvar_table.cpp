@@ -1,0 +1,177 @@
+#include "shared/console/cvar_table.h"
+
+#include <stdexcept>
+#include <utility>
+
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+ModAccess mod_access(const CvarTable::Entry& entry) {
+  return entry.spec ? entry.spec->mod : ModAccess::kWrite;
+}
+
+Status check_against_spec(const CvarTable::Entry& entry, std::string_view value) {
+  if (!entry.spec || !entry.spec->check) return kOk;
+  const Status verdict = entry.spec->check(value);
+  if (verdict) return kOk;
+  return fail(R"({} {}, not "{}"; it stays "{}")", entry.cvar.name, verdict.error().message, value,
+              entry.cvar.value);
+}
+
+}  // namespace
+
+CvarCheck number_between(double low, double high) {
+  return [=](std::string_view value) -> Status {
+    const std::optional<double> number = parse_number<double>(trim(value));
+    if (number && *number >= low && *number <= high) return kOk;
+    return fail("must be a number from {} to {}", low, high);
+  };
+}
+
+const Cvar& CvarTable::declare(CvarSpec spec) {
+  if (find(spec.name) != nullptr) throw std::logic_error("the cvar " + spec.name + " is declared twice");
+  Entry& entry = **add({spec.name, spec.initial, std::nullopt, spec.flags});
+  if (!spec.also.empty()) by_name_[spec.also] = &entry;
+  entry.spec = std::move(spec);
+  return entry.cvar;
+}
+
+CvarTable::Entry* CvarTable::lookup(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
+}
+
+const CvarTable::Entry* CvarTable::find(std::string_view name) const { return lookup(name); }
+
+const CvarTable::Entry* CvarTable::find_typed(std::string_view name) const {
+  if (const Entry* exact = find(name)) return exact;
+  const Entry* folded = find(to_lower(name));
+  return folded != nullptr && folded->spec ? folded : nullptr;
+}
+
+std::vector<const CvarTable::Entry*> CvarTable::sorted() const {
+  std::vector<const Entry*> list;
+  for (const auto& [name, entry] : by_name_) {
+    if (name == entry->cvar.name) list.push_back(entry);
+  }
+  return list;
+}
+
+std::string_view CvarTable::value_for(Rights rights, std::string_view name) const {
+  const Entry* entry = find_typed(name);
+  if (entry == nullptr || (rights == Rights::kMod && mod_access(*entry) == ModAccess::kNone)) return {};
+  return entry->cvar.value;
+}
+
+Result<CvarTable::Entry*> CvarTable::add(Cvar cvar) {
+  if (Status valid = cvar.check(); !valid) return valid.error();
+  if (entries_.size() >= kMaxCvars) return fail("no room for {}: there are {} cvars", cvar.name, kMaxCvars);
+  Entry& entry = entries_.emplace_back(Entry{std::move(cvar), std::nullopt});
+  by_name_[entry.cvar.name] = &entry;
+  return &entry;
+}
+
+Status CvarTable::assign(Entry& entry, std::string_view value, SetMode mode, int flags) {
+  if (Status valid = check_against_spec(entry, value); !valid) return valid;
+  Cvar changed = entry.cvar;
+  changed.flags |= flags;
+  if (Status done = changed.set(value, mode); !done) return done;
+  if (changed != entry.cvar) unshared_.insert(changed.name);
+  entry.cvar = std::move(changed);
+  return kOk;
+}
+
+Status CvarTable::set(Rights rights, std::string_view name, std::string_view value, int flags) {
+  const Entry* known = find_typed(name);
+  if (known == nullptr) {
+    const Result<Entry*> added = add({std::string(name), std::string(value), std::nullopt, flags});
+    if (!added) return added.error();
+    unshared_.emplace(name);
+    return kOk;
+  }
+  if (rights == Rights::kMod && mod_access(*known) != ModAccess::kWrite) {
+    return fail("a mod may not change {}", name);
+  }
+  return assign(*lookup(known->cvar.name), value, mode_, flags);
+}
+
+Status CvarTable::set_at_start(std::string_view name, std::string_view value) {
+  const Entry* known = find_typed(name);
+  if (known == nullptr || !known->spec || !known->spec->at_start) return set(Rights::kAdmin, name, value);
+  return assign(*lookup(known->cvar.name), value, SetMode::kForced, 0);
+}
+
+void CvarTable::force(const Cvar& cvar, std::string_view value) {
+  Cvar& own = lookup(cvar.name)->cvar;
+  own.value = std::string(value);
+  own.latched.reset();
+  unshared_.insert(own.name);
+}
+
+void CvarTable::apply_latched() {
+  for (const Entry& entry : entries_) {
+    if (entry.cvar.latched) force(entry.cvar, *entry.cvar.latched);
+  }
+}
+
+std::string CvarTable::info_string(int flag) const {
+  std::string info;
+  for (const Entry* entry : sorted()) {
+    const Cvar& cvar = entry->cvar;
+    // A flag may be added to a cvar whose value was set without one.
+    if ((cvar.flags & flag) == 0 || cvar.value.empty() || !cvar.check()) continue;
+    if (mod_access(*entry) != ModAccess::kNone) info += "\\" + cvar.name + "\\" + cvar.value;
+  }
+  return info;
+}
+
+std::vector<Cvar> CvarTable::share_all() {
+  for (const Entry& entry : entries_) unshared_.insert(entry.cvar.name);
+  return share_changes();
+}
+
+std::vector<Cvar> CvarTable::share_changes() {
+  std::vector<Cvar> list;
+  for (const std::string& name : std::exchange(unshared_, {})) {
+    const Entry& entry = *find(name);
+    Cvar seen = mod_access(entry) == ModAccess::kNone ? Cvar{name, "", std::nullopt, 0} : entry.cvar;
+    list.push_back(seen);
+    if (entry.spec && !entry.spec->also.empty()) {
+      seen.name = entry.spec->also;
+      list.push_back(std::move(seen));
+    }
+  }
+  return list;
+}
+
+Status CvarTable::adopt(const Cvar& from_mod) {
+  Entry* entry = lookup(from_mod.name);
+  if (entry == nullptr) {
+    const Result<Entry*> added = add(from_mod);
+    return added ? Status(kOk) : added.error();
+  }
+
+  Cvar& own = entry->cvar;
+  const ModAccess access = mod_access(*entry);
+  // A mod may publish what it can read, but must not lock the admin out of a cvar of the engine's.
+  if (access != ModAccess::kNone) own.flags |= from_mod.flags & (entry->spec ? kCvarServerinfo : kCvarFlags);
+  // The admin changed it while the mod was running. That change is the later one, and is on its way there.
+  if (unshared_.contains(own.name)) return kOk;
+
+  const std::string_view seen = value_for(Rights::kMod, own.name);
+  if (from_mod.value == seen && from_mod.latched == own.latched) return kOk;
+  Status verdict = access == ModAccess::kWrite ? check_against_spec(*entry, from_mod.value)
+                                               : fail("a mod may not change {}", own.name);
+  if (verdict && from_mod.latched) verdict = check_against_spec(*entry, *from_mod.latched);
+  if (verdict) {
+    own.value = from_mod.value;
+    own.latched = from_mod.latched;
+  }
+  // After a refusal the mod's copy is wrong; after a change, so is its copy under the other name.
+  if (!verdict || (entry->spec && !entry->spec->also.empty())) unshared_.insert(own.name);
+  return verdict;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "shared/console/cvar.h"
+#include "shared/console/rights.h"
+
+namespace bulkhead {
+
+// What a mod may do with a cvar of the engine's.
+enum class ModAccess { kWrite, kRead, kNone };
+
+// Says what is wrong with a value, as the end of a sentence that starts with the cvar's name.
+using CvarCheck = std::function<Status(std::string_view value)>;
+CvarCheck number_between(double low, double high);
+
+struct CvarSpec {
+  std::string name;
+  std::string initial{};
+  std::string help;
+  int flags = 0;
+  ModAccess mod = ModAccess::kRead;
+  std::string also{};  // A second name, as another engine calls it.
+  CvarCheck check{};
+  bool at_start = false;  // Despite kCvarNoSet, the command line may set it.
+};
+
+// All of a console's cvars: the engine's, which are declared, and those that configs and the mod make. Names
+// are case-sensitive. No cvar is ever removed, so references stay valid.
+class CvarTable {
+ public:
+  struct Entry {
+    Cvar cvar;
+    std::optional<CvarSpec> spec;
+  };
+
+  const Cvar& declare(CvarSpec spec);
+
+  const Entry* find(std::string_view name) const;
+  // As find(), but an engine cvar is also found in another letter case.
+  const Entry* find_typed(std::string_view name) const;
+  std::vector<const Entry*> sorted() const;
+
+  // Empty if there is no such cvar, or if these rights may not read it.
+  std::string_view value_for(Rights rights, std::string_view name) const;
+
+  // Sets a cvar as a console command does, making it if it is new, and adds `flags` to it.
+  Status set(Rights rights, std::string_view name, std::string_view value, int flags = 0);
+  Status set_at_start(std::string_view name, std::string_view value);
+  // The engine's own writes.
+  void force(const Cvar& cvar, std::string_view value);
+
+  // While a game runs, latched cvars wait for apply_latched().
+  void set_game_running(bool running) { mode_ = running ? SetMode::kInGame : SetMode::kNoGame; }
+  void apply_latched();
+
+  std::string info_string(int flag) const;
+
+  // The game process keeps a copy of the table. These keep the two alike: all cvars as the mod may see them,
+  // those that changed here since the last call of either, and a change that was made there.
+  std::vector<Cvar> share_all();
+  std::vector<Cvar> share_changes();
+  Status adopt(const Cvar& from_mod);
+
+ private:
+  Entry* lookup(std::string_view name) const;
+  Result<Entry*> add(Cvar cvar);
+  Status assign(Entry& entry, std::string_view value, SetMode mode, int flags);
+
+  std::deque<Entry> entries_;
+  std::map<std::string, Entry*, std::less<>> by_name_;
+  std::set<std::string, std::less<>> unshared_;
+  SetMode mode_ = SetMode::kNoGame;
+};
+
+}  // namespace bulkhead

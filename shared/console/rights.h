@@ -1,0 +1,8 @@
+#pragma once
+
+namespace bulkhead {
+
+// On whose word a command runs. Text keeps the rights of whoever wrote it, through aliases and configs.
+enum class Rights { kMod, kAdmin };
+
+}  // namespace bulkhead

@@ -1,0 +1,50 @@
+// What one client is shown of one game frame, as its difference from a frame that it has acknowledged:
+//
+//   kFrame, 4 bytes number, 4 bytes the base's number (or -1), 1 byte frames withheld, 1 byte count, area
+//   bits kPlayerInfo, a player delta kPacketEntities, entity deltas by rising number, 2 zero bytes
+//
+// An entity that the base has and the list does not mention is unchanged. One that the base lacks is a delta
+// from its baseline.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "shared/protocol/entity_delta.h"
+#include "shared/protocol/player_delta.h"
+
+namespace bulkhead {
+
+inline constexpr int kFrameBackup = 16;                // How many frames a client keeps.
+inline constexpr std::size_t kMaxFrameEntities = 128;  // How many entities id's client can draw.
+
+using Baselines = std::array<WireEntity, kMaxEdicts>;
+
+struct Frame {
+  std::int32_t number = -1;
+  std::uint8_t withheld = 0;  // Frames before this one that the rate limit held back.
+  std::uint8_t area_bytes = 0;
+  std::array<std::uint8_t, 32> area_bits{};
+  WirePlayer player;
+  std::vector<WireEntity> entities;  // By rising number.
+};
+
+struct FrameContext {
+  const Baselines& baselines;
+  int max_clients;
+};
+
+// `base` is null for a full frame.
+void write_frame(Writer& out, const Frame* base, const Frame& frame, const FrameContext& context);
+
+// As write_frame(), within `room` bytes and kMaxFrameEntities. If the entities do not all fit, those with the
+// highest `remoteness` are taken out of the frame. The room must be enough for a frame that only removes
+// entities.
+void write_frame_within(std::size_t room, const std::function<float(const WireEntity&)>& remoteness,
+                        Writer& out, const Frame* base, Frame& frame, const FrameContext& context);
+
+// Reads what follows kFrame. `earlier` gives a frame by its number, or null if it is gone, which rejects this
+// one.
+Frame read_frame(Reader& in, const std::function<const Frame*(int)>& earlier, const Baselines& baselines);
+
+}  // namespace bulkhead

@@ -1,0 +1,133 @@
+#include "shared/protocol/game_messages.h"
+
+#include "shared/protocol/configstrings.h"
+#include "shared/protocol/directions.h"
+#include "shared/protocol/server_messages.h"
+
+namespace bulkhead {
+namespace {
+
+// A message's fields are written as letters: b a byte, w two bytes, l four, p a position, d a direction, e an
+// entity's number, t text.
+
+constexpr int kSteam = 40;
+
+// By the type of temp entity, ten to a row. Null for a type that no client knows.
+// clang-format off
+constexpr const char* kTempEntities[] = {
+    "pd",     "pd",   "pd", "pp",   "pd",   "p",    "p",   "p",   "p",   "pd",
+    "bpdb",   "pp",   "pd", "pd",   "pd",   "bpdb", "epp", "p",   "p",   "epp",
+    "p",      "p",    "p",  "pp",   "eppp", "bpdb", "pd",  "pp",  "p",   "bpdb",
+    "pd",     "pp", nullptr, "eepp", "pp",  "p",    "pw",  "ppb", "epp", "epp",
+    "wbpdbw", "pp",   "pd", "pd",   "pd",   "p",    "pd",  "p",   "p",   "p",
+    "wp",     "p",    "p",  "p",    "p",    "pd"};
+// clang-format on
+
+// Copies a message field by field.
+class Copier {
+ public:
+  explicit Copier(Reader& in) : in_(in) {}
+
+  // Returns the last number among the fields.
+  int copy(std::string_view fields) {
+    int last = 0;
+    for (const char field : fields) {
+      if (field == 't') {
+        out_.string(in_.string());
+      } else if (field == 'p' || field == 'l') {
+        out_.bytes(in_.bytes(field == 'p' ? 6 : 4));
+      } else if (field == 'b' || field == 'd') {
+        out_.byte(last = in_.byte());
+      } else {
+        out_.word(last = in_.word());
+      }
+      require((field != 'd' || last < kDirections) && (field != 'e' || last < kMaxEdicts));
+    }
+    return last;
+  }
+
+  void require(bool condition) {
+    if (!condition) in_.reject();
+  }
+
+  void temp_entity() {
+    const std::size_t type = copy("b");
+    if (type >= std::size(kTempEntities) || kTempEntities[type] == nullptr) return in_.reject();
+    const bool lasting_steam = type == kSteam && Reader(in_.rest()).get<std::int16_t>() != -1;
+    copy(kTempEntities[type]);
+    if (lasting_steam) copy("l");
+  }
+
+  void sound() {
+    const int flags = copy("b");
+    require(flags < 2 * kSoundDelay);
+    copy("b");
+    for (const int flag : {kSoundVolume, kSoundAttenuation, kSoundDelay}) {
+      if ((flags & flag) != 0) copy("b");
+    }
+    if ((flags & kSoundEntity) != 0) require(copy("w") >> 3 < kMaxEdicts);
+    if ((flags & kSoundOrigin) != 0) copy("p");
+  }
+
+  void configstring() {
+    const int index = copy("w");
+    require(Configstrings::valid(index));
+    if (in_.ok()) out_.string(in_.string().substr(0, Configstrings::capacity(index)));
+  }
+
+  void inventory() { out_.bytes(in_.bytes(256 * sizeof(std::int16_t))); }
+
+  const Writer& out() const { return out_; }
+
+ private:
+  Reader& in_;
+  Writer out_;
+};
+
+}  // namespace
+
+Result<Bytes> take_game_message(Reader& in) {
+  Copier copier(in);
+  const int op = copier.copy("b");
+  switch (static_cast<ServerOp>(op)) {
+    case ServerOp::kMuzzleFlash:
+    case ServerOp::kMonsterFlash:
+      copier.require(copier.copy("e") != 0);
+      copier.copy("b");
+      break;
+    case ServerOp::kTempEntity:
+      copier.temp_entity();
+      break;
+    case ServerOp::kLayout:
+    case ServerOp::kStuffText:
+    case ServerOp::kCenterPrint:
+      copier.copy("t");
+      break;
+    case ServerOp::kPrint:
+      copier.copy("bt");
+      break;
+    case ServerOp::kInventory:
+      copier.inventory();
+      break;
+    case ServerOp::kSound:
+      copier.sound();
+      break;
+    case ServerOp::kConfigstring:
+      copier.configstring();
+      break;
+    case ServerOp::kNop:
+    case ServerOp::kDisconnect:
+    case ServerOp::kReconnect:
+      break;
+    default:
+      in.reject();
+      return fail("a mod cannot send a message of type {}", op);
+  }
+  if (!in.ok()) return fail("a message of type {} is cut short or has a value out of range", op);
+  if (copier.out().size() > kMaxPayload) {
+    return fail("a message of type {} is longer than the {} bytes that fit in a packet", op, kMaxPayload);
+  }
+  return copier.out().copy();
+}
+
+}  // namespace bulkhead
