@@ -31,20 +31,25 @@ class AreaLists {
   // cell's own list, then its upper half, then its lower. The lists must not change meanwhile.
   template <typename Visit>
   void for_each_near(const Bounds& box, AreaType type, Visit visit) const {
-    std::array<int, kLevels + 1> pending;
+    const Link* const links = links_.data();
+    std::array<int, kLevels> deferred;  // Lower halves.
     int waiting = 0;
-    pending[waiting++] = 0;
-    while (waiting > 0) {
-      const int cell = pending[--waiting];
-      const Link* const links = links_.data();
+    int cell = 0;
+    while (true) {
       const std::uint32_t head = head_of(cell, type);
       for (std::uint32_t link = links[head].next; link != head; link = links[link].next) {
         if (!visit(static_cast<int>(link - kHeads))) return;
       }
-      if (cell >= kSplitCells) continue;
-      const Split& split = splits_[cell];
-      if (box.mins[split.axis] < split.at) pending[waiting++] = lower_half(cell);
-      if (box.maxs[split.axis] > split.at) pending[waiting++] = upper_half(cell);
+      if (cell < kSplitCells) {
+        const Split& split = splits_[cell];
+        if (box.mins[split.axis] < split.at) deferred[waiting++] = lower_half(cell);
+        if (box.maxs[split.axis] > split.at) {
+          cell = upper_half(cell);
+          continue;
+        }
+      }
+      if (waiting == 0) return;
+      cell = deferred[--waiting];
     }
   }
 

@@ -18,7 +18,8 @@ class AreaPortals {
   bool set(int portal, bool open);
   bool is_open(int portal) const;
 
-  // Area 0, the outside, is connected to itself only, and an area that is out of range to nothing.
+  // Every area is connected to itself, even area 0, the outside. One that is out of range is connected to
+  // nothing.
   bool connected(int a, int b) const { return is_area(a) && is_area(b) && group_[a] == group_[b]; }
 
   // Sets a bit for each area that is connected to this one, and returns how many bytes a frame carries. A

@@ -28,35 +28,40 @@ Bounds bounds_of(std::span<const Geometry::Side> sides) {
 
 enum class Straddle { kFront, kBack, kBoth };
 
-Straddle classify(const Bounds& box, const Geometry::Node& node) {
+Straddle classify(const Bounds& box, const Corners& corners, const Geometry::Node& node) {
   const Plane& plane = node.plane;
   if (node.is_axial()) {
     if (plane.dist <= box.mins[plane.type]) return Straddle::kFront;
     return plane.dist >= box.maxs[plane.type] ? Straddle::kBack : Straddle::kBoth;
   }
-  const bool in_front = dot(plane.normal, rear_corner(box, ~plane.signbits)) >= plane.dist;
-  const bool behind = dot(plane.normal, rear_corner(box, plane.signbits)) < plane.dist;
+  const bool in_front = dot(plane.normal, corners.foremost(plane)) >= plane.dist;
+  const bool behind = dot(plane.normal, corners.rearmost(plane)) < plane.dist;
   if (in_front == behind) return Straddle::kBoth;
   return in_front ? Straddle::kFront : Straddle::kBack;
 }
 
 struct LeafSearch {
   const Geometry& geometry;
-  const Bounds& box;
+  const Bounds box;
   std::span<const Geometry::Leaf*> room;
+  const Corners corners{box};
   std::size_t count = 0;
   NodeRef first_split = -1;
 
   void descend(NodeRef ref) {
     while (!is_leaf(ref)) {
       const Geometry::Node& node = geometry.nodes[ref];
-      const Straddle straddle = classify(box, node);
+      const Straddle straddle = classify(box, corners, node);
+      if (straddle == Straddle::kFront) {
+        ref = node.children[Geometry::kFront];
+        continue;
+      }
       if (straddle == Straddle::kBoth) {
         if (is_leaf(first_split)) first_split = ref;
         descend(node.children[Geometry::kFront]);
         if (count == room.size()) return;
       }
-      ref = node.children[straddle == Straddle::kFront ? Geometry::kFront : Geometry::kBack];
+      ref = node.children[Geometry::kBack];
     }
     if (count < room.size()) room[count++] = &geometry.leaf(ref);
   }
@@ -103,7 +108,9 @@ const Geometry::Leaf& Geometry::leaf_at(NodeRef root, const Vec3& point) const {
   NodeRef ref = root;
   while (!is_leaf(ref)) {
     const Node& node = nodes[ref];
-    ref = node.distance_to(point) < 0 ? node.children[kBack] : node.children[kFront];
+    const Plane& plane = node.plane;
+    const float along = node.is_axial() ? point[plane.type] : dot(plane.normal, point);
+    ref = along < plane.dist ? node.children[kBack] : node.children[kFront];
   }
   return leaf(ref);
 }

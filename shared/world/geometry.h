@@ -28,9 +28,6 @@ struct Geometry {
     std::array<NodeRef, 2> children;
 
     bool is_axial() const { return plane.type < 3; }
-    float distance_to(const Vec3& point) const {
-      return (is_axial() ? point[plane.type] : dot(plane.normal, point)) - plane.dist;
-    }
   };
 
   struct Leaf {
@@ -92,11 +89,32 @@ struct Hull {
 // Bit N of a plane's `signbits` is set if its normal points down axis N.
 Plane make_plane(const Vec3& normal, float dist, std::uint8_t type);
 
-// The corner of a box that lies farthest behind a plane with these `signbits`. Their complement gives the
-// corner farthest in front.
-constexpr Vec3 rear_corner(const Bounds& box, unsigned signbits) {
-  return {(signbits & 1 ? box.maxs : box.mins)[0], (signbits & 2 ? box.maxs : box.mins)[1],
-          (signbits & 4 ? box.maxs : box.mins)[2]};
-}
+// A box's corners, sorted by the planes that they face.
+class Corners {
+ public:
+  explicit constexpr Corners(const Bounds& box) : Corners(box.mins, box.maxs) {}
+
+  // The one that lies farthest behind a plane, or in front of it.
+  constexpr const Vec3& rearmost(const Plane& plane) const { return by_signbits_[plane.signbits]; }
+  constexpr const Vec3& foremost(const Plane& plane) const { return by_signbits_[plane.signbits ^ 7]; }
+
+  // Where a plane would have to be to meet the box's origin just as it meets the box.
+  constexpr float pushed_out(const Plane& plane) const {
+    return plane.dist - dot(rearmost(plane), plane.normal);
+  }
+
+ private:
+  constexpr Corners(const Vec3& low, const Vec3& high)
+      : by_signbits_{low,
+                     {high[0], low[1], low[2]},
+                     {low[0], high[1], low[2]},
+                     {high[0], high[1], low[2]},
+                     {low[0], low[1], high[2]},
+                     {high[0], low[1], high[2]},
+                     {low[0], high[1], high[2]},
+                     high} {}
+
+  Vec3 by_signbits_[8];
+};
 
 }  // namespace bulkhead

@@ -28,13 +28,12 @@ std::vector<Surface> surfaces_of(const bsp::File& file) {
   return surfaces;
 }
 
-// Area 0 is the outside, and nothing leads to it.
+// Some maps have portals to area 0, the outside. They work like any other.
 std::vector<Map::Passage> passages_of(const bsp::File& file) {
   std::vector<Map::Passage> passages;
-  for (std::size_t from = 1; from < file.areas.size(); ++from) {
+  for (std::size_t from = 0; from < file.areas.size(); ++from) {
     for (std::size_t i = 0; i < file.areas[from].portal_count; ++i) {
       const bsp::AreaPortal& way = file.area_portals[file.areas[from].first_portal + i];
-      if (way.other_area == 0) continue;
       passages.push_back(
           {static_cast<int>(way.portal), static_cast<int>(from), static_cast<int>(way.other_area)});
     }

@@ -46,8 +46,11 @@ void note_areas(Leaves leaves, Placement& placement) {
 bool note_clusters(Leaves leaves, Placement& placement) {
   const auto first = placement.clusternums.begin();
   auto last = first;
+  std::int32_t previous = -1;  // The leaves of one cluster come together.
   for (const Geometry::Leaf* leaf : leaves) {
-    if (leaf->cluster < 0 || std::find(first, last, leaf->cluster) != last) continue;
+    if (leaf->cluster < 0 || leaf->cluster == previous) continue;
+    previous = leaf->cluster;
+    if (std::find(first, last, leaf->cluster) != last) continue;
     if (last == placement.clusternums.end()) return false;
     *last++ = leaf->cluster;
   }

@@ -16,10 +16,9 @@ constexpr float kGap = 1.0f / 32;
 Bounds reach_of(const Sweep& sweep) { return sweep.box.swept(sweep.start, sweep.end).grown(1); }
 
 bool contains(std::span<const Geometry::Side> sides, const Sweep& sweep) {
+  const Corners corners(sweep.box);
   return std::none_of(sides.begin(), sides.end(), [&](const Geometry::Side& side) {
-    const Plane& plane = side.plane;
-    const float dist = plane.dist - dot(rear_corner(sweep.box, plane.signbits), plane.normal);
-    return dot(sweep.start, plane.normal) - dist > 0;
+    return dot(sweep.start, side.plane.normal) - corners.pushed_out(side.plane) > 0;
   });
 }
 
@@ -40,25 +39,37 @@ Impact test_position(const Hull& hull, const Sweep& sweep) {
   return {};
 }
 
+// The walk through the tree takes the box to be as large on both sides of its point.
+Vec3 extents_of(const Bounds& box) {
+  const auto extent = [&](int axis) { return std::max(box.maxs[axis], -box.mins[axis]); };
+  return {extent(0), extent(1), extent(2)};
+}
+
 // A place on the line of the move.
 struct Waypoint {
   Vec3 point;
   float fraction;
 };
 
-Waypoint between(const Waypoint& from, const Waypoint& to, float share) {
+inline Waypoint between(const Waypoint& from, const Waypoint& to, float share) {
   share = std::clamp(share, 0.0f, 1.0f);
   return {lerp(from.point, to.point, share), from.fraction + (to.fraction - from.fraction) * share};
 }
 
-// How a stretch of the move divides at a node's plane. The two parts overlap by the box's thickness and kGap.
+// The distances of the ends of a stretch of the move from a node's plane, and how far the box reaches across
+// it.
+struct Approach {
+  float from, to, thickness;
+};
+
+// How a stretch divides at a plane. The two parts overlap by the box's thickness and kGap.
 struct Division {
   int near_child = Geometry::kFront;
   float near_until = 1, far_from = 0;  // Shares of the stretch.
 };
 
-// `from` and `to` are the distances of the stretch's ends from the plane.
-Division divide(float from, float to, float thickness) {
+inline Division divide(const Approach& approach) {
+  const auto [from, to, thickness] = approach;
   const float scale = 1 / (from - to);
   if (from < to)
     return {Geometry::kBack, (from - thickness + kGap) * scale, (from + thickness + kGap) * scale};
@@ -72,14 +83,11 @@ template <bool kIsPoint>
 class Walk {
  public:
   Walk(const Geometry& geometry, const Sweep& sweep)
-      : geometry_(geometry), sweep_(sweep), reach_(reach_of(sweep)) {
-    if constexpr (!kIsPoint) {
-      const Bounds& box = sweep.box;
-      for (int axis = 0; axis < 3; ++axis) extents_[axis] = std::max(box.maxs[axis], -box.mins[axis]);
-#pragma GCC unroll 8
-      for (unsigned signbits = 0; signbits < 8; ++signbits) corners_[signbits] = rear_corner(box, signbits);
-    }
-  }
+      : geometry_(geometry),
+        sweep_(sweep),
+        reach_(reach_of(sweep)),
+        extents_(extents_of(sweep.box)),
+        corners_(sweep.box) {}
 
   Impact run(NodeRef root) {
     descend(root, {sweep_.start, 0}, {sweep_.end, 1});
@@ -87,31 +95,38 @@ class Walk {
   }
 
  private:
-  // How far the box reaches to either side of its point, across a slanted plane.
-  float thickness_along(const Vec3& normal) const {
-    if constexpr (kIsPoint) return 0;
-    return std::abs(extents_[0] * normal[0]) + std::abs(extents_[1] * normal[1]) +
-           std::abs(extents_[2] * normal[2]);
+  Approach approach_to(const Geometry::Node& node, const Vec3& from, const Vec3& to) const {
+    const Plane& plane = node.plane;
+    if (node.is_axial()) {
+      return {from[plane.type] - plane.dist, to[plane.type] - plane.dist,
+              kIsPoint ? 0 : extents_[plane.type]};
+    }
+    const auto across = [&](int axis) { return std::abs(extents_[axis] * plane.normal[axis]); };
+    return {dot(plane.normal, from) - plane.dist, dot(plane.normal, to) - plane.dist,
+            kIsPoint ? 0 : across(0) + across(1) + across(2)};
+  }
+
+  bool is_harmless(NodeRef ref) const {
+    return is_leaf(ref) && (geometry_.leaf(ref).contents & sweep_.mask) == 0;
   }
 
   // Visits the leaves along a stretch of the move, nearest first, until the rest lies beyond an impact.
   void descend(NodeRef ref, Waypoint from, const Waypoint& to) {
     while (!is_leaf(ref)) {
       const Geometry::Node& node = geometry_.nodes[ref];
-      const float from_distance = node.distance_to(from.point);
-      const float to_distance = node.distance_to(to.point);
-      const float thickness =
-          node.is_axial() ? extents_[node.plane.type] : thickness_along(node.plane.normal);
-      if (from_distance >= thickness && to_distance >= thickness) {
+      const Approach approach = approach_to(node, from.point, to.point);
+      if (approach.from >= approach.thickness && approach.to >= approach.thickness) {
         ref = node.children[Geometry::kFront];
-      } else if (from_distance < -thickness && to_distance < -thickness) {
+      } else if (approach.from < -approach.thickness && approach.to < -approach.thickness) {
         ref = node.children[Geometry::kBack];
       } else {
-        const Division division = divide(from_distance, to_distance, thickness);
-        descend(node.children[division.near_child], from, between(from, to, division.near_until));
+        const Division division = divide(approach);
+        const NodeRef near = node.children[division.near_child];
+        ref = node.children[1 - division.near_child];
+        if (!is_harmless(near)) descend(near, from, between(from, to, division.near_until));
+        if (is_harmless(ref)) return;
         from = between(from, to, division.far_from);
         if (impact_.fraction <= from.fraction) return;
-        ref = node.children[1 - division.near_child];
       }
     }
     visit(geometry_.leaf(ref));
@@ -139,7 +154,7 @@ class Walk {
     bool ends_outside = false;
     for (const Geometry::Side& side : geometry_.sides_of(brush)) {
       const Plane& plane = side.plane;
-      const float dist = kIsPoint ? plane.dist : plane.dist - dot(corners_[plane.signbits], plane.normal);
+      const float dist = kIsPoint ? plane.dist : corners_.pushed_out(plane);
       const float start = dot(sweep_.start, plane.normal) - dist;
       const float end = dot(sweep_.end, plane.normal) - dist;
       if (start > 0) {
@@ -166,10 +181,10 @@ class Walk {
   }
 
   const Geometry& geometry_;
-  const Sweep sweep_;
+  const Sweep& sweep_;
   const Bounds reach_;
-  Vec3 extents_;
-  std::array<Vec3, kIsPoint ? 1 : 8> corners_;  // By signbits.
+  const Vec3 extents_;
+  const Corners corners_;
   Impact impact_;
 };
 
