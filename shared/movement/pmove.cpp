@@ -14,8 +14,7 @@ namespace bulkhead {
 namespace movement {
 namespace {
 
-// Only looking down is limited. During a teleport the view is level, and the yaw does not wrap at half a
-// turn.
+// Only looking down is limited. During a teleport the view is level, and the yaw does not wrap.
 Vec3 view_angles(const Pmove& move) {
   constexpr float kDegrees = 360.0f / 65536;
   constexpr float kSteepestPitch = 89;

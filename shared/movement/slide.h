@@ -4,7 +4,7 @@
 
 namespace bulkhead::movement {
 
-// Moves the body by its velocity for the length of the command, sliding along what it hits and climbing
+// Moves the body by its velocity for the whole command, sliding along what it hits and climbing
 // steps.
 void step_and_slide(Body& body);
 

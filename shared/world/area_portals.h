@@ -18,8 +18,7 @@ class AreaPortals {
   bool set(int portal, bool open);
   bool is_open(int portal) const;
 
-  // Every area is connected to itself, even area 0, the outside. One that is out of range is connected to
-  // nothing.
+  // Every area is connected to itself, even area 0, the outside. A number out of range is to nothing.
   bool connected(int a, int b) const { return is_area(a) && is_area(b) && group_[a] == group_[b]; }
 
   // Sets a bit for each area that is connected to this one, and returns how many bytes a frame carries. A

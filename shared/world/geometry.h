@@ -17,8 +17,7 @@ namespace bulkhead {
 using NodeRef = std::int32_t;
 constexpr bool is_leaf(NodeRef ref) { return ref < 0; }
 
-// Planes are copied into the nodes and sides that use them, which saves a cache miss at every step of a
-// trace.
+// Planes are copied into the nodes and sides that use them, which saves a cache miss at every step.
 struct Geometry {
   static constexpr int kFront = 0;
   static constexpr int kBack = 1;

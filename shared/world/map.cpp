@@ -41,8 +41,7 @@ std::vector<Map::Passage> passages_of(const bsp::File& file) {
   return passages;
 }
 
-// The real engines accept any number up to the count of records, that included, whether or not a record has
-// it.
+// The real engines accept any number up to and including the count of records, used or not.
 int portal_count_of(const bsp::File& file) {
   std::size_t highest = file.area_portals.size();
   for (const bsp::AreaPortal& way : file.area_portals) highest = std::max<std::size_t>(highest, way.portal);

@@ -5,9 +5,8 @@
 namespace bulkhead {
 namespace {
 
-// Every node after its parent. A node that is missing from the result has no root above it: it hangs from a
-// cycle.
-Result<std::vector<NodeRef>> order_from_roots(const std::vector<Geometry::Node>& nodes) {
+// Every node before its parent. One that cannot be reached from a root hangs from a cycle.
+Result<std::vector<NodeRef>> order_from_below(const std::vector<Geometry::Node>& nodes) {
   std::vector<bool> has_parent(nodes.size());
   for (const Geometry::Node& node : nodes) {
     for (const NodeRef child : node.children) {
@@ -30,6 +29,7 @@ Result<std::vector<NodeRef>> order_from_roots(const std::vector<Geometry::Node>&
     return fail("{} of the nodes are in or under a cycle, so the nodes are not a tree",
                 nodes.size() - order.size());
   }
+  std::reverse(order.begin(), order.end());
   return order;
 }
 
@@ -61,7 +61,7 @@ Result<std::vector<Subtree>> survey_leaves(const Geometry& geometry) {
 }  // namespace
 
 Result<std::vector<ClusterSpan>> survey_trees(const Geometry& geometry) {
-  const auto order = order_from_roots(geometry.nodes);
+  const auto order = order_from_below(geometry.nodes);
   if (!order) return order.error();
   const auto leaves = survey_leaves(geometry);
   if (!leaves) return leaves.error();
@@ -69,20 +69,20 @@ Result<std::vector<ClusterSpan>> survey_trees(const Geometry& geometry) {
   std::vector<Subtree> nodes(geometry.nodes.size());
   std::vector<ClusterSpan> clusters(nodes.size());
   const auto under = [&](NodeRef ref) { return is_leaf(ref) ? (*leaves)[-1 - ref] : nodes[ref]; };
-  for (auto ref = order->rbegin(); ref != order->rend(); ++ref) {
-    const Subtree front = under(geometry.nodes[*ref].children[Geometry::kFront]);
-    const Subtree back = under(geometry.nodes[*ref].children[Geometry::kBack]);
+  for (const NodeRef number : *order) {
+    const Subtree front = under(geometry.nodes[number].children[Geometry::kFront]);
+    const Subtree back = under(geometry.nodes[number].children[Geometry::kBack]);
     const Subtree both{1 + std::max(front.depth, back.depth), front.weight + back.weight,
                        front.clusters.with(back.clusters)};
     if (both.depth > kMaxTreeDepth) {
-      return fail("the tree under node {} is deeper than the limit of {}", *ref, kMaxTreeDepth);
+      return fail("the tree under node {} is deeper than the limit of {}", number, kMaxTreeDepth);
     }
     if (both.weight > kMaxTreeWeight) {
-      return fail("node {} holds {} brushes and sides, but the limit is {}", *ref, both.weight,
+      return fail("node {} holds {} brushes and sides, but the limit is {}", number, both.weight,
                   kMaxTreeWeight);
     }
-    nodes[*ref] = both;
-    clusters[*ref] = both.clusters;
+    nodes[number] = both;
+    clusters[number] = both.clusters;
   }
   return clusters;
 }

@@ -56,8 +56,7 @@ inline Waypoint between(const Waypoint& from, const Waypoint& to, float share) {
   return {lerp(from.point, to.point, share), from.fraction + (to.fraction - from.fraction) * share};
 }
 
-// The distances of the ends of a stretch of the move from a node's plane, and how far the box reaches across
-// it.
+// How far a stretch of the move starts and ends from a plane, and how far the box reaches across it.
 struct Approach {
   float from, to, thickness;
 };
@@ -132,8 +131,7 @@ class Walk {
     visit(geometry_.leaf(ref));
   }
 
-  // A brush that is in several leaves is clipped in each. The repeats change nothing, and cost less than
-  // marks.
+  // A brush that is in several leaves is clipped in each. The repeats change nothing.
   void visit(const Geometry::Leaf& leaf) {
     if ((leaf.contents & sweep_.mask) == 0) return;
     for (const std::uint32_t number : geometry_.brushes_in(leaf)) {

@@ -30,8 +30,7 @@ class World {
   // with nothing linked, and its edicts are marked so; the old one is not touched.
   void set_edicts(EdictArray edicts);
 
-  // The edict must be an element of the array. Linking the world, or an edict that is not in use, only
-  // unlinks.
+  // The edict must be an element of the array. Linking the world, or an unused edict, only unlinks.
   //
   // A mod may wipe a linked edict, which unlinks it, or copy one, which does not link the copy.
   void link(Edict& edict);
