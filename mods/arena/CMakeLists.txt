@@ -1,1 +1,32 @@
-bulkhead_box(mapbuilder USES shared_base shared_math mods_sdk)
+bulkhead_box(mapbuilder USES shared_base shared_abi shared_formats)
+bulkhead_box(generator USES mods_arena_mapbuilder)
+
+add_executable(arena-generator generator/main.cpp)
+target_link_libraries(arena-generator PRIVATE mods_arena_generator)
+set_target_properties(arena-generator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(folder ${BULKHEAD_DATA_DIR}/arena)
+
+file(GLOB sources CONFIGURE_DEPENDS game/*.c)
+add_library(arena_game MODULE ${sources})
+target_link_libraries(arena_game PRIVATE mods_sdk m)
+set_target_properties(arena_game PROPERTIES
+  PREFIX "" OUTPUT_NAME game LIBRARY_OUTPUT_DIRECTORY ${folder} C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+
+# generate(OUTPUT SOURCE...) runs the generator. OUTPUT is one of the files that it writes, and stands for all.
+function(generate output)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/content/)
+  add_custom_command(OUTPUT ${folder}/${output} COMMAND arena-generator ${folder} ${ARGN} DEPENDS arena-generator ${ARGN})
+  set(outputs ${outputs} ${folder}/${output} PARENT_SCOPE)
+endfunction()
+
+generate(pics/colormap.pcx palette.txt font.txt pics.txt textures.txt models.txt)
+generate(sound/arena/jump.wav sounds.txt)
+generate(maps/foundry.bsp foundry.level)
+generate(maps/cloister.bsp cloister.level)
+
+foreach(config server.cfg keys.cfg)
+  configure_file(content/${config} ${folder}/${config} COPYONLY)
+endforeach()
+
+add_custom_target(arena ALL DEPENDS arena_game ${outputs})

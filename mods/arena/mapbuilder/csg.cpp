@@ -5,12 +5,12 @@
 #include <map>
 #include <utility>
 
-#include "bulkhead/constants.h"
+#include "shared/abi/contents.h"
 
 namespace bulkhead::mapbuilder {
 namespace {
 
-constexpr int kLiquid = CONTENTS_WATER | CONTENTS_SLIME | CONTENTS_LAVA;
+constexpr int kLiquid = kContentsWater | kContentsSlime | kContentsLava;
 constexpr float kProbeDistance = 0.0625F;
 
 // Finds the parts of one side of one shape that no other shape hides or repeats.
@@ -111,7 +111,7 @@ void add_bevels(Volume& volume) {
 }
 
 void add_without(const Brush& brush, const Shape& room, std::vector<Brush>& brushes) {
-  if (brush.contents != CONTENTS_SOLID || !bounds(corners(brush.volume)).touches(room.box.grown(-0.25F))) {
+  if (brush.contents != kContentsSolid || !bounds(corners(brush.volume)).touches(room.box.grown(-0.25F))) {
     brushes.push_back(brush);
     return;
   }
@@ -156,7 +156,7 @@ std::vector<Face> make_faces(std::span<const Shape> shapes) {
   std::vector<Face> faces;
   for (const Shape& shape : shapes) {
     if (shape.is_rock()) continue;  // Nobody sees it from outside.
-    const bool drawn = !shape.is_filler() || (shape.contents & (kLiquid | CONTENTS_WINDOW));
+    const bool drawn = !shape.is_filler() || (shape.contents & (kLiquid | kContentsWindow));
     for (const Side& side : shape.volume) {
       Face whole{side.polygon, side.plane, side.texture, drawn};
       if (shape.is_room()) whole = reversed(whole);

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bulkhead/constants.h"
+#include "shared/abi/contents.h"
 
 namespace bulkhead::mapbuilder {
 namespace {
 
 constexpr float kSampleStep = 16;
-constexpr int kUnlit = SURF_SKY | SURF_WARP | SURF_TRANS33 | SURF_TRANS66;
+constexpr int kUnlit = kSurfaceSky | kSurfaceWarp | kSurfaceTrans33 | kSurfaceTrans66;
 
 // Four points in each sample soften the edges of shadows.
 constexpr std::array<float, 2> kSubsamples[] = {{-6, -2}, {2, -6}, {6, 2}, {-2, 6}};
@@ -40,7 +40,7 @@ std::array<Vec3, 2> texture_axes(const HalfSpace& plane) {
 
 Lighting::Lighting(const Scene& scene, const Tree& world) : scene_(scene), world_(world) {
   for (const Face& face : world.faces) {
-    if (scene.textures[face.texture].flags & SURF_SKY) sky_.push_back(bounds(face.polygon));
+    if (scene.textures[face.texture].flags & kSurfaceSky) sky_.push_back(bounds(face.polygon));
   }
 }
 
@@ -50,7 +50,7 @@ Bytes Lighting::lightmap(const Face& face, const Vec3& origin) const {
   const auto [right, down] = texture_axes(face.plane);
   const auto [left, columns] = samples_along(face.polygon, right);
   const auto [top, rows] = samples_along(face.polygon, down);
-  if (flags & SURF_LIGHT) return Bytes(3 * columns * rows, 255);
+  if (flags & kSurfaceLight) return Bytes(3 * columns * rows, 255);
 
   const Vec3 normal = face.plane.normal, lift = origin + normal, middle = centre(face.polygon) + lift;
   const int axis = major_axis(normal);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bulkhead/constants.h"
+#include "shared/abi/contents.h"
 #include "shared/base/text.h"
 
 namespace bulkhead::mapbuilder {
@@ -22,19 +22,20 @@ struct Named {
 
 constexpr Named kShapeContents[] = {
     {"room", 0},
-    {"box", CONTENTS_SOLID},
-    {"water", CONTENTS_WATER},
-    {"slime", CONTENTS_SLIME},
-    {"lava", CONTENTS_LAVA},
-    {"glass", CONTENTS_WINDOW},
-    {"clip", CONTENTS_PLAYERCLIP | CONTENTS_MONSTERCLIP},
-    {"ladder", CONTENTS_PLAYERCLIP | CONTENTS_LADDER},
-    {"portal", CONTENTS_AREAPORTAL},
+    {"box", kContentsSolid},
+    {"water", kContentsWater},
+    {"slime", kContentsSlime},
+    {"lava", kContentsLava},
+    {"glass", kContentsWindow},
+    {"clip", kContentsPlayerClip | kContentsMonsterClip},
+    {"ladder", kContentsPlayerClip | kContentsLadder},
+    {"portal", kContentsAreaPortal},
 };
 
 constexpr Named kTextureFlags[] = {
-    {"sky", SURF_SKY},         {"warp", SURF_WARP},   {"trans33", SURF_TRANS33}, {"trans66", SURF_TRANS66},
-    {"flowing", SURF_FLOWING}, {"slick", SURF_SLICK}, {"nodraw", SURF_NODRAW},   {"glow", SURF_LIGHT},
+    {"sky", kSurfaceSky},         {"warp", kSurfaceWarp},       {"trans33", kSurfaceTrans33},
+    {"trans66", kSurfaceTrans66}, {"flowing", kSurfaceFlowing}, {"slick", kSurfaceSlick},
+    {"nodraw", kSurfaceNoDraw},   {"glow", kSurfaceLight},
 };
 
 constexpr Named kQuarterTurns[] = {{"+x", 0}, {"+y", 1}, {"-x", 2}, {"-y", 3}};
@@ -90,7 +91,7 @@ class SceneReader {
     }
     Bounds rock;
     for (const Shape& shape : world) rock.add(shape.box.grown(kRockThickness));
-    world.insert(world.begin(), {make_box(rock, world[0].volume[0].texture), rock, CONTENTS_SOLID});
+    world.insert(world.begin(), {make_box(rock, world[0].volume[0].texture), rock, kContentsSolid});
     return std::move(scene_);
   }
 
@@ -182,20 +183,21 @@ class SceneReader {
         return;
       }
     }
-    if (contents == CONTENTS_AREAPORTAL) {
+    if (contents == kContentsAreaPortal) {
       in.require(model_ == 0, "it cannot be part of an entity");
       scene_.entities.push_back({{"classname", "func_areaportal"}, {"style", std::to_string(++portals_)}});
       for (auto& pair : in.other_options()) scene_.entities.back().push_back(std::move(pair));
     }
-    for (Volume& volume : read_volumes(in, box, contents == 0)) {
+    for (Volume& volume : read_volumes(in, box, contents)) {
       if (!in.require(!volume.empty(), "its options leave nothing of it")) return;
       const Bounds extent = bounds(corners(volume));
       scene_.models[model_].shapes.push_back({std::move(volume), extent, contents, line});
     }
   }
 
-  std::vector<Volume> read_volumes(Reader& in, const Bounds& box, bool is_room) {
-    const std::string skin_name = in.word("skin", "wall"), rise_name = in.word("rise", "");
+  std::vector<Volume> read_volumes(Reader& in, const Bounds& box, int contents) {
+    const bool is_room = contents == 0;
+    const std::string skin_name = in.word("skin", default_skin(contents)), rise_name = in.word("rise", "");
     const int skin = texture(in, skin_name), bottom = texture(in, in.word("bottom", skin_name)),
               top = texture(in, in.word("top", skin_name));
     const int rise = rise_name.empty() ? 0 : in.choose(kQuarterTurns, rise_name).value + turns_;
@@ -222,6 +224,13 @@ class SceneReader {
     return stairs;
   }
 
+  // Clients fetch every texture that a map names, so an invisible shape borrows one.
+  std::string default_skin(int contents) const {
+    const std::vector<Shape>& world = scene_.models[0].shapes;
+    const bool borrows = (contents & (kContentsPlayerClip | kContentsAreaPortal)) && !world.empty();
+    return borrows ? scene_.textures[world[0].volume[0].texture].name : "wall";
+  }
+
   int texture(Reader& in, const std::string& name) {
     in.require(!name.empty() && name.size() <= kMaxTextureName, "a texture's name has 1 to 31 characters");
     auto& textures = scene_.textures;
@@ -240,8 +249,8 @@ class SceneReader {
 
 }  // namespace
 
-bool Shape::is_filler() const { return contents != 0 && contents != CONTENTS_SOLID; }
-bool Shape::is_portal() const { return contents == CONTENTS_AREAPORTAL; }
+bool Shape::is_filler() const { return contents != 0 && contents != kContentsSolid; }
+bool Shape::is_portal() const { return contents == kContentsAreaPortal; }
 
 Result<Scene> read_scene(std::string_view source) {
   const auto statements = script::parse(source);

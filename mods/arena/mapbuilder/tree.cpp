@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "bulkhead/constants.h"
+#include "shared/abi/contents.h"
 
 namespace bulkhead::mapbuilder {
 namespace {
@@ -73,17 +73,17 @@ class TreeBuilder {
   Child divide(const Volume& cell, const std::vector<Face>& walls, const std::vector<Face>& faces,
                std::optional<int> cluster) {
     const Polygon points = corners(cell);
-    if (points.empty()) return add_leaf({{{}, {}}, CONTENTS_SOLID, -1, {}, {}});
+    if (points.empty()) return add_leaf({{{}, {}}, kContentsSolid, -1, {}, {}});
     if (walls.empty() && !cluster) cluster = add_cluster(cell);
     if (walls.empty() && faces.empty()) {
       const int contents = contents_at(shapes_, centre(points));
-      return add_leaf({bounds(points), contents, contents == CONTENTS_SOLID ? -1 : *cluster, {}, {}});
+      return add_leaf({bounds(points), contents, contents == kContentsSolid ? -1 : *cluster, {}, {}});
     }
 
     Node node{choose_plane(walls.empty() ? faces : walls), bounds(points)};
     node.first_face = static_cast<int>(tree_.faces.size());
     for (const Face& face : faces) {
-      const bool drawn = face.drawn && !(scene_.textures[face.texture].flags & SURF_NODRAW);
+      const bool drawn = face.drawn && !(scene_.textures[face.texture].flags & kSurfaceNoDraw);
       if (drawn && position(face.polygon, node.plane) == Position::kOn) add_face(face);
     }
     node.face_count = static_cast<int>(tree_.faces.size()) - node.first_face;
@@ -104,7 +104,7 @@ class TreeBuilder {
   }
 
   int add_cluster(const Volume& cell) {
-    if (structure_.empty() || contents_at(structure_, centre(corners(cell))) == CONTENTS_SOLID) return -1;
+    if (structure_.empty() || contents_at(structure_, centre(corners(cell))) == kContentsSolid) return -1;
     tree_.clusters.push_back(cell);
     return static_cast<int>(tree_.clusters.size() - 1);
   }
@@ -157,7 +157,7 @@ std::optional<Vec3> Tree::first_hit(const Vec3& from, const Vec3& to, Child at) 
     const auto hit = first_hit(from, middle, at);
     return hit ? hit : first_hit(middle, to, node.children[end < 0]);
   }
-  return leaves[~at].contents == CONTENTS_SOLID ? std::optional(from) : std::nullopt;
+  return leaves[~at].contents == kContentsSolid ? std::optional(from) : std::nullopt;
 }
 
 Tree make_tree(const Scene& scene, std::size_t model) { return TreeBuilder(scene, model).build(); }

@@ -5,85 +5,17 @@
 #include <cstring>
 #include <map>
 
-#include "bulkhead/constants.h"
 #include "mods/arena/mapbuilder/lighting.h"
+#include "shared/abi/contents.h"
+#include "shared/formats/bsp.h"
 
 namespace bulkhead::mapbuilder {
 namespace {
 
-// In the order of the file's directory.
-enum LumpId {
-  kEntities,
-  kPlanes,
-  kVertices,
-  kVisibility,
-  kNodes,
-  kTexinfo,
-  kFaces,
-  kLighting,
-  kLeaves,
-  kLeafFaces,
-  kLeafBrushes,
-  kEdges,
-  kFaceEdges,
-  kModels,
-  kBrushes,
-  kBrushSides,
-  kUnused,
-  kAreas,
-  kAreaPortals,
-  kLumpCount
-};
+using bsp::Lump;
+using std::uint32_t;
 
-// The two formats have the same records. They differ in the width of indexes and the type of bounds.
-struct Narrow {
-  int value;
-};
-
-class Lump {
- public:
-  explicit Lump(bool extended) : extended_(extended) {}
-
-  // Returns the record's index.
-  template <typename... Fields>
-  int add(const Fields&... fields) {
-    (put(fields), ...);
-    return count_++;
-  }
-
-  int count() const { return count_; }
-  const Bytes& bytes() const { return bytes_; }
-  bool overflowed() const { return overflowed_; }
-
- private:
-  template <typename T>
-  void put(const T& value) {
-    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0);
-    bytes_.resize(bytes_.size() + sizeof(T));
-    std::memcpy(&bytes_[bytes_.size() - sizeof(T)], &value, sizeof(T));
-  }
-
-  void put(const Bytes& bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
-
-  void put(Narrow index) {
-    if (extended_) return put(index.value);
-    overflowed_ |= index.value >= 0xFFFF;
-    bytes_.push_back(static_cast<std::uint8_t>(index.value));
-    bytes_.push_back(static_cast<std::uint8_t>(index.value >> 8));
-  }
-
-  void put(const Bounds& box) {
-    if (extended_) return put(std::array{box.mins, box.maxs});
-    for (const float low : box.mins.v) put(Narrow{static_cast<int>(std::floor(low))});
-    for (const float high : box.maxs.v) put(Narrow{static_cast<int>(std::ceil(high))});
-  }
-
-  Bytes bytes_;
-  int count_ = 0;
-  bool extended_, overflowed_ = false;
-};
-
-// A bit for each cluster. A zero byte is followed by how many of them it stands for.
+// A bit for each cluster, with runs of zero bytes counted.
 Bytes compress(const std::vector<bool>& set) {
   Bytes packed((set.size() + 7) / 8), out;
   for (std::size_t i = 0; i < set.size(); ++i) packed[i / 8] |= set[i] << (i % 8);
@@ -108,30 +40,109 @@ Bytes entity_text(const Scene& scene) {
   return {text.c_str(), text.c_str() + text.size() + 1};
 }
 
+// A file's lumps, as they fill.
+class Lumps {
+ public:
+  // Returns the record's index.
+  template <typename Record>
+  uint32_t add(Lump lump, const Record& record) {
+    append(lump, {reinterpret_cast<const std::uint8_t*>(&record), sizeof record});
+    return at(lump).count++;
+  }
+
+  // Adds the record unless the lump already has its like.
+  template <typename Record>
+  uint32_t intern(Lump lump, const Record& record) {
+    const std::string key(reinterpret_cast<const char*>(&record), sizeof record);
+    const auto [entry, is_new] = at(lump).known.try_emplace(key, count(lump));
+    if (is_new) add(lump, record);
+    return entry->second;
+  }
+
+  // Returns their offset.
+  uint32_t append(Lump lump, ByteView more) {
+    Bytes& bytes = at(lump).bytes;
+    const std::size_t offset = bytes.size();
+    bytes.resize(offset + more.size());
+    std::copy(more.begin(), more.end(), bytes.data() + offset);
+    return static_cast<uint32_t>(offset);
+  }
+
+  uint32_t count(Lump lump) { return at(lump).count; }
+
+  Bytes file(const bsp::Magic& magic) const {
+    bsp::Header header{magic, bsp::kVersion, {}};
+    Bytes out(sizeof header);
+    for (int i = 0; i < bsp::kLumpCount; ++i) {
+      const Bytes& bytes = lumps_[i].bytes;
+      header.lumps[i] = {static_cast<uint32_t>(out.size()), static_cast<uint32_t>(bytes.size())};
+      out.insert(out.end(), bytes.begin(), bytes.end());
+      out.resize((out.size() + 3) / 4 * 4);
+    }
+    std::memcpy(out.data(), &header, sizeof header);
+    return out;
+  }
+
+ private:
+  struct Filling {
+    Bytes bytes;
+    uint32_t count = 0;
+    std::map<std::string, uint32_t> known;
+  };
+
+  Filling& at(Lump lump) { return lumps_[static_cast<int>(lump)]; }
+
+  std::array<Filling, bsp::kLumpCount> lumps_;
+};
+
+template <typename Layout>
 class Writer {
  public:
-  Writer(const Scene& scene, const Tree& world, const Areas& areas, bool extended)
-      : scene_(scene),
-        areas_(areas),
-        lighting_(scene, world),
-        extended_(extended),
-        lumps_(kLumpCount, Lump(extended)) {
-    lumps_[kEntities].add(entity_text(scene));
-    lumps_[kEdges].add(Narrow{0}, Narrow{0});  // An edge's sign is its direction, so 0 cannot be used.
-    add_leaf({{{}, {}}, CONTENTS_SOLID, -1, {}, {}}, 0, 0);  // Engines insist that leaf 0 is solid.
+  Writer(const Scene& scene, const Tree& world, const Areas& areas)
+      : scene_(scene), areas_(areas), lighting_(scene, world) {}
+
+  Result<Bytes> write(std::span<const Tree> trees, const ClusterSets& pvs) {
+    lumps_.append(Lump::kEntities, entity_text(scene_));
+    lumps_.add(Lump::kEdges, bsp::Edge<Layout>{});  // An edge's sign is its direction, so 0 cannot be used.
+    add_leaf({{{}, {}}, kContentsSolid, -1, {}, {}}, 0, 0);  // Engines insist that leaf 0 is solid.
+    for (std::size_t i = 0; i < trees.size(); ++i) add_model(trees[i], scene_.models[i].origin);
     add_areas();
+    add_visibility(pvs);
+    if (overflowed_) return fail("the map is too large for IBSP's 16-bit indexes; build it as QBSP");
+    return lumps_.file(Layout::kMagic);
+  }
+
+ private:
+  using Index = typename Layout::Index;
+
+  Index index(std::size_t value) {
+    overflowed_ |= value >= bsp::kNone<Layout>;
+    return static_cast<Index>(value);
+  }
+
+  // Rounds by the sign of `outwards`.
+  static typename Layout::Corner corner(const Vec3& point, float outwards) {
+    typename Layout::Corner whole{};
+    for (int axis = 0; axis < 3; ++axis) whole[axis] = outwards * std::ceil(outwards * point[axis]);
+    return whole;
   }
 
   void add_model(const Tree& tree, const Vec3& origin) {
-    const int nodes = lumps_[kNodes].count(), leaves = lumps_[kLeaves].count(),
-              faces = lumps_[kFaces].count(), brushes = lumps_[kBrushes].count();
-    lumps_[kModels].add(tree.box.mins, tree.box.maxs, Vec3{}, nodes, faces,
-                        static_cast<int>(tree.faces.size()));
+    const auto nodes = static_cast<int>(lumps_.count(Lump::kNodes)),
+               leaves = static_cast<int>(lumps_.count(Lump::kLeaves));
+    const uint32_t faces = lumps_.count(Lump::kFaces), brushes = lumps_.count(Lump::kBrushes);
+    lumps_.add(
+        Lump::kModels,
+        bsp::Model{tree.box.mins, tree.box.maxs, {}, nodes, faces, static_cast<uint32_t>(tree.faces.size())});
     const auto placed = [&](Child child) { return child >= 0 ? child + nodes : child - leaves; };
     for (const Node& node : tree.nodes) {
-      const int plane = plane_index(node.plane);
-      lumps_[kNodes].add(plane, placed(node.children[0]), placed(node.children[1]), node.box,
-                         Narrow{faces + node.first_face}, Narrow{node.face_count});
+      const uint32_t plane = plane_index(node.plane);
+      lumps_.add(Lump::kNodes, bsp::Node<Layout>{plane,
+                                                 {placed(node.children[0]), placed(node.children[1])},
+                                                 corner(node.box.mins, -1),
+                                                 corner(node.box.maxs, 1),
+                                                 index(faces + node.first_face),
+                                                 index(node.face_count)});
       for (const Face& face : std::span(tree.faces).subspan(node.first_face, node.face_count)) {
         add_face(face, plane, dot(face.plane.normal, node.plane.normal) < 0, origin);
       }
@@ -140,123 +151,106 @@ class Writer {
     for (const Brush& brush : tree.brushes) add_brush(brush);
   }
 
-  void add_visibility(const ClusterSets& pvs) {
-    const ClusterSets phs = make_phs(pvs);
-    const int count = static_cast<int>(pvs.size());
-    lumps_[kVisibility].add(count);
-    Bytes rows;
-    for (int cluster = 0; cluster < count; ++cluster) {
-      for (const Bytes& row : {compress(pvs[cluster]), compress(phs[cluster])}) {
-        lumps_[kVisibility].add(4 + 8 * count + static_cast<int>(rows.size()));
-        rows.insert(rows.end(), row.begin(), row.end());
-      }
-    }
-    lumps_[kVisibility].add(rows);
-  }
-
-  Result<Bytes> finish() const {
-    constexpr int kVersion = 38, kHeaderSize = 8 + 8 * kLumpCount;
-    Lump file(extended_);
-    file.add(std::array{extended_ ? 'Q' : 'I', 'B', 'S', 'P'}, kVersion);
-    Bytes body;
-    for (const Lump& lump : lumps_) {
-      if (lump.overflowed()) return fail("the map is too large for IBSP's 16-bit indexes; build it as QBSP");
-      file.add(kHeaderSize + static_cast<int>(body.size()), static_cast<int>(lump.bytes().size()));
-      body.insert(body.end(), lump.bytes().begin(), lump.bytes().end());
-      body.resize((body.size() + 3) / 4 * 4);
-    }
-    file.add(body);
-    return file.bytes();
-  }
-
- private:
-  void add_areas() {
-    Lump& links = lumps_[kAreaPortals];
-    links.add(0, 0);  // Portals count from 1, and a portal's number must be less than the count of links.
-    for (int area = 0; area < areas_.count; ++area) {
-      const int first = links.count();
-      for (int i = 0; i < std::ssize(areas_.of_portal); ++i) {
-        const auto [one, other] = areas_.of_portal[i];
-        if (one == area || other == area) links.add(i + 1, one == area ? other : one);
-      }
-      lumps_[kAreas].add(links.count() - first, first);
-    }
-  }
-
-  void add_leaf(const Leaf& leaf, int first_face, int first_brush) {
-    lumps_[kLeaves].add(leaf.contents, Narrow{leaf.cluster},
-                        Narrow{leaf.cluster < 0 ? 0 : areas_.of_cluster[leaf.cluster]}, leaf.box,
-                        Narrow{lumps_[kLeafFaces].count()}, Narrow{static_cast<int>(leaf.faces.size())},
-                        Narrow{lumps_[kLeafBrushes].count()}, Narrow{static_cast<int>(leaf.brushes.size())});
-    for (const int face : leaf.faces) lumps_[kLeafFaces].add(Narrow{first_face + face});
-    for (const int brush : leaf.brushes) lumps_[kLeafBrushes].add(Narrow{first_brush + brush});
+  void add_leaf(const Leaf& leaf, uint32_t first_face, uint32_t first_brush) {
+    const bool is_placed = leaf.cluster >= 0;
+    lumps_.add(Lump::kLeaves,
+               bsp::Leaf<Layout>{leaf.contents, is_placed ? index(leaf.cluster) : bsp::kNone<Layout>,
+                                 index(is_placed ? areas_.of_cluster[leaf.cluster] : 0),
+                                 corner(leaf.box.mins, -1), corner(leaf.box.maxs, 1),
+                                 index(lumps_.count(Lump::kLeafFaces)), index(leaf.faces.size()),
+                                 index(lumps_.count(Lump::kLeafBrushes)), index(leaf.brushes.size())});
+    for (const int face : leaf.faces) lumps_.add(Lump::kLeafFaces, index(first_face + face));
+    for (const int brush : leaf.brushes) lumps_.add(Lump::kLeafBrushes, index(first_brush + brush));
   }
 
   void add_brush(const Brush& brush) {
-    lumps_[kBrushes].add(lumps_[kBrushSides].count(), static_cast<int>(brush.volume.size()), brush.contents);
+    lumps_.add(Lump::kBrushes, bsp::Brush{lumps_.count(Lump::kBrushSides),
+                                          static_cast<uint32_t>(brush.volume.size()), brush.contents});
     for (const Side& side : brush.volume) {
-      lumps_[kBrushSides].add(Narrow{plane_index(side.plane)},
-                              Narrow{texinfo_index(side.texture, side.plane)});
+      lumps_.add(Lump::kBrushSides, bsp::BrushSide<Layout>{index(plane_index(side.plane)),
+                                                           texinfo_index(side.texture, side.plane)});
     }
   }
 
-  void add_face(const Face& face, int plane, bool faces_back, const Vec3& origin) {
-    using Styles = std::array<std::uint8_t, 4>;
-    const Bytes light = lighting_.lightmap(face, origin);
+  void add_face(const Face& face, uint32_t plane, bool faces_back, const Vec3& origin) {
     const Polygon& polygon = face.polygon;
-    lumps_[kFaces].add(Narrow{plane}, Narrow{faces_back}, lumps_[kFaceEdges].count(),
-                       Narrow{static_cast<int>(polygon.size())},
-                       Narrow{texinfo_index(face.texture, face.plane)},
-                       light.empty() ? Styles{255, 255, 255, 255} : Styles{0, 255, 255, 255},
-                       light.empty() ? -1 : static_cast<int>(lumps_[kLighting].bytes().size()));
-    lumps_[kLighting].add(light);
+    bsp::Face<Layout> record{index(plane),
+                             faces_back,
+                             lumps_.count(Lump::kFaceEdges),
+                             index(polygon.size()),
+                             texinfo_index(face.texture, face.plane),
+                             {255, 255, 255, 255},
+                             -1};
+    if (const Bytes light = lighting_.lightmap(face, origin); !light.empty()) {
+      record.light_styles[0] = 0;
+      record.lighting = static_cast<int>(lumps_.append(Lump::kLighting, light));
+    }
+    lumps_.add(Lump::kFaces, record);
+    const auto vertex = [&](std::size_t i) {
+      return index(lumps_.intern(Lump::kVertices, tidy(polygon[i % polygon.size()])));
+    };
     for (std::size_t i = 0; i < polygon.size(); ++i) {
-      const int from = vertex_index(polygon[i]), to = vertex_index(polygon[(i + 1) % polygon.size()]);
-      lumps_[kFaceEdges].add(lumps_[kEdges].add(Narrow{from}, Narrow{to}));
+      lumps_.add(Lump::kFaceEdges, lumps_.add(Lump::kEdges, bsp::Edge<Layout>{vertex(i), vertex(i + 1)}));
     }
   }
 
-  // Adds the record unless the lump has one with that key.
-  template <typename... Fields>
-  int intern(LumpId id, const std::array<float, 4>& key, const Fields&... fields) {
-    const auto [entry, is_new] = known_[id].try_emplace(key, lumps_[id].count());
-    if (is_new) lumps_[id].add(fields...);
-    return entry->second;
+  void add_areas() {
+    // Portals count from 1, and a portal's number must be less than the count of these records.
+    lumps_.add(Lump::kAreaPortals, bsp::AreaPortal{});
+    for (int area = 0; area < areas_.count; ++area) {
+      const uint32_t first = lumps_.count(Lump::kAreaPortals);
+      for (uint32_t i = 0; i < areas_.of_portal.size(); ++i) {
+        const auto [one, other] = areas_.of_portal[i];
+        if (one != area && other != area) continue;
+        lumps_.add(Lump::kAreaPortals,
+                   bsp::AreaPortal{i + 1, static_cast<uint32_t>(one == area ? other : one)});
+      }
+      lumps_.add(Lump::kAreas, bsp::Area{lumps_.count(Lump::kAreaPortals) - first, first});
+    }
   }
 
-  int vertex_index(const Vec3& point) { return intern(kVertices, {point[0], point[1], point[2]}, point); }
-
-  int plane_index(const HalfSpace& plane) {
-    const Vec3 normal = plane.normal + Vec3{};  // Turns -0 into 0.
-    const int type = major_axis(normal) + (plane.is_axial() ? 0 : 3);
-    return intern(kPlanes, {normal[0], normal[1], normal[2], plane.dist}, normal, plane.dist, type);
+  void add_visibility(const ClusterSets& pvs) {
+    const ClusterSets phs = make_phs(pvs);
+    Bytes rows;
+    const auto add_row = [&](const std::vector<bool>& set) {
+      const std::size_t offset = sizeof(uint32_t) + pvs.size() * sizeof(bsp::VisOffsets) + rows.size();
+      for (const std::uint8_t byte : compress(set)) rows.push_back(byte);
+      return static_cast<uint32_t>(offset);
+    };
+    lumps_.add(Lump::kVisibility, static_cast<uint32_t>(pvs.size()));
+    for (std::size_t i = 0; i < pvs.size(); ++i)
+      lumps_.add(Lump::kVisibility, bsp::VisOffsets{add_row(pvs[i]), add_row(phs[i])});
+    lumps_.append(Lump::kVisibility, rows);
   }
 
-  int texinfo_index(int texture, const HalfSpace& plane) {
+  // Turns -0 into 0, so that equal records have equal bytes.
+  static Vec3 tidy(const Vec3& vector) { return vector + Vec3{}; }
+
+  uint32_t plane_index(const HalfSpace& plane) {
+    const auto type = static_cast<uint32_t>(major_axis(plane.normal) + (plane.is_axial() ? 0 : 3));
+    return lumps_.intern(Lump::kPlanes, bsp::Plane{tidy(plane.normal), plane.dist + 0, type});
+  }
+
+  Index texinfo_index(int texture, const HalfSpace& plane) {
     const auto [right, down] = texture_axes(plane);
-    std::array<char, 32> name{};
-    scene_.textures[texture].name.copy(name.data(), name.size() - 1);
-    constexpr int kValue = 0, kNextFrame = -1;
-    return intern(kTexinfo, {static_cast<float>(texture), right[0], right[1], down[2]}, right, 0.0F, down,
-                  0.0F, scene_.textures[texture].flags, kValue, name, kNextFrame);
+    bsp::Texinfo record{{{{tidy(right), 0}, {tidy(down), 0}}}, scene_.textures[texture].flags, 0, {}, -1};
+    scene_.textures[texture].name.copy(record.texture.data(), record.texture.size() - 1);
+    return index(lumps_.intern(Lump::kTexinfos, record));
   }
 
   const Scene& scene_;
   const Areas& areas_;
   Lighting lighting_;
-  bool extended_;
-  std::vector<Lump> lumps_;
-  std::array<std::map<std::array<float, 4>, int>, kLumpCount> known_;
+  Lumps lumps_;
+  bool overflowed_ = false;
 };
 
 }  // namespace
 
 Result<Bytes> write_map(const Scene& scene, std::span<const Tree> trees, const ClusterSets& pvs,
                         const Areas& areas, MapOptions options) {
-  Writer writer(scene, trees[0], areas, options.extended);
-  for (std::size_t i = 0; i < trees.size(); ++i) writer.add_model(trees[i], scene.models[i].origin);
-  writer.add_visibility(pvs);
-  return writer.finish();
+  if (options.extended) return Writer<bsp::Qbsp>(scene, trees[0], areas).write(trees, pvs);
+  return Writer<bsp::Ibsp>(scene, trees[0], areas).write(trees, pvs);
 }
 
 }  // namespace bulkhead::mapbuilder
