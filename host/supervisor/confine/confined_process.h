@@ -41,7 +41,7 @@ class ConfinedProcess {
   };
 
   // Never waits for the child, which gets no further than enter_sandbox() until service() is called.
-  static Result<std::unique_ptr<ConfinedProcess>> start(Spec spec);
+  static Result<std::unique_ptr<ConfinedProcess>> start(const Spec& spec);
 
   // Kills and reaps.
   ~ConfinedProcess();

@@ -1,0 +1,140 @@
+#include "gameproc/sandbox/policy.h"
+
+#include <fcntl.h>
+#include <kj/io.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+
+namespace bulkhead {
+namespace {
+
+// clang-format off
+constexpr int kAllowed[] = {
+    // Descriptors that it holds
+    SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_lseek,
+    SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64, SYS_flock, SYS_close, SYS_close_range,
+    SYS_dup, SYS_dup2, SYS_dup3, SYS_poll, SYS_ppoll, SYS_select, SYS_pselect6,
+    SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockopt,
+    // Descriptors that lead back to itself
+    SYS_pipe, SYS_pipe2, SYS_eventfd2,
+    // Memory
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_msync,
+    // Threads
+    SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield, SYS_exit, SYS_exit_group,
+    // Its own signals
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_pause, SYS_restart_syscall, SYS_alarm, SYS_getitimer, SYS_setitimer,
+    // Time and chance
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_time, SYS_nanosleep, SYS_clock_nanosleep,
+    SYS_times, SYS_getrusage, SYS_getrandom,
+    // Facts about itself and the machine
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgrp, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+    SYS_getresuid, SYS_getresgid, SYS_getrlimit, SYS_umask, SYS_uname, SYS_sysinfo, SYS_getcpu,
+    SYS_sched_getaffinity,
+};
+// clang-format on
+
+// F_SETOWN and F_SETSIG would signal other processes, F_SETLEASE stall them, and F_SETPIPE_SZ take memory.
+constexpr int kFcntlCommands[] = {F_DUPFD,     F_DUPFD_CLOEXEC, F_GETFD,    F_SETFD,  F_GETFL,
+                                  F_SETFL,     F_GETLK,         F_SETLK,    F_SETLKW, F_OFD_GETLK,
+                                  F_OFD_SETLK, F_OFD_SETLKW,    F_GET_SEALS};
+
+constexpr int kMemoryAdvice[] = {MADV_NORMAL, MADV_RANDOM,   MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED,
+                                 MADV_FREE,   MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_DODUMP};
+
+struct Refusal {
+  int call;
+  int error;
+};
+
+// Libraries make these calls as a matter of course and do well without them, so they earn no log line.
+constexpr Refusal kQuietRefusals[] = {
+    // The C library falls back on older calls, which the host answers.
+    {SYS_clone3, ENOSYS},
+    {SYS_statx, ENOSYS},
+    {SYS_openat2, ENOSYS},
+    {SYS_faccessat2, ENOSYS},
+    // SQLite tries both, and they would work even on a file that is open only for reading.
+    {SYS_fchmod, EPERM},
+    {SYS_fchown, EPERM},
+    // A process that made itself undumpable would hide its memory from the host.
+    {SYS_prctl, EINVAL},
+};
+
+scmp_arg_cmp equal(unsigned argument, std::uint64_t value) { return {argument, SCMP_CMP_EQ, value, 0}; }
+
+scmp_arg_cmp masked(unsigned argument, std::uint64_t mask, std::uint64_t value) {
+  return {argument, SCMP_CMP_MASKED_EQ, mask, value};
+}
+
+// Keeps the first failure, so that the rules read as a list.
+class Filter {
+ public:
+  Filter() : context_(seccomp_init(SCMP_ACT_NOTIFY), seccomp_release) {
+    check(seccomp_attr_set(context_.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY));
+  }
+
+  void allow(int call, std::initializer_list<scmp_arg_cmp> all_of = {}) { add(SCMP_ACT_ALLOW, call, all_of); }
+
+  void refuse(int call, int error, std::initializer_list<scmp_arg_cmp> all_of = {}) {
+    add(SCMP_ACT_ERRNO(error), call, all_of);
+  }
+
+  Result<std::vector<sock_filter>> compile() {
+    const kj::AutoCloseFd file(memfd_create("policy", MFD_CLOEXEC));
+    check(file.get() < 0 ? -errno : seccomp_export_bpf(context_.get(), file));
+    std::vector<sock_filter> program(BPF_MAXINSNS);
+    const ssize_t size = pread(file, program.data(), program.size() * sizeof(sock_filter), 0);
+    if (size < 0) check(-errno);
+    if (error_ != 0) return fail("libseccomp cannot build the filter: {}", std::strerror(error_));
+    program.resize(size / sizeof(sock_filter));
+    return program;
+  }
+
+ private:
+  void add(std::uint32_t action, int call, std::initializer_list<scmp_arg_cmp> all_of) {
+    check(seccomp_rule_add_array(context_.get(), action, call, all_of.size(), all_of.begin()));
+  }
+
+  void check(int result) {
+    if (error_ == 0) error_ = -result;
+  }
+
+  std::unique_ptr<void, void (*)(scmp_filter_ctx)> context_;
+  int error_ = 0;
+};
+
+}  // namespace
+
+Result<std::vector<sock_filter>> compile_policy() {
+  Filter filter;
+  for (const int call : kAllowed) filter.allow(call);
+  for (const int command : kFcntlCommands) filter.allow(SYS_fcntl, {equal(1, command)});
+  for (const int advice : kMemoryAdvice) filter.allow(SYS_madvise, {equal(2, advice)});
+  for (const Refusal& refusal : kQuietRefusals) filter.refuse(refusal.call, refusal.error);
+
+  // Shared anonymous memory stays allocated when parts of it are unmapped, where no limit counts it.
+  filter.allow(SYS_mmap, {masked(3, MAP_SHARED, 0)});
+  filter.allow(SYS_mmap, {masked(3, MAP_ANONYMOUS, 0)});
+  // One end of a datagram pair could send to any named socket.
+  constexpr std::uint64_t kSocketType = ~std::uint64_t{SOCK_CLOEXEC | SOCK_NONBLOCK};
+  filter.allow(SYS_socketpair, {equal(0, AF_UNIX), masked(1, kSocketType, SOCK_STREAM)});
+  // Reading its own limits.
+  filter.allow(SYS_prlimit64, {equal(0, 0), equal(2, 0)});
+  filter.allow(SYS_ioctl, {equal(1, FIONREAD)});
+  filter.allow(SYS_ioctl, {equal(1, FIONBIO)});
+  filter.refuse(SYS_ioctl, ENOTTY, {equal(1, TCGETS)});  // isatty
+  return filter.compile();
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,61 @@
+// One system call of the confined process, held by the kernel until the host answers.
+//
+// The caller's other threads run meanwhile, and can change its memory. So whatever is read from there is read
+// once, and the host then acts on its copy. A call may proceed in the kernel only on the strength of its
+// registers, which cannot change.
+#pragma once
+
+#include <kj/io.h>
+#include <linux/seccomp.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "host/supervisor/confine/descriptors.h"
+#include "shared/base/bytes.h"
+
+namespace bulkhead {
+
+class Call {
+ public:
+  // Only when the listener is readable, or it waits. Empty if the caller was interrupted meanwhile.
+  static std::optional<Call> receive(int listener);
+
+  // False for a call through the i386 or x32 entry point, whose numbers mean other things.
+  bool is_native() const;
+  int number() const { return request_.data.nr; }
+  std::string name() const;
+  std::uint64_t argument(int index) const { return request_.data.args[index]; }
+  int int_argument(int index) const { return static_cast<int>(argument(index)); }
+
+  // An entry of the calling thread's folder in /proc.
+  std::filesystem::path proc(std::string_view entry) const;
+  // The link in /proc to one of the caller's descriptors.
+  std::filesystem::path descriptor(int fd) const;
+
+  // These return 0 or an errno value.
+  int read_path(std::uint64_t address, std::string& path);
+  int write(std::uint64_t address, ByteView bytes);
+  int replace_descriptor(int theirs, int ours, bool close_on_exec);
+
+  // Each call gets exactly one of these answers.
+  void finish(int error, std::int64_t value = 0);
+  void finish(const Opened& file, bool close_on_exec);
+  void proceed();
+
+ private:
+  Call(int listener, const seccomp_notif& request) : listener_(listener), request_(request) {}
+
+  int open_memory();
+  int add_descriptor(int ours, int theirs, std::uint32_t flags, bool close_on_exec);
+  void send(seccomp_notif_resp response);
+
+  int listener_;
+  seccomp_notif request_;
+  kj::AutoCloseFd memory_;
+};
+
+}  // namespace bulkhead

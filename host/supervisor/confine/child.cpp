@@ -1,0 +1,143 @@
+#include "host/supervisor/confine/child.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+
+namespace bulkhead {
+namespace {
+
+// posix_spawn's two sets of instructions. Keeps the first failure, so that they read as a list.
+class Launcher {
+ public:
+  Launcher() {
+    posix_spawn_file_actions_init(&actions_);
+    posix_spawnattr_init(&attributes_);
+  }
+  ~Launcher() {
+    posix_spawnattr_destroy(&attributes_);
+    posix_spawn_file_actions_destroy(&actions_);
+  }
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+
+  // Each goes by way of a number above them all, so that none overwrites another that is yet to move.
+  void pass_only(std::span<const int> descriptors) {
+    const int count = static_cast<int>(descriptors.size());
+    for (int target = 0; target < count; ++target) {
+      const int copy = fcntl(descriptors[target], F_DUPFD_CLOEXEC, count);
+      if (copy < 0) return check(errno);
+      copies_.emplace_back(copy);
+      check(posix_spawn_file_actions_adddup2(&actions_, copy, target));
+    }
+    check(posix_spawn_file_actions_addclosefrom_np(&actions_, count));
+  }
+
+  void detach() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    check(posix_spawnattr_setsigmask(&attributes_, &signals));
+    sigfillset(&signals);
+    check(posix_spawnattr_setsigdefault(&attributes_, &signals));
+    check(posix_spawnattr_setflags(&attributes_,
+                                   POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
+    check(posix_spawn_file_actions_addchdir_np(&actions_, "/"));
+  }
+
+  Result<pid_t> launch(const std::filesystem::path& program) {
+    std::string path = std::filesystem::absolute(program);
+    char* const arguments[] = {path.data(), nullptr};
+    // The mod's logs should keep the same time as the server's.
+    const char* zone = std::getenv("TZ");
+    std::string zone_setting = fmt::format("TZ={}", zone != nullptr ? zone : "");
+    char* const environment[] = {zone != nullptr ? zone_setting.data() : nullptr, nullptr};
+    pid_t pid = 0;
+    if (error_ == 0) check(posix_spawn(&pid, path.c_str(), &actions_, &attributes_, arguments, environment));
+    if (error_ != 0) return fail("cannot start {}: {}", path, std::strerror(error_));
+    return pid;
+  }
+
+ private:
+  void check(int error) {
+    if (error_ == 0) error_ = error;
+  }
+
+  posix_spawn_file_actions_t actions_{};
+  posix_spawnattr_t attributes_{};
+  std::vector<kj::AutoCloseFd> copies_;
+  int error_ = 0;
+};
+
+ProcessEnd end_from(int wait_status) {
+  if (WIFEXITED(wait_status)) {
+    return {fmt::format("exited with status {}", WEXITSTATUS(wait_status)), 0, WEXITSTATUS(wait_status)};
+  }
+  const int signal = WTERMSIG(wait_status);
+  const char* name = sigabbrev_np(signal);
+  return {name != nullptr ? fmt::format("was killed by SIG{}", name)
+                          : fmt::format("was killed by signal {}", signal),
+          signal, 0};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Child>> Child::spawn(const std::filesystem::path& program,
+                                            std::span<const int> descriptors) {
+  Launcher launcher;
+  launcher.pass_only(descriptors);
+  launcher.detach();
+  const auto pid = launcher.launch(program);
+  if (!pid) return pid.error();
+  std::unique_ptr<Child> child(new Child(*pid));
+  child->pidfd_ = kj::AutoCloseFd(static_cast<int>(syscall(SYS_pidfd_open, *pid, 0)));
+  if (child->pidfd_.get() < 0 || !child->tie_to_host()) {
+    return fail("cannot watch over {}: {}; the sandbox needs Linux 5.14 or later", program.string(),
+                std::strerror(errno));
+  }
+  return child;
+}
+
+// The host alone holds both ends of a pipe. Whichever closes first, the other raises its I/O signal, and that
+// is set to be SIGKILL for the child's process group. Unlike PR_SET_PDEATHSIG, this also reaches copies of
+// the child.
+bool Child::tie_to_host() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return false;
+  lifeline_[0] = kj::AutoCloseFd(ends[0]);
+  lifeline_[1] = kj::AutoCloseFd(ends[1]);
+  const auto arm = [&](int end) {
+    return fcntl(end, F_SETOWN, -pid_) == 0 && fcntl(end, F_SETSIG, SIGKILL) == 0 &&
+           fcntl(end, F_SETFL, O_ASYNC) == 0;
+  };
+  return arm(ends[0]) && arm(ends[1]);
+}
+
+Child::~Child() {
+  kill();
+  while (!reaped_) reaped_ = waitpid(pid_, nullptr, 0) >= 0 || errno != EINTR;
+}
+
+// Until it is reaped, its id cannot pass to another process.
+void Child::kill() {
+  if (!reaped_) ::kill(pid_, SIGKILL);
+}
+
+std::optional<ProcessEnd> Child::reap() {
+  int status = 0;
+  const pid_t ended = reaped_ ? 0 : waitpid(pid_, &status, WNOHANG);
+  if (ended == 0) return std::nullopt;
+  reaped_ = true;
+  // Whoever started the host may have left SIGCHLD ignored, and then the kernel discards the status.
+  return ended < 0 ? ProcessEnd{"ended", 0, -1} : end_from(status);
+}
+
+}  // namespace bulkhead

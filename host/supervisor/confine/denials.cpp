@@ -1,0 +1,25 @@
+#include "host/supervisor/confine/denials.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "shared/base/text.h"
+
+namespace bulkhead {
+
+void Denials::note(std::string_view action, std::string_view reason) {
+  constexpr std::size_t kMaxActionLength = 200;
+  if (seen_.size() > kMaxReported) return;
+  std::string line =
+      printable(fmt::format("the mod may not {}: {}", action.substr(0, kMaxActionLength), reason));
+  std::ranges::replace(line, '\n', '.');
+  if (!seen_.insert(line).second) return;
+  if (seen_.size() > kMaxReported) line = "the mod was denied many more things, which are not listed";
+  news_.push_back(std::move(line));
+}
+
+std::vector<std::string> Denials::take_news() { return std::exchange(news_, {}); }
+
+}  // namespace bulkhead

@@ -1,0 +1,60 @@
+#include "host/supervisor/confine/descriptor_calls.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <optional>
+#include <string>
+
+#include "host/supervisor/confine/listing.h"
+
+namespace bulkhead {
+namespace {
+
+struct DescriptorState {
+  off_t position = 0;
+  int flags = 0;
+};
+
+std::optional<DescriptorState> state_of(const Call& call, int fd) {
+  std::ifstream info(call.proc(fmt::format("fdinfo/{}", fd)));
+  DescriptorState state;
+  std::string label;
+  if (!(info >> label >> state.position >> label >> std::oct >> state.flags)) return std::nullopt;
+  return state;
+}
+
+}  // namespace
+
+void finish_with_status(Call& call, std::uint64_t address, const struct stat& status) {
+  call.finish(call.write(address, {reinterpret_cast<const std::uint8_t*>(&status), sizeof status}));
+}
+
+void answer_fstat(Call& call, int fd, std::uint64_t address) {
+  struct stat status {};
+  if (stat(call.descriptor(fd).c_str(), &status) != 0) return call.finish(EBADF);
+  if (Listing::is_listing(status)) {
+    status.st_mode = S_IFDIR | 0755;
+    status.st_nlink = 2;
+  }
+  finish_with_status(call, address, status);
+}
+
+// The host cannot move the caller's position, so it swaps the descriptor for one that stands further on.
+void answer_getdents(Call& call) {
+  const int fd = call.int_argument(0);
+  const auto state = state_of(call, fd);
+  if (!state) return call.finish(EBADF);
+  auto listing = Listing::open(call.descriptor(fd));
+  if (!listing) return call.finish(ENOTDIR);
+  const auto records = listing->read(state->position, static_cast<unsigned>(call.argument(2)));
+  if (!records) return call.finish(EINVAL);
+  if (records->empty()) return call.finish(0);
+  if (const int error = call.write(call.argument(1), *records)) return call.finish(error);
+  call.finish(call.replace_descriptor(fd, listing->fd(), (state->flags & O_CLOEXEC) != 0),
+              std::ssize(*records));
+}
+
+}  // namespace bulkhead

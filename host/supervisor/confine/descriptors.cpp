@@ -1,0 +1,62 @@
+#include "host/supervisor/confine/descriptors.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/openat2.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace bulkhead {
+namespace {
+
+int without_waiting(int flags) {
+  return flags | O_CLOEXEC | ((flags & O_PATH) != 0 ? 0 : O_NONBLOCK | O_NOCTTY);
+}
+
+}  // namespace
+
+Opened Opened::from(long result) {
+  return result < 0 ? failed(errno) : Opened{kj::AutoCloseFd(static_cast<int>(result)), 0};
+}
+
+bool changes_content(int flags) { return (flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC) != 0; }
+
+Opened open_now(const std::filesystem::path& path, int flags) {
+  return Opened::from(open(path.c_str(), without_waiting(flags), 0));
+}
+
+Opened open_without_links(const std::filesystem::path& path, int flags) {
+  open_how how{};
+  how.flags = without_waiting(flags);
+  how.mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? 0644 : 0;
+  how.resolve = RESOLVE_NO_SYMLINKS;
+  return Opened::from(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how));
+}
+
+Opened only_regular(Opened opened) {
+  struct stat status {};
+  if (opened && (fstat(opened.fd, &status) != 0 || !S_ISREG(status.st_mode))) return Opened::failed(EACCES);
+  return opened;
+}
+
+Opened sealed_file(const char* name, ByteView content) {
+  Opened file = Opened::from(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (!file) return file;
+  for (std::size_t done = 0; done < content.size();) {
+    const ssize_t written = pwrite(file.fd, &content[done], content.size() - done, static_cast<off_t>(done));
+    if (written < 0 && errno != EINTR) return Opened::failed(errno);
+    if (written > 0) done += written;
+  }
+  if (fcntl(file.fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0) {
+    return Opened::failed(errno);
+  }
+  return file;
+}
+
+Opened reopen(int fd) { return open_now(fmt::format("/proc/self/fd/{}", fd), O_RDONLY); }
+
+}  // namespace bulkhead

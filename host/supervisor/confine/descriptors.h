@@ -1,0 +1,42 @@
+// The ways in which the broker comes by a descriptor. Failures are errno values, since they go to the mod.
+#pragma once
+
+#include <kj/io.h>
+#include <sys/types.h>
+
+#include <filesystem>
+
+#include "shared/base/bytes.h"
+
+namespace bulkhead {
+
+struct Opened {
+  kj::AutoCloseFd fd;
+  int error = 0;
+
+  explicit operator bool() const { return error == 0; }
+
+  static Opened failed(int error) { return {nullptr, error}; }
+  // From what a system call returned, and errno.
+  static Opened from(long result);
+};
+
+// Whether an open with these flags could alter the file.
+bool changes_content(int flags);
+
+// Never waits for a FIFO, a device or a lease.
+Opened open_now(const std::filesystem::path& path, int flags);
+
+// The same, but fails if any part of the path is a link at that moment. A new file gets mode 0644.
+Opened open_without_links(const std::filesystem::path& path, int flags);
+
+// Passes on a regular file, and closes anything else.
+Opened only_regular(Opened opened);
+
+// A file in memory that nobody can change.
+Opened sealed_file(const char* name, ByteView content);
+
+// Another descriptor for the same file, for reading, with its own position.
+Opened reopen(int fd);
+
+}  // namespace bulkhead

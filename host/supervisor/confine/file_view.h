@@ -1,0 +1,40 @@
+// The file system as the mod sees it: what may be done in each area of the path map.
+// Functions that return an int return 0 or an errno value.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <string_view>
+
+#include "host/core/files/game_folders.h"
+#include "host/supervisor/confine/denials.h"
+#include "host/supervisor/confine/descriptors.h"
+#include "host/supervisor/confine/merged_folder.h"
+#include "host/supervisor/confine/path_map.h"
+
+namespace bulkhead {
+
+class FileView {
+ public:
+  // `library` is the sealed copy, and must outlive the view.
+  FileView(const GameFolders& folders, int library, const HiddenTest& is_hidden, Denials& denials);
+
+  Opened open(const Place& place, int flags);
+  int stat(const Place& place, struct stat& status) const;
+  int access(const Place& place, int mode) const;
+  int make_folder(const Place& place);
+  int remove(const Place& place, bool folder);
+  int rename(const Place& from, const Place& to, bool may_replace);
+
+ private:
+  Opened open_merged(MergedFolder& folder, const Place& place, int flags);
+  Opened open_to_read(const Place& place, int flags);
+  int refuse_change(std::string_view verb, const Place& place);
+
+  MergedFolder game_;
+  MergedFolder base_game_;
+  int library_;
+  Denials& denials_;
+};
+
+}  // namespace bulkhead

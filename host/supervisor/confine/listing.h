@@ -1,0 +1,45 @@
+// What the mod gets when it opens a folder. A real descriptor would let it leave through "..", so it gets a
+// sealed file that holds the folder's path and its entries, in the form that getdents64 returns.
+//
+// The host keeps nothing about a listing: the position is that of the mod's descriptor, and the mod's close
+// frees it all.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "host/core/files/disk.h"
+#include "host/supervisor/confine/descriptors.h"
+#include "shared/base/bytes.h"
+
+namespace bulkhead {
+
+class Listing {
+ public:
+  static Opened make(std::string_view folder, std::span<const DiskEntry> entries);
+  static bool is_listing(const struct stat& status);
+
+  // From a descriptor's link in /proc. Empty if that is no listing.
+  static std::optional<Listing> open(const std::filesystem::path& descriptor);
+
+  std::string folder() const;
+
+  // The whole records from `position` on that fit in `room` bytes. Empty at the end; nothing if the next does
+  // not fit. Afterwards fd() stands at the position that follows them.
+  std::optional<Bytes> read(off_t position, std::size_t room);
+  int fd() const { return fd_; }
+
+ private:
+  explicit Listing(kj::AutoCloseFd fd) : fd_(std::move(fd)) {}
+
+  kj::AutoCloseFd fd_;
+};
+
+}  // namespace bulkhead

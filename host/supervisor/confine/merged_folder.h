@@ -1,0 +1,59 @@
+// Several folders seen as one, in any letter case: the mod's own on top, and the installed ones beneath it.
+//
+// Only regular files and folders exist here. What is found by looking is then opened with links forbidden, so
+// a folder that is swapped for a link in between leads nowhere. Names have no "..". Functions that return an
+// int return 0 or an errno value.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "host/core/files/disk.h"
+#include "host/supervisor/confine/denials.h"
+#include "host/supervisor/confine/descriptors.h"
+#include "host/supervisor/confine/own_folder.h"
+
+namespace bulkhead {
+
+using HiddenTest = std::function<bool(const std::filesystem::path&)>;
+
+class MergedFolder {
+ public:
+  static constexpr std::size_t kMaxListed = 1 << 15;
+
+  struct Entry : DiskEntry {
+    bool own = false;
+  };
+
+  // Without `own`, it is read-only, and only find(), list() and open() for reading may be used.
+  MergedFolder(const std::vector<std::filesystem::path>& installed, std::optional<OwnFolder> own,
+               HiddenTest is_hidden, Denials& denials);
+
+  // The top always exists.
+  std::optional<Entry> find(PathView name) const;
+  std::vector<DiskEntry> list(PathView name) const;
+
+  // `found` is what find() gave, and is no folder. An installed file that is opened for writing is copied
+  // first.
+  Opened open(PathView name, const std::optional<Entry>& found, int flags);
+  Opened open_nameless(int flags);
+  int make_folder(PathView name);
+  int remove(PathView name, bool folder);
+  int rename(PathView from, PathView to, bool may_replace);
+
+ private:
+  std::optional<Entry> find_in(const std::filesystem::path& layer, PathView name, bool own) const;
+  bool is_visible(const DiskEntry& entry, bool own) const;
+  int check_parent(PathView name) const;
+  int check_removable(PathView name, const std::optional<Entry>& found) const;
+
+  std::vector<std::filesystem::path> installed_;
+  std::optional<OwnFolder> own_;
+  HiddenTest is_hidden_;
+  Denials& denials_;
+};
+
+}  // namespace bulkhead

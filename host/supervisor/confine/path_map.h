@@ -1,0 +1,62 @@
+// What a path means when the mod says it. This is a matter of text alone: ".." is resolved here, and no path
+// from the mod reaches the kernel as it was written.
+//
+// The mod starts in BASEDIR. There and in HOMEDIR, MOD is the game folder and baseq2 the base game's. Any
+// other name in BASEDIR is in the game folder too, for the mods that keep files in their working directory.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/core/files/disk.h"
+#include "host/core/files/game_folders.h"
+
+namespace bulkhead {
+
+enum class Area {
+  kGame,
+  kBaseGame,
+  kAbove,  // A folder on the way to those two. It exists, and that is all.
+  kOwnLibrary,
+  kSystemLibraries,
+  kSystemData,
+  kNullDevice,
+  kRandomDevice,
+  kProbed,  // Outside, but libraries look there unasked, so a refusal is no news.
+  kOutside,
+};
+
+struct Place {
+  Area area = Area::kOutside;
+  PathParts parts;   // From the top of the area.
+  std::string path;  // Absolute and without "..", as the mod sees it.
+};
+
+class PathMap {
+ public:
+  // `library_name` is where the mod finds its own library. The names beside it stand for those beside
+  // `library_path`, so that $ORIGIN works.
+  PathMap(const GameFolders& folders, std::string_view library_name,
+          const std::filesystem::path& library_path);
+
+  // `from` is the absolute folder at which a relative path starts.
+  Place locate(std::string_view from, std::string_view path) const;
+
+ private:
+  struct Root {
+    PathParts parts;
+    Area area;
+  };
+
+  void add_game(const GameFolders& folders, std::string_view name, Area area);
+  bool is_above(PathView parts) const;
+
+  std::vector<Root> roots_;  // Longest first.
+  PathParts basedir_;
+  PathParts library_name_;
+  PathParts origin_;
+};
+
+}  // namespace bulkhead

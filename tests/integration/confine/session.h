@@ -1,0 +1,39 @@
+#pragma once
+
+#include <kj/io.h>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/supervisor/confine/confined_process.h"
+
+namespace bulkhead::testing {
+
+// A probe, confined with base/ and home/ under `root` as its folders. It gets its channel as descriptor 3 and
+// a page of shared memory as 4. Files named "private.cfg" are hidden from it.
+class Session {
+ public:
+  explicit Session(const std::filesystem::path& root, const std::string& game = "mod",
+                   const std::string& home = "home");
+
+  ~Session() noexcept {}  // Spelt out, since that of a kj descriptor is not noexcept.
+
+  void tell(const std::vector<std::string>& words);
+  // The answer, or how the process ended instead.
+  std::string await();
+  std::string ask(const std::vector<std::string>& words);
+
+  std::unique_ptr<ConfinedProcess> process;
+  kj::AutoCloseFd shared_page;
+  std::string output;
+  std::vector<std::string> notices;
+  std::optional<ProcessEnd> end;
+
+ private:
+  kj::AutoCloseFd channel_;
+};
+
+}  // namespace bulkhead::testing
