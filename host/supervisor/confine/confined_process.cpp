@@ -55,9 +55,11 @@ class ConfinedProcess::Parts {
  public:
   Parts(const Spec& spec, kj::AutoCloseFd library)
       : library_(std::move(library)),
-        broker_({PathMap(spec.folders, library_name(), spec.library_path),
-                 FileView(spec.folders, library_, spec.is_hidden, denials_), spec.folders.basedir},
-                denials_) {}
+        own_folder_(spec.folders.mod_data(), denials_),
+        broker_(
+            {PathMap(spec.folders, library_name(), spec.library_path),
+             FileView(spec.folders, own_folder_, library_, spec.is_hidden, denials_), spec.folders.basedir},
+            denials_) {}
 
   // A real path, so that a debugger finds the library's symbols too.
   std::string library_name() const { return fmt::format("/proc/{}/fd/{}", getpid(), library_.get()); }
@@ -77,6 +79,7 @@ class ConfinedProcess::Parts {
 
   kj::AutoCloseFd library_;
   Denials denials_;
+  OwnFolder own_folder_;
   Broker broker_;
   kj::AutoCloseFd watched_;  // An epoll set of the next three, and of the child's end.
   kj::AutoCloseFd launch_socket_;

@@ -16,6 +16,9 @@
 namespace bulkhead {
 namespace {
 
+// A look-up that misses reads every folder on the way, so this bounds its cost.
+constexpr std::size_t kMaxDepth = 16;
+
 // The C library's fstat may be a newfstatat with an empty path.
 bool is_fstat_in_disguise(Call& call) {
   if (call.number() != SYS_newfstatat || (call.int_argument(3) & AT_EMPTY_PATH) == 0) return false;
@@ -86,7 +89,7 @@ int FileCalls::locate(Call& call, int index, bool at, Place& place) const {
     from = listing->folder();
   }
   place = map_.locate(from, path);
-  return 0;
+  return place.parts.size() > kMaxDepth ? ENAMETOOLONG : 0;
 }
 
 void FileCalls::open(const Request& request) {

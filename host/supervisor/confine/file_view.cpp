@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <optional>
+#include <string>
 
 #include "host/supervisor/confine/listing.h"
 
@@ -26,14 +27,22 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 
 }  // namespace
 
-FileView::FileView(const GameFolders& folders, int library, const HiddenTest& is_hidden, Denials& denials)
-    : game_(folders.installed(folders.game), OwnFolder(folders.mod_data(), denials), is_hidden, denials),
-      base_game_(folders.installed(kBaseGame), std::nullopt, is_hidden, denials),
+// A mod's writes to baseq2 stay in its own folder too. Refusing them would crash q2jump, which puts a skin
+// there and does not check.
+FileView::FileView(const GameFolders& folders, OwnFolder& own, int library, const HiddenTest& is_hidden,
+                   Denials& denials)
+    : game_(folders.installed(folders.game), own, {}, is_hidden, denials),
+      base_game_(folders.installed(kBaseGame), own, {std::string(kBaseGame)}, is_hidden, denials),
       library_(library),
       denials_(denials) {}
 
+MergedFolder* FileView::folder_of(const Place& place) {
+  if (place.area == Area::kGame) return &game_;
+  return place.area == Area::kBaseGame ? &base_game_ : nullptr;
+}
+
 int FileView::refuse_change(std::string_view verb, const Place& place) {
-  denials_.note(fmt::format("{} {}", verb, place.path), "it can change only files in its own game folder");
+  denials_.note(fmt::format("{} {}", verb, place.path), "it is outside the game's folders");
   return EACCES;
 }
 
@@ -41,10 +50,10 @@ Opened FileView::open(const Place& place, int flags) {
   if ((flags & O_ACCMODE) == O_ACCMODE) return Opened::failed(EINVAL);
   // tmpfile() asks for one in /tmp. Having no name, it may as well be in the mod's own folder.
   if ((flags & O_TMPFILE) == O_TMPFILE) return game_.open_nameless(flags);
-  if (place.area == Area::kGame) return open_merged(game_, place, flags);
+  if (MergedFolder* folder = folder_of(place)) return open_merged(*folder, place, flags);
   if (place.area == Area::kNullDevice && place.parts.empty()) return open_now("/dev/null", flags & O_ACCMODE);
   if (changes_content(flags) || (flags & O_CREAT) != 0) return Opened::failed(refuse_change("write", place));
-  return open_to_read(place, flags);
+  return open_outside(place);
 }
 
 Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags) {
@@ -58,10 +67,8 @@ Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags
   return folder.open(place.parts, found, flags);
 }
 
-Opened FileView::open_to_read(const Place& place, int flags) {
+Opened FileView::open_outside(const Place& place) {
   switch (place.area) {
-    case Area::kBaseGame:
-      return open_merged(base_game_, place, flags);
     case Area::kOwnLibrary:
       return reopen(library_);
     case Area::kSystemLibraries:
@@ -79,12 +86,9 @@ Opened FileView::open_to_read(const Place& place, int flags) {
   }
 }
 
-int FileView::stat(const Place& place, struct stat& status) const {
+int FileView::stat(const Place& place, struct stat& status) {
+  if (const MergedFolder* folder = folder_of(place)) return status_of(folder->find(place.parts), status);
   switch (place.area) {
-    case Area::kGame:
-      return status_of(game_.find(place.parts), status);
-    case Area::kBaseGame:
-      return status_of(base_game_.find(place.parts), status);
     case Area::kAbove:
       status = {};
       status.st_mode = S_IFDIR | 0111;
@@ -106,27 +110,29 @@ int FileView::stat(const Place& place, struct stat& status) const {
   }
 }
 
-int FileView::access(const Place& place, int mode) const {
+int FileView::access(const Place& place, int mode) {
   struct stat status {};
   if (const int error = stat(place, status)) return error;
-  const bool writable = place.area == Area::kGame || place.area == Area::kNullDevice;
+  const bool writable = folder_of(place) != nullptr || place.area == Area::kNullDevice;
   return (mode & W_OK) != 0 && !writable ? EACCES : 0;
 }
 
 int FileView::make_folder(const Place& place) {
-  if (place.area == Area::kGame) return game_.make_folder(place.parts);
+  if (MergedFolder* folder = folder_of(place)) return folder->make_folder(place.parts);
   // Mods make each folder along an absolute path, and stop at any other error.
   return access(place, F_OK) == 0 ? EEXIST : refuse_change("make the folder", place);
 }
 
 int FileView::remove(const Place& place, bool folder) {
-  return place.area == Area::kGame ? game_.remove(place.parts, folder) : refuse_change("delete", place);
+  MergedFolder* parent = folder_of(place);
+  return parent != nullptr ? parent->remove(place.parts, folder) : refuse_change("delete", place);
 }
 
 int FileView::rename(const Place& from, const Place& to, bool may_replace) {
-  if (from.area != Area::kGame) return refuse_change("rename", from);
-  if (to.area != Area::kGame) return refuse_change("write", to);
-  return game_.rename(from.parts, to.parts, may_replace);
+  MergedFolder* folder = folder_of(from);
+  if (folder == nullptr) return refuse_change("rename", from);
+  if (folder_of(to) == nullptr) return refuse_change("write", to);
+  return folder == folder_of(to) ? folder->rename(from.parts, to.parts, may_replace) : EXDEV;
 }
 
 }  // namespace bulkhead

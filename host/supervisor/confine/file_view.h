@@ -16,19 +16,22 @@ namespace bulkhead {
 
 class FileView {
  public:
-  // `library` is the sealed copy, and must outlive the view.
-  FileView(const GameFolders& folders, int library, const HiddenTest& is_hidden, Denials& denials);
+  // `library` is the sealed copy. It, `own` and `denials` must outlive the view.
+  FileView(const GameFolders& folders, OwnFolder& own, int library, const HiddenTest& is_hidden,
+           Denials& denials);
 
   Opened open(const Place& place, int flags);
-  int stat(const Place& place, struct stat& status) const;
-  int access(const Place& place, int mode) const;
+  int stat(const Place& place, struct stat& status);
+  int access(const Place& place, int mode);
   int make_folder(const Place& place);
   int remove(const Place& place, bool folder);
   int rename(const Place& from, const Place& to, bool may_replace);
 
  private:
+  // Null outside the game's folders.
+  MergedFolder* folder_of(const Place& place);
   Opened open_merged(MergedFolder& folder, const Place& place, int flags);
-  Opened open_to_read(const Place& place, int flags);
+  Opened open_outside(const Place& place);
   int refuse_change(std::string_view verb, const Place& place);
 
   MergedFolder game_;

@@ -30,15 +30,21 @@ std::vector<fs::path> folders_named(const fs::path& layer, PathView name) {
 
 }  // namespace
 
-MergedFolder::MergedFolder(const std::vector<fs::path>& installed, std::optional<OwnFolder> own,
+MergedFolder::MergedFolder(const std::vector<fs::path>& installed, OwnFolder& own, PathParts own_prefix,
                            HiddenTest is_hidden, Denials& denials)
-    : own_(std::move(own)), is_hidden_(std::move(is_hidden)), denials_(denials) {
+    : own_(own), own_prefix_(std::move(own_prefix)), is_hidden_(std::move(is_hidden)), denials_(denials) {
   // The admin may have made a game's folder a link; below it, links are the package's.
   for (const fs::path& folder : installed) {
     std::error_code error;
     fs::path real = fs::weakly_canonical(folder, error);
     if (!error) installed_.push_back(std::move(real));
   }
+}
+
+PathParts MergedFolder::in_own(PathView name) const {
+  PathParts parts = own_prefix_;
+  parts.insert(parts.end(), name.begin(), name.end());
+  return parts;
 }
 
 bool MergedFolder::is_visible(const DiskEntry& entry, bool own) const {
@@ -61,7 +67,7 @@ std::optional<MergedFolder::Entry> MergedFolder::find_in(const fs::path& layer, 
 
 std::optional<MergedFolder::Entry> MergedFolder::find(PathView name) const {
   if (is_mod_data(name)) return std::nullopt;
-  if (auto found = own_ ? find_in(own_->path(), name, true) : std::nullopt) return found;
+  if (auto found = find_in(own_.path(), in_own(name), true)) return found;
   for (const fs::path& layer : installed_) {
     if (auto found = find_in(layer, name, false)) return found;
   }
@@ -86,9 +92,7 @@ std::vector<DiskEntry> MergedFolder::list(PathView name) const {
       if (taken.insert(to_lower(child)).second) entries.push_back(std::move(entry));
     }
   };
-  if (own_) {
-    for (const fs::path& folder : folders_named(own_->path(), name)) add(folder, true);
-  }
+  for (const fs::path& folder : folders_named(own_.path(), in_own(name))) add(folder, true);
   for (const fs::path& layer : installed_) {
     for (const fs::path& folder : folders_named(layer, name)) add(folder, false);
   }
@@ -104,43 +108,41 @@ Opened MergedFolder::open(PathView name, const std::optional<Entry>& found, int 
   const int mode = flags & (O_ACCMODE | O_APPEND | O_TRUNC | O_SYNC);
   if (!found) {
     const int error = (flags & O_CREAT) == 0 ? ENOENT : check_parent(name);
-    return error != 0 ? Opened::failed(error) : own_->create(name, mode);
+    return error != 0 ? Opened::failed(error) : own_.create(in_own(name), mode);
   }
   if (found->own || !changes_content(flags)) return only_regular(open_without_links(found->path, mode));
-  if ((flags & O_TRUNC) != 0) return own_->create(name, mode);
+  if ((flags & O_TRUNC) != 0) return own_.create(in_own(name), mode);
   if (found->status.st_size > OwnFolder::kMaxCopied) {
-    denials_.note(
-        "change " + found->path.string(),
-        fmt::format("it is too large to copy while the game runs; move it to {}", own_->path().string()));
+    denials_.note("change " + found->path.string(),
+                  fmt::format("it is too large to copy while the game runs; move it to {}",
+                              (own_.path() / join_path(in_own(name))).string()));
     return Opened::failed(EFBIG);
   }
-  return own_->create_copy(name, found->path, mode);
+  return own_.create_copy(in_own(name), found->path, mode);
 }
 
-Opened MergedFolder::open_nameless(int flags) {
-  return own_->create_nameless(flags & (O_ACCMODE | O_APPEND));
-}
+Opened MergedFolder::open_nameless(int flags) { return own_.create_nameless(flags & (O_ACCMODE | O_APPEND)); }
 
 int MergedFolder::make_folder(PathView name) {
   if (find(name)) return EEXIST;
   if (const int error = check_parent(name)) return error;
-  return own_->make_folder(name);
+  return own_.make_folder(in_own(name));
 }
 
 int MergedFolder::check_removable(PathView name, const std::optional<Entry>& found) const {
   if (!found) return ENOENT;
   if (name.empty()) return EBUSY;
   if (found->own) return 0;
-  denials_.note(
-      "delete or rename " + found->path.string(),
-      fmt::format("it is installed; move it to {} to make it the mod's own", own_->path().string()));
+  denials_.note("delete or rename " + found->path.string(),
+                fmt::format("it is installed; move it to {} to make it the mod's own",
+                            (own_.path() / join_path(in_own(name))).string()));
   return EACCES;
 }
 
 int MergedFolder::remove(PathView name, bool folder) {
   const auto found = find(name);
   if (const int error = check_removable(name, found)) return error;
-  return own_->remove(found->path, folder);
+  return own_.remove(found->path, folder);
 }
 
 int MergedFolder::rename(PathView from, PathView to, bool may_replace) {
@@ -149,14 +151,14 @@ int MergedFolder::rename(PathView from, PathView to, bool may_replace) {
   if (to.empty()) return EBUSY;
   if (const int error = check_parent(to)) return error;
   const auto target = find(to);
-  if (!target || target->path == source->path) return own_->rename(source->path, to);
+  if (!target || target->path == source->path) return own_.rename(source->path, in_own(to));
   if (!may_replace) return EEXIST;
   if (source->is_folder() != target->is_folder()) return target->is_folder() ? EISDIR : ENOTDIR;
   if (target->is_folder() && !list(to).empty()) return ENOTEMPTY;
   // The name keeps the spelling that it has, or there would be two files of one name.
-  PathParts spelt(to.begin(), to.end());
+  PathParts spelt = in_own(to);
   spelt.back() = target->path.filename();
-  return own_->rename(source->path, spelt);
+  return own_.rename(source->path, spelt);
 }
 
 }  // namespace bulkhead

@@ -28,8 +28,8 @@ class MergedFolder {
     bool own = false;
   };
 
-  // Without `own`, it is read-only, and only find(), list() and open() for reading may be used.
-  MergedFolder(const std::vector<std::filesystem::path>& installed, std::optional<OwnFolder> own,
+  // Changes go to `own`, in the subfolder that `own_prefix` names.
+  MergedFolder(const std::vector<std::filesystem::path>& installed, OwnFolder& own, PathParts own_prefix,
                HiddenTest is_hidden, Denials& denials);
 
   // The top always exists.
@@ -46,12 +46,14 @@ class MergedFolder {
 
  private:
   std::optional<Entry> find_in(const std::filesystem::path& layer, PathView name, bool own) const;
+  PathParts in_own(PathView name) const;
   bool is_visible(const DiskEntry& entry, bool own) const;
   int check_parent(PathView name) const;
   int check_removable(PathView name, const std::optional<Entry>& found) const;
 
   std::vector<std::filesystem::path> installed_;
-  std::optional<OwnFolder> own_;
+  OwnFolder& own_;
+  PathParts own_prefix_;
   HiddenTest is_hidden_;
   Denials& denials_;
 };

@@ -110,13 +110,17 @@ TEST_F(ModFiles, AListingIsMerged) {
   EXPECT_EQ(mod.ask({"list", "mod/many"}) + " ", many);
 }
 
-TEST_F(ModFiles, TheBaseGameIsReadOnlyUnlessItIsTheGame) {
+TEST_F(ModFiles, WritesToTheBaseGameLandInModDataToo) {
   root.put("base/baseq2/maps/dm1.bsp", "map");
   EXPECT_EQ(mod.ask({"read", "baseq2/maps/DM1.bsp"}), "map");
   EXPECT_EQ(mod.ask({"list", at("home/baseq2/maps")}), "dm1.bsp");
-  EXPECT_EQ(mod.ask({"writable", "baseq2/maps"}), "EACCES");
-  EXPECT_EQ(mod.ask({"write", "baseq2/maps/dm1.bsp", "a", ""}), "EACCES");
-  EXPECT_EQ(mod.ask({"mkdir", "baseq2/new"}), "EACCES");
+  EXPECT_EQ(mod.ask({"writable", "baseq2/maps"}), "ok");
+  EXPECT_EQ(mod.ask({"write", "baseq2/maps/dm1.bsp", "a", "!"}), "ok");
+  EXPECT_EQ(mod.ask({"mkdir", "baseq2/players"}), "ok");
+  EXPECT_EQ(mod.ask({"rename", "baseq2/maps/dm1.bsp", "mod/dm1.bsp"}), "EXDEV");
+  EXPECT_EQ(mod.ask({"list", "baseq2"}), "maps/ players/");
+  EXPECT_EQ(own("baseq2/maps/dm1.bsp"), "map!");
+  EXPECT_EQ(read_file(at("base/baseq2/maps/dm1.bsp")), "map");
 
   Session base(root.path(), "baseq2", "base");
   EXPECT_EQ(base.ask({"write", "baseq2/log", "w", "text"}), "ok");
@@ -171,6 +175,8 @@ TEST_F(ModFiles, LinksAndFifosThatCameWithThePackageLeadNowhere) {
   EXPECT_EQ(mod.ask({"read", "secret"}), "ENOENT");
   EXPECT_EQ(mod.ask({"write", "new", "w", ""}), "ELOOP");
   EXPECT_EQ(mod.ask({"mkdir", "new"}), "ELOOP");
+  EXPECT_EQ(mod.ask({"mkdir", "baseq2/new"}), "ELOOP");
+  EXPECT_EQ(std::distance(fs::directory_iterator(at("outside")), {}), 1);
   EXPECT_EQ(read_file(secret), "secret");
 }
 
@@ -220,6 +226,7 @@ TEST_F(ModFiles, BadArgumentsGetErrors) {
   EXPECT_EQ(mod.ask({"bad_pointers"}), "EFAULT EFAULT");
   EXPECT_EQ(mod.ask({"read", std::string(5000, 'a')}), "ENAMETOOLONG");
   EXPECT_EQ(mod.ask({"write", std::string(300, 'a'), "w", ""}), "ENAMETOOLONG");
+  EXPECT_EQ(mod.ask({"read", "a/b/c/d/e/f/g/h/i/j/k/l/m/n/o/p/q"}), "ENAMETOOLONG");
   EXPECT_EQ(mod.ask({"read", ""}), "ENOENT");
 }
 
