@@ -2,7 +2,8 @@
 find_package(PkgConfig REQUIRED)
 find_package(CapnProto CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
-pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+# Static, because mods have functions of the same names (MD5Init) that a shared libmd would take the place of.
+find_library(BULKHEAD_LIBMD libmd.a REQUIRED)

@@ -2,7 +2,7 @@ bulkhead_box(base USES fmt::fmt)
 bulkhead_box(math)
 bulkhead_box(abi USES shared_math)
 
-bulkhead_box(formats USES shared_base shared_abi PkgConfig::md)
+bulkhead_box(formats USES shared_base shared_abi ${BULKHEAD_LIBMD})
 bulkhead_box(world USES shared_formats)
 bulkhead_box(movement USES shared_abi)
 

@@ -10,4 +10,8 @@ inline constexpr int kLaunchDescriptor = 0;
 // Where the descriptors that the host chose to pass begin.
 inline constexpr int kFirstPassedDescriptor = 3;
 
+// What a game process is passed: the socket for RPC, and the shared region.
+inline constexpr int kChannelDescriptor = kFirstPassedDescriptor;
+inline constexpr int kRegionDescriptor = kFirstPassedDescriptor + 1;
+
 }  // namespace bulkhead

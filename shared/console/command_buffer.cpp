@@ -40,7 +40,7 @@ std::optional<Statement> CommandBuffer::next() {
 }
 
 CommandBuffer::Hold CommandBuffer::hold() {
-  Hold hold = std::make_shared<const Output>(output_);
+  Hold hold = std::make_shared<const Audience>(audience_);
   hold_ = hold;
   return hold;
 }
@@ -49,6 +49,11 @@ void CommandBuffer::frame_passed() {
   if (!waiting()) return;
   frames_to_wait_--;
   insertions_ = 0;
+}
+
+void CommandBuffer::clear() {
+  while (!scripts_.empty()) drop_first();
+  frames_to_wait_ = 0;
 }
 
 void CommandBuffer::drop_first() {

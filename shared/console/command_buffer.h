@@ -23,21 +23,26 @@ struct Statement {
   std::string place;  // "server.cfg:12", or empty.
 };
 
+// Whoever reads the output of a buffer's commands.
+struct Audience {
+  std::function<void(std::string_view)> print;
+  bool reads_log = false;  // So what goes to the server's log need not be printed to them as well.
+};
+
 // The commands that one party has yet to have run, and where their output goes. The terminal, the mod and
 // each rcon request have their own, so that one that waits for the game holds up no other.
 class CommandBuffer {
  public:
-  using Output = std::function<void(std::string_view)>;
   // No statement comes out of the buffer while a Hold lives. It is also the way to print a late answer.
-  using Hold = std::shared_ptr<const Output>;
+  using Hold = std::shared_ptr<const Audience>;
 
   static constexpr std::size_t kCapacity = 4 << 20;
   // Aliases and configs entered since the buffer last ran dry or waited. More than this is a loop.
   static constexpr int kMaxInsertions = 1000;
 
-  explicit CommandBuffer(Output output) : output_(std::move(output)) {}
+  explicit CommandBuffer(Audience audience) : audience_(std::move(audience)) {}
 
-  void print(std::string_view text) const { output_(text); }
+  void print(std::string_view text) const { audience_.print(text); }
 
   // After all that is waiting. The end of a script ends its last statement. False if the buffer is full.
   [[nodiscard]] bool append(Script script);
@@ -51,6 +56,7 @@ class CommandBuffer {
   Hold hold();
   void wait(int frames) { frames_to_wait_ = frames; }
   void frame_passed();
+  void clear();
 
   bool waiting() const { return frames_to_wait_ > 0; }
   bool finished() const { return scripts_.empty() && hold_.expired(); }
@@ -65,10 +71,10 @@ class CommandBuffer {
 
   void drop_first();
 
-  Output output_;
+  Audience audience_;
   std::deque<Cursor> scripts_;
   std::size_t bytes_ = 0;
-  std::weak_ptr<const Output> hold_;
+  std::weak_ptr<const Audience> hold_;
   int frames_to_wait_ = 0;
   int insertions_ = 0;
 };

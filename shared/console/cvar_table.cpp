@@ -20,6 +20,14 @@ Status check_against_spec(const CvarTable::Entry& entry, std::string_view value)
               entry.cvar.value);
 }
 
+void share(const CvarTable::Entry& entry, std::vector<Cvar>& list) {
+  Cvar seen = mod_access(entry) == ModAccess::kNone ? Cvar{entry.cvar.name, "", std::nullopt, 0} : entry.cvar;
+  list.push_back(seen);
+  if (!entry.spec || entry.spec->also.empty()) return;
+  seen.name = entry.spec->also;
+  list.push_back(std::move(seen));
+}
+
 }  // namespace
 
 CvarCheck number_between(double low, double high) {
@@ -127,22 +135,15 @@ std::string CvarTable::info_string(int flag) const {
   return info;
 }
 
-std::vector<Cvar> CvarTable::share_all() {
-  for (const Entry& entry : entries_) unshared_.insert(entry.cvar.name);
-  return share_changes();
+std::vector<Cvar> CvarTable::share_all() const {
+  std::vector<Cvar> list;
+  for (const Entry& entry : entries_) share(entry, list);
+  return list;
 }
 
 std::vector<Cvar> CvarTable::share_changes() {
   std::vector<Cvar> list;
-  for (const std::string& name : std::exchange(unshared_, {})) {
-    const Entry& entry = *find(name);
-    Cvar seen = mod_access(entry) == ModAccess::kNone ? Cvar{name, "", std::nullopt, 0} : entry.cvar;
-    list.push_back(seen);
-    if (entry.spec && !entry.spec->also.empty()) {
-      seen.name = entry.spec->also;
-      list.push_back(std::move(seen));
-    }
-  }
+  for (const std::string& name : std::exchange(unshared_, {})) share(*find(name), list);
   return list;
 }
 

@@ -62,8 +62,8 @@ class CvarTable {
   std::string info_string(int flag) const;
 
   // The game process keeps a copy of the table. These keep the two alike: all cvars as the mod may see them,
-  // those that changed here since the last call of either, and a change that was made there.
-  std::vector<Cvar> share_all();
+  // those that changed here since the last time of asking, and a change that was made there.
+  std::vector<Cvar> share_all() const;
   std::vector<Cvar> share_changes();
   Status adopt(const Cvar& from_mod);
 

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "shared/console/cvar.h"
+
+namespace bulkhead {
+
+class EffectLog;
+
+// The game process's copy of the host's cvars. A mod's changes show through its pointers at once, and go to
+// the host as effects; if the host refuses one, it sends the cvar back with the next step.
+class CvarMirror {
+ public:
+  explicit CvarMirror(EffectLog& effects) : effects_(effects) {}
+
+  void update(const Cvar& from_host);
+
+  // gi.cvar. With no value it only looks. Null if there is no such cvar and none can be made.
+  GameCvar* get(std::string_view name, const char* value, int flags);
+  GameCvar* set(std::string_view name, std::string_view value, SetMode mode);
+
+  int integer(std::string_view name) const;
+
+ private:
+  struct Entry {
+    Cvar cvar;
+    GameCvar view{};
+    std::unique_ptr<std::string> string;           // The mod's own copy of the value, which it may write to.
+    std::unique_ptr<std::string> previous_string;  // Some mods read it until they notice `modified`.
+  };
+
+  Entry& add(const Cvar& cvar);
+  static void assign(Entry& entry, const Cvar& cvar);
+
+  EffectLog& effects_;
+  std::map<std::string, Entry, std::less<>> entries_;
+  GameCvar* newest_ = nullptr;
+};
+
+}  // namespace bulkhead

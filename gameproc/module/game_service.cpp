@@ -1,0 +1,272 @@
+#include "gameproc/module/game_service.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <utility>
+
+#include "gameproc/module/imports.h"
+#include "ipc/rpc/convert.h"
+#include "shared/abi/features.h"
+#include "shared/protocol/info_string.h"
+
+namespace bulkhead {
+namespace {
+
+using Input = rpc::Input;
+
+// Mods edit a userinfo in place, and some read a second string after its NUL.
+class UserinfoBuffer {
+ public:
+  explicit UserinfoBuffer(std::string_view userinfo, std::string_view extra = {}) {
+    const std::size_t length = userinfo.copy(text_.data(), kMaxInfoString - 1);
+    extra.copy(&text_[length + 1], kMaxInfoString - 1);
+  }
+
+  char* data() { return text_.data(); }
+  std::string_view text() const { return {text_.data(), strnlen(text_.data(), 2 * kMaxInfoString)}; }
+
+ private:
+  std::array<char, 4 * kMaxInfoString> text_{};
+};
+
+Words words_from(rpc::Words::Reader in) {
+  Words words{{}, in.getArgs().cStr()};
+  for (const capnp::Text::Reader word : in.getArgv()) words.list.emplace_back(from_rpc(word));
+  return words;
+}
+
+UserCmd move_from(Input::Move::Reader in) {
+  return {in.getMsec(),    in.getButtons(),   {in.getPitch(), in.getYaw(), in.getRoll()},
+          in.getForward(), in.getSide(),      in.getUp(),
+          in.getImpulse(), in.getLightLevel()};
+}
+
+void set_all(Configstrings& configstrings, capnp::List<rpc::Configstring>::Reader list) {
+  configstrings = {};
+  for (const auto entry : list) configstrings.set(entry.getIndex(), from_rpc(entry.getText()));
+}
+
+// The mod opens the file itself, and expects its folder to be there.
+std::string path_to_write(capnp::Text::Reader path) {
+  std::error_code left_to_the_mod;
+  std::filesystem::create_directories(std::filesystem::path(path.cStr()).parent_path(), left_to_the_mod);
+  return path.cStr();
+}
+
+}  // namespace
+
+kj::Promise<void> GameService::step(StepContext context) {
+  const auto request = context.getParams();
+  auto answer = context.getResults().initAnswer();
+  runtime_.effects.begin_step(context.getResultsOrphanage());
+  for (const auto cvar : request.getCvars()) runtime_.cvars.update(from_rpc(cvar));
+
+  const std::optional<std::string> error = runtime_.guard([&] {
+    if (frame_sent_) clear_events();
+    const auto inputs = request.getInputs();
+    for (unsigned i = 0; i < inputs.size() && !refusal_; i++) {
+      runtime_.effects.begin_input(i);
+      run(inputs[i]);
+    }
+  });
+
+  if (error || refusal_) {
+    runtime_.effects.abandon_step();
+    error ? answer.setError(to_rpc(*error)) : answer.setRefusal(to_rpc(refusal_->message));
+    return kj::READY_NOW;
+  }
+  auto completed = answer.initCompleted();
+  describe_edicts(completed.initEdicts());
+  runtime_.effects.finish_step(completed);
+  return kj::READY_NOW;
+}
+
+void GameService::run(Input::Reader input) {
+  switch (input.which()) {
+    case Input::LOAD:
+      return load(input.getLoad());
+    case Input::INIT:
+      return init(input.getInit().getMaxClients());
+    case Input::SHUTDOWN:
+      return shut_down();
+    case Input::SPAWN_ENTITIES:
+      return spawn_entities(input.getSpawnEntities());
+    case Input::MARK_BASELINES:
+      return mark_baselines();
+    case Input::RUN_FRAME:
+      return run_frame(input.getRunFrame());
+    case Input::WRITE_GAME:
+      return call(&GameExport::write_game, path_to_write(input.getWriteGame().getPath()).data(),
+                  static_cast<int>(input.getWriteGame().getAutosave()));
+    case Input::READ_GAME:
+      return call(&GameExport::read_game, std::string(input.getReadGame().cStr()).data());
+    case Input::WRITE_LEVEL:
+      return write_level(input.getWriteLevel());
+    case Input::READ_LEVEL:
+      return read_level(input.getReadLevel());
+    case Input::SERVER_COMMAND:
+      runtime_.words = words_from(input.getServerCommand());
+      return call(&GameExport::server_command);
+    default:
+      return run_for_client(input);
+  }
+}
+
+void GameService::run_for_client(Input::Reader input) {
+  const auto slot = static_cast<ClientSlot>(input.getClient());
+  Edict* const edict = &edict_of(slot);
+  switch (input.which()) {
+    case Input::CLIENT_CONNECT:
+      return connect(slot, input.getClientConnect());
+    case Input::CLIENT_USERINFO_CHANGED: {
+      UserinfoBuffer userinfo(from_rpc(input.getClientUserinfoChanged()));
+      call(&GameExport::client_userinfo_changed, edict, userinfo.data());
+      return runtime_.effects.reply(true, userinfo.text());
+    }
+    case Input::CLIENT_BEGIN:
+      edict->s.number = number(entity_of(slot));
+      return call(&GameExport::client_begin, edict);
+    case Input::CLIENT_COMMAND:
+      runtime_.words = words_from(input.getClientCommand());
+      return call(&GameExport::client_command, edict);
+    case Input::CLIENT_THINK: {
+      UserCmd move = move_from(input.getClientThink());
+      return call(&GameExport::client_think, edict, &move);
+    }
+    case Input::CLIENT_DISCONNECT:
+      runtime_.connected.erase(slot);
+      return call(&GameExport::client_disconnect, edict);
+    default:
+      runtime_.raise("the game process is older than the server, and does not know its input {}",
+                     +input.which());
+  }
+}
+
+void GameService::load(Input::Load::Reader input) {
+  std::srand(input.getSeed());  // Most mods leave that to the engine.
+  const Result<Library> library = Library::open(input.getLibrary().cStr());
+  if (!library) {
+    refusal_ = library.error();
+    return;
+  }
+  library_ = *library;
+  runtime_.exports = library_->entry_point()(bind_imports(runtime_));
+  if (const Status usable = check_exports(runtime_.exports); !usable) refusal_ = usable.error();
+}
+
+void GameService::init(int max_clients) {
+  runtime_.exports->init();
+  runtime_.max_clients = max_clients;
+  runtime_.refresh_edicts();
+  for (int i = 1; i <= max_clients; i++) runtime_.edicts()[i].s.number = i;
+}
+
+void GameService::shut_down() {
+  if (runtime_.exports->shutdown != nullptr) runtime_.exports->shutdown();
+  runtime_.exports = nullptr;
+  library_->close();
+  std::fflush(nullptr);  // The process is killed next, and mods count on exit() for this.
+}
+
+void GameService::spawn_entities(Input::Level::Reader level) {
+  Result<std::unique_ptr<Map>> map = Map::load(ByteView(level.getBsp().begin(), level.getBsp().size()));
+  if (!map) runtime_.raise("{}", map.error().message);
+  runtime_.enter_level(std::move(*map));
+  runtime_.move_rules.air_accelerate = level.getAirAccelerate();
+  set_all(runtime_.configstrings, level.getConfigstrings());
+  map_name_ = from_rpc(level.getName());
+  entities_ = from_rpc(level.getEntities());
+  spawn_point_ = from_rpc(level.getSpawnPoint());
+  call(&GameExport::spawn_entities, map_name_.data(), entities_.data(), spawn_point_.data());
+}
+
+void GameService::mark_baselines() {
+  for (int i = 1; i < edicts_in_use(); i++) {
+    Edict& edict = runtime_.edicts()[i];
+    if (edict.inuse == 0 || (edict.s.modelindex[0] == 0 && edict.s.sound == 0 && edict.s.effects == 0))
+      continue;
+    edict.s.number = i;
+    edict.s.old_origin = edict.s.origin;
+  }
+}
+
+void GameService::run_frame(capnp::List<Input::Ping>::Reader pings) {
+  for (const auto ping : pings) {
+    GameClient* client = edict_of(static_cast<ClientSlot>(ping.getClient())).client;
+    if (client != nullptr) client->ping = ping.getMilliseconds();
+  }
+  call(&GameExport::run_frame);
+  publish_frame();
+}
+
+// Unused, the players are left out of the file, so they come back at a spawn point and not as bodies.
+void GameService::write_level(capnp::Text::Reader path) {
+  std::array<int, kMaxClients + 1> inuse{};
+  for (int i = 1; i <= runtime_.max_clients; i++) inuse[i] = std::exchange(runtime_.edicts()[i].inuse, 0);
+  call(&GameExport::write_level, path_to_write(path).data());
+  for (int i = 1; i <= runtime_.max_clients; i++) runtime_.edicts()[i].inuse = inuse[i];
+}
+
+void GameService::read_level(Input::SavedLevel::Reader level) {
+  runtime_.reset_world();
+  set_all(runtime_.configstrings, level.getConfigstrings());
+  for (const int portal : level.getOpenPortals()) runtime_.world().portals().set(portal, true);
+  call(&GameExport::read_level, std::string(level.getPath().cStr()).data());
+}
+
+void GameService::connect(ClientSlot slot, Input::ClientConnect::Reader input) {
+  UserinfoBuffer userinfo(from_rpc(input.getUserinfo()), from_rpc(input.getExtra()));
+  edict_of(slot).s.number = number(entity_of(slot));
+  const auto client_connect = runtime_.exports->client_connect;
+  const bool accepted = client_connect == nullptr || client_connect(&edict_of(slot), userinfo.data()) != 0;
+  runtime_.refresh_edicts();
+  if (accepted) {
+    runtime_.connected.insert(slot);
+    call(&GameExport::client_userinfo_changed, &edict_of(slot), userinfo.data());
+  }
+  runtime_.effects.reply(accepted, userinfo.text());
+}
+
+int GameService::edicts_in_use() const {
+  return std::clamp(runtime_.exports->num_edicts, 0, runtime_.edicts().capacity);
+}
+
+// Only once the host has the frame, so that an event raised between frames lasts until the next.
+void GameService::clear_events() {
+  frame_sent_ = false;
+  for (int i = 0; i < edicts_in_use(); i++) runtime_.edicts()[i].s.event = 0;
+}
+
+void GameService::publish_frame() {
+  frame_sent_ = true;
+  Board& board = share_.board();
+  const EdictArray& edicts = runtime_.edicts();
+  for (int i = 1; i < std::min(edicts_in_use(), kMaxEdicts); i++) {
+    Edict& edict = edicts[i];
+    if (edict.inuse != 0) edict.s.number = i;
+    board.owners[i] = edict.owner != nullptr ? std::max(edicts.index_of(edict.owner), 0) : 0;
+  }
+
+  const bool has_client_num = Features{runtime_.cvars.integer("g_features")}.has(Feature::kClientNum);
+  for (const ClientSlot slot : runtime_.connected) {
+    Board::Player& player = board.players[number(slot)];
+    const GameClient* client = edict_of(slot).client;
+    player.present = client != nullptr ? 1 : 0;
+    if (client == nullptr) continue;
+    player.state = client->ps;
+    player.viewed_slot = has_client_num ? client->client_num : number(slot);
+  }
+}
+
+void GameService::describe_edicts(rpc::EdictLayout::Builder layout) {
+  if (runtime_.exports == nullptr || runtime_.edicts().first == nullptr) return;
+  layout.setOffset(share_.share(runtime_.edicts()));
+  layout.setStride(runtime_.edicts().stride);
+  layout.setCount(edicts_in_use());
+  layout.setInuseOffset(offsetof(Edict, inuse));
+  layout.setPlacementOffset(offsetof(Edict, placement));
+  layout.setSvflagsOffset(offsetof(Edict, svflags));
+}
+
+}  // namespace bulkhead

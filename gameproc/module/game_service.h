@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+
+#include "gameproc/module/edict_share.h"
+#include "gameproc/module/library.h"
+#include "gameproc/module/runtime.h"
+#include "ipc/rpc/game.capnp.h"
+
+namespace bulkhead {
+
+// Serves the host's steps: turns each input into a call of the mod, and makes the writes that an engine owes
+// to edicts.
+class GameService final : public rpc::Game::Server {
+ public:
+  explicit GameService(int region) : share_(region), runtime_(share_.board()) {}
+
+ protected:
+  kj::Promise<void> step(StepContext context) override;
+
+ private:
+  void run(rpc::Input::Reader input);
+  void run_for_client(rpc::Input::Reader input);
+
+  void load(rpc::Input::Load::Reader input);
+  void init(int max_clients);
+  void shut_down();
+  void spawn_entities(rpc::Input::Level::Reader level);
+  void mark_baselines();
+  void run_frame(capnp::List<rpc::Input::Ping>::Reader pings);
+  void write_level(capnp::Text::Reader path);
+  void read_level(rpc::Input::SavedLevel::Reader level);
+  void connect(ClientSlot slot, rpc::Input::ClientConnect::Reader input);
+
+  // Calls an export, unless the mod left it out.
+  template <typename... Parameters, typename... Arguments>
+  void call(void (*GameExport::*function)(Parameters...), Arguments... arguments) {
+    if (runtime_.exports->*function != nullptr) (runtime_.exports->*function)(arguments...);
+    runtime_.refresh_edicts();
+  }
+
+  Edict& edict_of(ClientSlot slot) const { return runtime_.edicts()[number(entity_of(slot))]; }
+  int edicts_in_use() const;
+  void clear_events();
+  void publish_frame();
+  void describe_edicts(rpc::EdictLayout::Builder layout);
+
+  EdictShare share_;
+  Runtime runtime_;
+  std::optional<Library> library_;
+  std::optional<Error> refusal_;
+  bool frame_sent_ = false;
+  // A mod may keep pointers into these for the length of the level.
+  std::string map_name_, entities_, spawn_point_;
+};
+
+}  // namespace bulkhead

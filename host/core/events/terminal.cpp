@@ -1,0 +1,103 @@
+#include "host/core/events/terminal.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <csignal>
+#include <utility>
+
+#include "shared/console/command_buffer.h"
+#include "shared/console/tokens.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+template <typename T>
+Handle<uv_stream_t> as_stream(Handle<T> handle) {
+  return Handle<uv_stream_t>(reinterpret_cast<uv_stream_t*>(handle.release()));
+}
+
+}  // namespace
+
+Terminal::Terminal(EventLoop& loop) : loop_(loop) {
+  const uv_handle_type kind = uv_guess_handle(STDIN_FILENO);
+  if (kind == UV_FILE) read_file();
+  if (kind == UV_TTY || kind == UV_NAMED_PIPE || kind == UV_TCP) read_stream(kind == UV_TTY);
+}
+
+// A file cannot be waited for, and need not be. A device may have no end.
+void Terminal::read_file() {
+  struct stat status {};
+  if (fstat(STDIN_FILENO, &status) != 0 || !S_ISREG(status.st_mode)) return;
+  for (std::size_t total = 0; total <= CommandBuffer::kCapacity;) {
+    const ssize_t count = read(STDIN_FILENO, buffer_.data(), buffer_.size());
+    if (count <= 0) return end_line();
+    take({buffer_.data(), static_cast<std::size_t>(count)});
+    total += count;
+  }
+}
+
+void Terminal::read_stream(bool tty) {
+  uv_loop_t* const uv = loop_.uv();
+  if (tty) {
+    stream_ = as_stream(
+        make_handle<uv_tty_t>(this, [&](auto* it) { return uv_tty_init(uv, it, STDIN_FILENO, 1); }));
+  } else {
+    stream_ = as_stream(make_handle<uv_pipe_t>(this, [&](auto* it) { return uv_pipe_init(uv, it, 0); }));
+    if (uv_pipe_open(reinterpret_cast<uv_pipe_t*>(stream_.get()), STDIN_FILENO) != 0) return;
+  }
+
+  const auto lend_buffer = [](uv_handle_t* handle, std::size_t, uv_buf_t* buffer) {
+    auto& self = *static_cast<Terminal*>(handle->data);
+    *buffer = uv_buf_init(self.buffer_.data(), self.buffer_.size());
+  };
+  const auto on_read = [](uv_stream_t* stream, ssize_t count, const uv_buf_t* buffer) {
+    auto& self = *static_cast<Terminal*>(stream->data);
+    self.loop_.guard([&] {
+      if (count >= 0) return self.take({buffer->base, static_cast<std::size_t>(count)});
+      uv_read_stop(stream);
+      self.end_line();
+    });
+  };
+  uv_read_start(stream_.get(), lend_buffer,
+                on_read);  // It fails only for a stdin that is not open for reading.
+}
+
+void Terminal::take(std::string_view input) {
+  for (const char c : input) {
+    if (c == '\n' || c == '\r') {
+      end_line();
+    } else if (line_.size() <= 16 * kMaxStatement) {  // Beyond that, the console refuses what was kept.
+      line_ += c;
+    }
+  }
+}
+
+void Terminal::end_line() {
+  if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
+  if (!line_.empty()) loop_.push(ConsoleEvent{std::exchange(line_, {})});
+}
+
+Signals::Signals(EventLoop& loop) {
+  // A reader that went away, and a terminal that is read from the background.
+  for (const int number : {SIGPIPE, SIGTTIN}) std::signal(number, SIG_IGN);
+
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction inherited {};
+    sigaction(number, nullptr, &inherited);
+    if (number == SIGHUP && inherited.sa_handler == SIG_IGN) continue;  // Started by nohup.
+
+    auto& handle = handles_.emplace_back(
+        make_handle<uv_signal_t>(&loop, [&](auto* it) { return uv_signal_init(loop.uv(), it); }));
+    const auto caught = [](uv_signal_t* signal, int which) {
+      auto& target = *static_cast<EventLoop*>(signal->data);
+      target.guard([&] { target.push(SignalEvent{which}); });
+    };
+    check_uv(uv_signal_start(handle.get(), caught, number), "cannot catch signals");
+  }
+}
+
+}  // namespace bulkhead

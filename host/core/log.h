@@ -1,0 +1,42 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace bulkhead {
+
+// The server's console output. Players and mods write much of it, so all of it is made printable first.
+class Log {
+ public:
+  using Sink = std::function<void(std::string_view)>;
+
+  explicit Log(Sink sink) : sink_(std::move(sink)) {}
+
+  // Text that need not end its line, as a mod prints it.
+  void write(std::string_view text);
+
+  // A whole line, which starts on a fresh one.
+  template <typename... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    write_line(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  // A line about something that may happen over and over, printed the first time only.
+  void warn_once(std::string_view text);
+
+ private:
+  void write_line(std::string_view text);
+
+  Sink sink_;
+  bool mid_line_ = false;
+  std::set<std::string, std::less<>> warnings_;
+};
+
+// Unbuffered. A closed stdout is no error: the server runs on without it.
+void write_to_stdout(std::string_view text);
+
+}  // namespace bulkhead

@@ -1,0 +1,172 @@
+#include "host/core/net/network.h"
+
+#include <kj/io.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <cstring>
+
+namespace bulkhead {
+namespace {
+
+constexpr std::size_t kBatch = 32;
+constexpr std::size_t kLargestPacket = 2048;  // Clients keep to 1400 bytes; rcon tools are less careful.
+constexpr int kSocketBuffer = 1 << 20;        // A frame's packets from 256 clients.
+
+union SocketAddress {
+  sockaddr any;
+  sockaddr_in v4;
+  sockaddr_in6 v6;
+};
+
+Address address_of(const SocketAddress& from) {
+  if (from.any.sa_family == AF_INET) {
+    return Address::v4(std::bit_cast<std::array<std::uint8_t, 4>>(from.v4.sin_addr), ntohs(from.v4.sin_port));
+  }
+  return {std::bit_cast<std::array<std::uint8_t, 16>>(from.v6.sin6_addr), from.v6.sin6_scope_id,
+          ntohs(from.v6.sin6_port)};
+}
+
+SocketAddress socket_address_of(const Address& address) {
+  SocketAddress to{.v6 = {}};
+  if (address.is_v4()) {
+    to.v4 = {AF_INET, htons(address.port), {}, {}};
+    std::memcpy(&to.v4.sin_addr, &address.ip[12], 4);
+  } else {
+    to.v6 = {AF_INET6, htons(address.port), 0, std::bit_cast<in6_addr>(address.ip), address.scope};
+  }
+  return to;
+}
+
+// One address of each family at most, IPv4's first.
+Result<std::vector<Address>> resolve(std::string host) {
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  std::vector<Address> addresses;
+  int failure = 0;
+  for (const int family : {AF_INET, AF_INET6}) {
+    addrinfo wanted{};
+    wanted.ai_flags = AI_PASSIVE;
+    wanted.ai_family = family;
+    wanted.ai_socktype = SOCK_DGRAM;
+    addrinfo* found = nullptr;
+    failure = getaddrinfo(host.empty() ? nullptr : host.c_str(), "0", &wanted, &found);
+    if (failure != 0) continue;
+    SocketAddress first{.v6 = {}};
+    std::memcpy(&first, found->ai_addr, std::min<std::size_t>(found->ai_addrlen, sizeof first));
+    addresses.push_back(address_of(first));
+    freeaddrinfo(found);
+  }
+  if (addresses.empty())
+    return fail("cannot listen on \"{}\": {}; check the cvar ip", host, gai_strerror(failure));
+  return addresses;
+}
+
+// Leaves the reason in errno if the result is not open.
+kj::AutoCloseFd bind_socket(const Address& address) {
+  const SocketAddress local = socket_address_of(address);
+  kj::AutoCloseFd fd(socket(local.any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  if (fd.get() < 0) return fd;
+  const int on = 1;
+  if (!address.is_v4()) setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on);
+  for (const int buffer : {SO_RCVBUF, SO_SNDBUF}) {
+    setsockopt(fd, SOL_SOCKET, buffer, &kSocketBuffer, sizeof kSocketBuffer);
+  }
+  if (bind(fd, &local.any, sizeof local) == 0) return fd;
+  const int reason = errno;
+  fd = nullptr;
+  errno = reason;
+  return fd;
+}
+
+}  // namespace
+
+class Network::Socket {
+ public:
+  Socket(EventLoop& loop, kj::AutoCloseFd fd)
+      : loop_(loop), fd_(std::move(fd)), watch_(loop, fd_, [this] { receive(); }) {
+    SocketAddress local{.v6 = {}};
+    socklen_t size = sizeof local;
+    getsockname(fd_, &local.any, &size);
+    address_ = address_of(local);
+    for (std::size_t i = 0; i < kBatch; i++) {
+      spaces_[i] = {buffers_[i].data(), kLargestPacket};
+      headers_[i].msg_hdr = {&senders_[i], sizeof senders_[i], &spaces_[i], 1, nullptr, 0, 0};
+    }
+  }
+
+  const Address& address() const { return address_; }
+
+  void send(const Address& to, ByteView packet) const {
+    const SocketAddress remote = socket_address_of(to);
+    sendto(fd_, packet.data(), packet.size(), 0, &remote.any, sizeof remote);
+  }
+
+ private:
+  // One batch, so that a flood cannot keep the loop from its other sources.
+  void receive() {
+    const int count = recvmmsg(fd_, headers_.data(), kBatch, 0, nullptr);
+    for (int i = 0; i < count; i++) {
+      if ((headers_[i].msg_hdr.msg_flags & MSG_TRUNC) != 0) continue;
+      const std::uint8_t* data = buffers_[i].data();
+      loop_.push(PacketEvent{address_of(senders_[i]), Bytes(data, data + headers_[i].msg_len)});
+    }
+  }
+
+  EventLoop& loop_;
+  kj::AutoCloseFd fd_;
+  Watch watch_;
+  Address address_;
+  std::array<mmsghdr, kBatch> headers_{};
+  std::array<iovec, kBatch> spaces_{};
+  std::array<SocketAddress, kBatch> senders_{};
+  std::array<std::array<std::uint8_t, kLargestPacket>, kBatch> buffers_{};
+};
+
+Network::Network(EventLoop& loop) : loop_(loop) {}
+
+Network::~Network() = default;
+
+Status Network::listen(const Endpoint& endpoint) {
+  const bool was_listening = !sockets_.empty();
+  Status opened = open(endpoint);
+  if (!opened && was_listening && !open(endpoint_))
+    return fail("{}; nor where it did before", opened.error().message);
+  return opened;
+}
+
+Status Network::open(const Endpoint& endpoint) {
+  sockets_.clear();  // The new address may overlap the old.
+  const Result<std::vector<Address>> addresses = resolve(endpoint.host);
+  if (!addresses) return addresses.error();
+
+  for (Address address : *addresses) {
+    address.port = sockets_.empty() ? endpoint.port : sockets_.front()->address().port;
+    kj::AutoCloseFd fd = bind_socket(address);
+    const int reason = errno;
+    if (fd.get() >= 0) {
+      sockets_.push_back(std::make_unique<Socket>(loop_, std::move(fd)));
+    } else if (sockets_.empty() || (reason != EAFNOSUPPORT && reason != EADDRNOTAVAIL)) {  // IPv6 may be off.
+      sockets_.clear();
+      return fail("cannot listen on {}: {}; check the cvars ip and port", address.text(),
+                  std::strerror(reason));
+    }
+  }
+  endpoint_ = endpoint;
+  return kOk;
+}
+
+std::vector<Address> Network::addresses() const {
+  std::vector<Address> list;
+  list.reserve(sockets_.size());
+  for (const auto& socket : sockets_) list.push_back(socket->address());
+  return list;
+}
+
+void Network::send(const Address& to, ByteView packet) {
+  for (const auto& socket : sockets_) {
+    if (socket->address().is_v4() == to.is_v4()) socket->send(to, packet);
+  }
+}
+
+}  // namespace bulkhead

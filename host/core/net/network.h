@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/core/events/event_loop.h"
+#include "shared/base/result.h"
+
+namespace bulkhead {
+
+// The host's UDP sockets. What arrives becomes PacketEvents.
+class Network {
+ public:
+  struct Endpoint {
+    std::string host;        // An address or a name. Empty for every interface, by IPv4 and by IPv6.
+    std::uint16_t port = 0;  // 0 lets the system choose.
+
+    bool operator==(const Endpoint&) const = default;
+  };
+
+  explicit Network(EventLoop& loop);
+  ~Network();
+
+  // Listens there and nowhere else. If that fails, it goes on listening where it did.
+  Status listen(const Endpoint& endpoint);
+  bool listens_on(const Endpoint& endpoint) const { return !sockets_.empty() && endpoint == endpoint_; }
+  std::vector<Address> addresses() const;
+
+  // A packet that cannot be sent is lost, like any other.
+  void send(const Address& to, ByteView packet);
+
+ private:
+  class Socket;
+
+  Status open(const Endpoint& endpoint);
+
+  EventLoop& loop_;
+  Endpoint endpoint_;
+  std::vector<std::unique_ptr<Socket>> sockets_;
+};
+
+}  // namespace bulkhead

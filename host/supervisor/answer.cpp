@@ -1,0 +1,171 @@
+#include "host/supervisor/answer.h"
+
+#include <capnp/serialize.h>
+
+#include <bitset>
+
+#include "ipc/memory/shared_region.h"
+#include "ipc/rpc/convert.h"
+#include "ipc/rpc/limits.h"
+#include "shared/protocol/configstrings.h"
+#include "shared/protocol/game_messages.h"
+#include "shared/protocol/info_string.h"
+
+namespace bulkhead {
+namespace {
+
+using What = decltype(Effect::what);
+
+constexpr std::size_t kMaxErrorText = 1024;
+
+// Cap'n Proto's readers throw at a malformed message. These checks do too, so that one place catches both.
+void require(bool condition, const char* otherwise) {
+  if (!condition) kj::throwFatalException({kj::Exception::Type::FAILED, "", 0, kj::str(otherwise)});
+}
+
+std::string text_of(capnp::Text::Reader text, std::size_t limit = kMaxEffectBytes) {
+  require(text.size() <= limit, "a text is too long");
+  return std::string(from_rpc(text));
+}
+
+PrintLevel level_of(rpc::Effect::Print::Reader print) { return static_cast<PrintLevel>(print.getLevel()); }
+ClientSlot client_of(rpc::Effect::Print::Reader print) { return static_cast<ClientSlot>(print.getClient()); }
+
+effect::Delivery delivery_of(rpc::Effect::Delivery::Reader in) {
+  effect::Delivery delivery{{}, in.getReliable()};
+  std::bitset<kMaxClients> seen;
+  for (const std::uint8_t slot : in.getClients()) {
+    require(!seen[slot], "a recipient is named twice");
+    seen[slot] = true;
+    delivery.clients.push_back(static_cast<ClientSlot>(slot));
+  }
+  return delivery;
+}
+
+effect::Sound sound_of(rpc::Effect::Sound::Reader in) {
+  require(in.getEntity() < kMaxEdicts && in.getChannel() < 8, "a sound's entity or channel is out of range");
+  return {delivery_of(in.getDelivery()),
+          {in.getIndex(), in.getVolume(), in.getAttenuation(), in.getDelayMs(),
+           static_cast<EntityId>(in.getEntity()), in.getChannel(), Shorts3{in.getX(), in.getY(), in.getZ()},
+           in.getPositioned()}};
+}
+
+effect::Messages messages_of(rpc::Effect::Message::Reader in) {
+  const capnp::Data::Reader bytes = in.getBytes();
+  require(bytes.size() <= kMaxEffectBytes, "a message is too long");
+  effect::Messages messages{delivery_of(in.getDelivery()), {}, {}};
+  for (Reader reader(ByteView(bytes.begin(), bytes.size())); !reader.at_end();) {
+    Result<Bytes> message = take_game_message(reader);
+    if (!message) {
+      messages.flaw = message.error().message;
+    } else if (static_cast<ServerOp>(message->front()) != ServerOp::kNop) {
+      messages.list.push_back(std::move(*message));
+    }
+  }
+  return messages;
+}
+
+effect::Configstring configstring_of(rpc::Configstring::Reader in) {
+  require(Configstrings::valid(in.getIndex()), "a configstring's index is out of range");
+  return {in.getIndex(), text_of(in.getText(), Configstrings::capacity(in.getIndex()))};
+}
+
+Cvar cvar_of(rpc::Cvar::Reader in) {
+  require(in.getName().size() <= kMaxCvarName && in.getValue().size() <= kMaxCvarValue &&
+              in.getLatched().size() <= kMaxCvarValue,
+          "a cvar's name or value is too long");
+  return from_rpc(in);
+}
+
+What what_of(rpc::Effect::Reader in) {
+  switch (in.which()) {
+    case rpc::Effect::CONSOLE_PRINT:
+      return effect::ConsolePrint{text_of(in.getConsolePrint())};
+    case rpc::Effect::BROADCAST_PRINT:
+      return effect::BroadcastPrint{level_of(in.getBroadcastPrint()),
+                                    text_of(in.getBroadcastPrint().getText())};
+    case rpc::Effect::CLIENT_PRINT:
+      return effect::ClientPrint{client_of(in.getClientPrint()), level_of(in.getClientPrint()),
+                                 text_of(in.getClientPrint().getText())};
+    case rpc::Effect::CENTER_PRINT:
+      return effect::CenterPrint{client_of(in.getCenterPrint()), text_of(in.getCenterPrint().getText())};
+    case rpc::Effect::SOUND:
+      return sound_of(in.getSound());
+    case rpc::Effect::MESSAGE:
+      return messages_of(in.getMessage());
+    case rpc::Effect::CONFIGSTRING:
+      return configstring_of(in.getConfigstring());
+    case rpc::Effect::CVAR:
+      return cvar_of(in.getCvar());
+    case rpc::Effect::COMMAND:
+      return effect::Command{text_of(in.getCommand())};
+    case rpc::Effect::AREA_PORTAL:
+      return effect::AreaPortal{static_cast<int>(in.getAreaPortal().getNumber()),
+                                in.getAreaPortal().getOpen()};
+    case rpc::Effect::REPLY:
+      return effect::Reply{in.getReply().getAccepted(),
+                           text_of(in.getReply().getUserinfo(), 2 * kMaxInfoString)};
+  }
+  require(false, "an effect is of no known kind");
+  return {};
+}
+
+std::vector<Effect> effects_of(capnp::List<rpc::Effect>::Reader list, std::span<const Input> inputs) {
+  require(list.size() <= kMaxEffects, "there are too many effects");
+  std::vector<Effect> effects;
+  effects.reserve(list.size());
+  std::vector<int> replies(inputs.size());
+  for (const rpc::Effect::Reader in : list) {
+    require(in.getInput() < inputs.size(), "an effect names an input that was not sent");
+    effects.push_back({in.getInput(), what_of(in)});
+    if (in.isReply()) replies[in.getInput()]++;
+  }
+  for (std::size_t i = 0; i < inputs.size(); i++) {
+    const bool asks = inputs[i].is<input::ClientConnect>() || inputs[i].is<input::ClientUserinfoChanged>();
+    require(replies[i] == (asks ? 1 : 0), "the replies do not match the inputs");
+  }
+  return effects;
+}
+
+EdictLayout layout_of(rpc::EdictLayout::Reader in) {
+  const EdictLayout layout{
+      in.getOffset(),      in.getStride(),          std::clamp(in.getCount(), 0, kMaxEdicts),
+      in.getInuseOffset(), in.getPlacementOffset(), in.getSvflagsOffset()};
+  const std::size_t reach =
+      std::max({sizeof(EntityState), layout.inuse_offset + sizeof(std::int32_t),
+                layout.placement_offset + sizeof(Placement), layout.svflags_offset + sizeof(std::int32_t)});
+  require(layout.count == 0 ||
+              (reach <= layout.stride && layout.offset + layout.stride * layout.count <= kRegionSize),
+          "the edicts are said to lie outside the shared region");
+  return layout;
+}
+
+Answer answer_of(rpc::Answer::Reader in, std::span<const Input> inputs) {
+  const auto brief = [](capnp::Text::Reader text) {
+    return std::string(from_rpc(text).substr(0, kMaxErrorText));
+  };
+  if (in.isError()) return {Answer::Kind::kError, brief(in.getError()), {}, {}};
+  if (in.isRefusal()) return {Answer::Kind::kRefusal, brief(in.getRefusal()), {}, {}};
+  require(in.isCompleted(), "the answer is of no known kind");
+  return {Answer::Kind::kCompleted, "", effects_of(in.getCompleted().getEffects(), inputs),
+          layout_of(in.getCompleted().getEdicts())};
+}
+
+}  // namespace
+
+Result<Answer> check_answer(const Unchecked<std::vector<std::uint64_t>>& message,
+                            std::span<const Input> inputs) {
+  return message.check([&](const std::vector<std::uint64_t>& words) -> Result<Answer> {
+    try {
+      capnp::ReaderOptions options;
+      options.traversalLimitInWords = 4 * words.size() + 64;  // Some fields are read more than once.
+      capnp::FlatArrayMessageReader reader({reinterpret_cast<const capnp::word*>(words.data()), words.size()},
+                                           options);
+      return answer_of(reader.getRoot<rpc::Answer>(), inputs);
+    } catch (const kj::Exception& exception) {
+      return Error{exception.getDescription().cStr()};
+    }
+  });
+}
+
+}  // namespace bulkhead

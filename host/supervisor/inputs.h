@@ -1,0 +1,103 @@
+// What the host asks of a mod. ipc/rpc/game.capnp says what each one does.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "shared/abi/state.h"
+#include "shared/base/bytes.h"
+#include "shared/console/command_buffer.h"
+#include "shared/console/tokens.h"
+
+namespace bulkhead {
+
+namespace input {
+
+struct Configstring {
+  int index;
+  std::string text;
+};
+
+struct Load {
+  std::uint32_t seed;
+};
+struct Init {
+  int max_clients;
+};
+struct Shutdown {};
+
+struct SpawnEntities {
+  std::string name;
+  std::shared_ptr<const Bytes> bsp;
+  std::string entities, spawn_point;
+  std::vector<Configstring> configstrings;
+  float air_accelerate;
+};
+struct MarkBaselines {};
+struct RunFrame {
+  struct Ping {
+    ClientSlot client;
+    int milliseconds;
+  };
+  std::vector<Ping> pings;
+};
+
+struct WriteGame {
+  std::string path;
+  bool autosave;
+};
+struct ReadGame {
+  std::string path;
+};
+struct WriteLevel {
+  std::string path;
+};
+struct ReadLevel {
+  std::string path;
+  std::vector<Configstring> configstrings;
+  std::vector<int> open_portals;
+};
+
+struct ClientConnect {
+  std::string userinfo, extra;
+};
+struct ClientUserinfoChanged {
+  std::string userinfo;
+};
+struct ClientBegin {};
+struct ClientCommand {
+  Words words;
+};
+struct ClientThink {
+  UserCmd move;
+};
+struct ClientDisconnect {};
+
+struct ServerCommand {
+  Words words;
+  CommandBuffer::Hold asker;  // Waits for the command to run, and is told what the mod prints meanwhile.
+};
+
+}  // namespace input
+
+struct Input {
+  std::variant<input::Load, input::Init, input::Shutdown, input::SpawnEntities, input::MarkBaselines,
+               input::RunFrame, input::WriteGame, input::ReadGame, input::WriteLevel, input::ReadLevel,
+               input::ClientConnect, input::ClientUserinfoChanged, input::ClientBegin, input::ClientCommand,
+               input::ClientThink, input::ClientDisconnect, input::ServerCommand>
+      call;
+  std::optional<ClientSlot> client{};  // For the calls that are about one.
+
+  template <typename Call>
+  bool is() const {
+    return std::holds_alternative<Call>(call);
+  }
+
+  // The export, by the name that a mod's author knows, with the command if it runs one.
+  std::string describe() const;
+};
+
+}  // namespace bulkhead

@@ -1,0 +1,82 @@
+// The memory that the game process writes and the host reads: one sealed memfd, of which only the pages in
+// use cost anything.
+//
+//   0            the Board
+//   kEdictPages  the pages that hold the mod's edict array, which the game process maps in their place
+#pragma once
+
+#include <kj/io.h>
+
+#include <atomic>
+#include <cstring>
+#include <stdexcept>
+
+#include "ipc/memory/unchecked.h"
+#include "shared/abi/state.h"
+
+namespace bulkhead {
+
+// What the host needs that the edicts hold only as pointers, and what must outlive a crash.
+struct Board {
+  struct Player {
+    PlayerState state;
+    std::int32_t present;      // The edict has a client.
+    std::int32_t viewed_slot;  // Whose view this is, if the mod says so; otherwise the player's own slot.
+  };
+
+  // What the mod has printed to the console in this step: a ring, and how many bytes went into it.
+  struct Prints {
+    std::uint32_t total;
+    std::array<char, 16384> ring;
+  };
+
+  std::uint32_t current_input;
+  Prints prints;
+  std::array<Player, kMaxClients> players;
+  std::array<std::uint16_t, kMaxEdicts> owners;
+};
+
+inline constexpr std::size_t kEdictPages = 128 << 10;
+inline constexpr std::size_t kMaxEdictSize = 128 << 10;
+inline constexpr std::size_t kRegionSize = 2 * kEdictPages + kMaxEdicts * kMaxEdictSize;
+static_assert(sizeof(Board) <= kEdictPages);
+
+// Unmaps itself.
+class Mapping {
+ public:
+  // A shared mapping of part of a file. Throws if the system refuses.
+  Mapping(int fd, std::size_t offset, std::size_t size, int protection);
+  ~Mapping();
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+
+  std::byte* data() const { return data_; }
+
+ private:
+  std::byte* data_;
+  std::size_t size_;
+};
+
+// The host's side. The mod may write at any time, so nothing is ever read in place, and its seals keep the
+// mod from shrinking it under a reader.
+class SharedRegion {
+ public:
+  SharedRegion();
+
+  int fd() const { return fd_.get(); }
+
+  template <typename T>
+  Unchecked<T> copy(std::size_t offset) const {
+    if (offset > kRegionSize - sizeof(T)) throw std::out_of_range("a read beyond the shared region");
+    T value;
+    std::memcpy(&value, view_.data() + offset, sizeof value);
+    std::atomic_signal_fence(std::memory_order_seq_cst);  // Or the compiler may read the original again.
+    return Unchecked<T>(value);
+  }
+
+ private:
+  kj::AutoCloseFd fd_;
+  Mapping view_;
+};
+
+}  // namespace bulkhead

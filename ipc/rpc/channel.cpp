@@ -1,0 +1,118 @@
+#include "ipc/rpc/channel.h"
+
+#include <capnp/serialize.h>
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+namespace bulkhead {
+namespace {
+
+constexpr std::size_t kWord = sizeof(capnp::word);
+constexpr std::size_t kReadSize = 64 << 10;
+constexpr std::uint32_t kMaxSegments = 512;
+
+// Removes the first bytes, and gives back the memory that a rare large message took.
+void consume(Bytes& buffer, std::size_t count) {
+  buffer.erase(buffer.begin(), buffer.begin() + static_cast<std::ptrdiff_t>(count));
+  if (buffer.capacity() > 4 * kReadSize) buffer.shrink_to_fit();
+}
+
+}  // namespace
+
+Channel::Channel(kj::AutoCloseFd socket, Limits limits) : socket_(std::move(socket)), limits_(limits) {}
+
+void Channel::receive() {
+  std::array<std::uint8_t, kReadSize> chunk;
+  const ssize_t count = read(socket_, chunk.data(), chunk.size());
+  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return;
+  if (count <= 0) return close("");
+  inbox_.insert(inbox_.end(), chunk.begin(), chunk.begin() + count);
+  deliver();
+}
+
+// 0 until the whole of the next message is here.
+std::size_t Channel::next_message_size() {
+  if (inbox_.empty()) return 0;
+  if (limits_.messages == 0) {
+    close("sent a message that was not asked for");
+    return 0;
+  }
+  if (inbox_.size() < kWord) return 0;
+
+  std::uint32_t last_segment = 0;
+  std::memcpy(&last_segment, inbox_.data(), sizeof last_segment);
+  const auto words = kj::arrayPtr(reinterpret_cast<const capnp::word*>(inbox_.data()), inbox_.size() / kWord);
+  const std::size_t size = capnp::expectedSizeInWordsFromPrefix(words);
+  if (last_segment >= kMaxSegments || size > limits_.message_bytes / kWord) {
+    close(fmt::format("sent a message of more than {} bytes or {} segments", limits_.message_bytes,
+                      kMaxSegments));
+    return 0;
+  }
+  return size <= words.size() ? size * kWord : 0;
+}
+
+void Channel::deliver() {
+  const std::size_t size = open_ ? next_message_size() : 0;
+  if (reader_.get() == nullptr || (open_ && size == 0)) return;
+  auto reader = std::move(reader_);
+  if (!open_) return reader->fulfill(nullptr);
+
+  auto words = kj::heapArray<capnp::word>(size / kWord);
+  std::memcpy(words.asBytes().begin(), inbox_.data(), size);
+  consume(inbox_, size);
+  limits_.messages--;
+  auto message = kj::heap<capnp::FlatArrayMessageReader>(words, options_);
+  reader->fulfill(capnp::MessageReaderAndFds{message.attach(std::move(words)), nullptr});
+}
+
+void Channel::close(std::string offence) {
+  if (!open_) return;
+  open_ = false;
+  offence_ = std::move(offence);
+  deliver();
+}
+
+void Channel::flush() {
+  while (sent_ < outbox_.size()) {
+    const ssize_t count = send(socket_, &outbox_[sent_], outbox_.size() - sent_, MSG_NOSIGNAL);
+    if (count < 0 && errno == EAGAIN) return;
+    if (count < 0 && errno != EINTR) return close("");
+    if (count > 0) sent_ += count;
+  }
+  consume(outbox_, sent_);
+  sent_ = 0;
+}
+
+kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> Channel::tryReadMessage(kj::ArrayPtr<kj::AutoCloseFd>,
+                                                                           capnp::ReaderOptions options,
+                                                                           kj::ArrayPtr<capnp::word>) {
+  auto pair = kj::newPromiseAndFulfiller<kj::Maybe<capnp::MessageReaderAndFds>>();
+  reader_ = std::move(pair.fulfiller);
+  options_ = options;
+  deliver();
+  return std::move(pair.promise);
+}
+
+kj::Promise<void> Channel::writeMessage(kj::ArrayPtr<const int>,
+                                        kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>> segments) {
+  const std::size_t start = outbox_.size();
+  outbox_.resize(start + capnp::computeSerializedSizeInWords(segments) * kWord);
+  kj::ArrayOutputStream stream(kj::arrayPtr(&outbox_[start], outbox_.size() - start));
+  capnp::writeMessage(stream, segments);
+  if (!corked_) flush();
+  return kj::READY_NOW;
+}
+
+kj::Promise<void> Channel::writeMessages(
+    kj::ArrayPtr<kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>>> messages) {
+  kj::Promise<void> done = kj::READY_NOW;
+  for (const auto segments : messages) done = writeMessage(nullptr, segments);
+  return done;
+}
+
+}  // namespace bulkhead

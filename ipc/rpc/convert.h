@@ -1,0 +1,30 @@
+// Between the schema's types and the engine's, for those that cross in both directions.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ipc/rpc/game.capnp.h"
+#include "shared/console/cvar.h"
+
+namespace bulkhead {
+
+inline capnp::Text::Reader to_rpc(const std::string& text) { return {text.c_str(), text.size()}; }
+
+// Up to the first NUL, which is as far as C would read.
+inline std::string_view from_rpc(capnp::Text::Reader text) { return text.cStr(); }
+
+inline void to_rpc(const Cvar& cvar, rpc::Cvar::Builder out) {
+  out.setName(to_rpc(cvar.name));
+  out.setValue(to_rpc(cvar.value));
+  if (cvar.latched) out.setLatched(to_rpc(*cvar.latched));
+  out.setFlags(cvar.flags & kCvarFlags);
+}
+
+inline Cvar from_rpc(rpc::Cvar::Reader in) {
+  Cvar cvar{in.getName().cStr(), in.getValue().cStr(), std::nullopt, in.getFlags() & kCvarFlags};
+  if (in.hasLatched()) cvar.latched = from_rpc(in.getLatched());
+  return cvar;
+}
+
+}  // namespace bulkhead

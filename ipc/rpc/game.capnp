@@ -1,0 +1,186 @@
+@0xf31bd853bc6ed58f;
+# The boundary between the host and the game process.
+#
+# The host sends a step: the calls of game_export_t that have queued up, in order. The game process makes them and
+# answers with their effects: the calls of game_import_t that concern the host. Imports that must answer at once
+# (traces, linking, Pmove, visibility, memory, arguments) never cross. Edicts and player states are not sent either;
+# they are in shared memory, laid out as shared_region.h says.
+#
+# Nothing here is a pointer or depends on the size of one. Text is Quake II's bytes, not UTF-8.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("bulkhead::rpc");
+
+interface Game {
+  step @0 (cvars :List(Cvar), inputs :List(Input)) -> (answer :Answer);
+  # `cvars` are those that changed in the host since the last step; in the first, all of them.
+  # One step is in flight at a time, and the game process never calls the host.
+}
+
+struct Cvar {
+  name @0 :Text;
+  value @1 :Text;
+  latched @2 :Text;  # Null unless a value waits for the next `map`.
+  flags @3 :UInt8;
+}
+
+struct Configstring {
+  index @0 :UInt16;
+  text @1 :Text;
+}
+
+struct Words {
+  argv @0 :List(Text);
+  args @1 :Text;
+}
+
+struct Input {
+  client @0 :UInt8;  # The slot, for the inputs whose names start with "client".
+
+  union {
+    load :group {
+      # Seeds rand(), opens the library and calls GetGameAPI.
+      library @1 :Text;
+      seed @2 :UInt32;
+    }
+    init :group {
+      maxClients @3 :UInt16;
+    }
+    shutdown @4 :Void;
+
+    spawnEntities @5 :Level;
+    markBaselines @6 :Void;  # No export: the engine's own writes to edicts, once a level has settled.
+    runFrame @7 :List(Ping);
+
+    writeGame :group {
+      path @8 :Text;
+      autosave @9 :Bool;
+    }
+    readGame @10 :Text;
+    writeLevel @11 :Text;  # Clients' edicts are marked unused for the call.
+    readLevel @12 :SavedLevel;
+
+    clientConnect :group {
+      # If the mod accepts, ClientUserinfoChanged follows. Has one `reply` effect.
+      userinfo @13 :Text;
+      extra @14 :Text;  # Goes after the userinfo's NUL.
+    }
+    clientUserinfoChanged @15 :Text;  # Has one `reply` effect.
+    clientBegin @16 :Void;
+    clientCommand @17 :Words;
+    clientThink @18 :Move;
+    clientDisconnect @19 :Void;
+    serverCommand @20 :Words;
+  }
+
+  struct Level {
+    name @0 :Text;
+    bsp @1 :Data;
+    entities @2 :Text;
+    spawnPoint @3 :Text;
+    configstrings @4 :List(Configstring);  # Those that the engine fills in.
+    airAccelerate @5 :Float32;
+  }
+
+  struct SavedLevel {
+    path @0 :Text;
+    configstrings @1 :List(Configstring);
+    openPortals @2 :List(UInt32);
+  }
+
+  struct Ping {
+    client @0 :UInt8;
+    milliseconds @1 :UInt16;
+  }
+
+  struct Move {
+    msec @0 :UInt8;
+    buttons @1 :UInt8;
+    pitch @2 :Int16;
+    yaw @3 :Int16;
+    roll @4 :Int16;
+    forward @5 :Int16;
+    side @6 :Int16;
+    up @7 :Int16;
+    impulse @8 :UInt8;
+    lightLevel @9 :UInt8;
+  }
+}
+
+struct Answer {
+  union {
+    completed :group {
+      effects @0 :List(Effect);
+      edicts @1 :EdictLayout;
+    }
+    error @2 :Text;    # gi.error. None of the step's effects count, and the process takes no further step.
+    refusal @3 :Text;  # The same, but the library is no mod that this engine can run.
+  }
+}
+
+struct EdictLayout {
+  # Where the edicts are in the shared region, in bytes. The last three are from the start of an edict.
+  offset @0 :UInt32;
+  stride @1 :UInt32;
+  count @2 :Int32;  # num_edicts, as the mod gives it.
+  inuseOffset @3 :UInt16;
+  placementOffset @4 :UInt16;
+  svflagsOffset @5 :UInt16;
+}
+
+struct Effect {
+  # An effect holds all that it needs as of the moment of the call, since its entity may be gone by the end of the
+  # step.
+
+  input @0 :UInt32;  # The place in the step of the input that caused it.
+
+  union {
+    consolePrint @1 :Text;  # dprintf, and cprintf to no one.
+    broadcastPrint @2 :Print;
+    clientPrint @3 :Print;
+    centerPrint @4 :Print;
+    sound @5 :Sound;      # sound and positioned_sound.
+    message @6 :Message;  # unicast and multicast, with what the Write functions built.
+    configstring @7 :Configstring;  # Also a new model, sound or image index.
+    cvar @8 :Cvar;        # What cvar, cvar_set or cvar_forceset made of one.
+    command @9 :Text;     # AddCommandString.
+    areaPortal :group {
+      number @10 :UInt32;
+      open @11 :Bool;
+    }
+    reply :group {
+      accepted @12 :Bool;
+      userinfo @13 :Text;  # As the mod left it.
+    }
+  }
+
+  struct Print {
+    client @0 :UInt8;
+    level @1 :UInt8;
+    text @2 :Text;
+  }
+
+  struct Delivery {
+    clients @0 :Data;  # A slot in each byte.
+    reliable @1 :Bool;
+  }
+
+  struct Sound {
+    delivery @0 :Delivery;
+    index @1 :UInt8;
+    entity @2 :UInt16;
+    channel @3 :UInt8;
+    volume @4 :UInt8;       # In 255ths.
+    attenuation @5 :UInt8;  # In 64ths.
+    delayMs @6 :UInt8;
+    x @7 :Int16;            # In eighths of a unit.
+    y @8 :Int16;
+    z @9 :Int16;
+    positioned @10 :Bool;   # A client cannot work the origin out from the entity.
+  }
+
+  struct Message {
+    delivery @0 :Delivery;
+    bytes @1 :Data;
+  }
+}
