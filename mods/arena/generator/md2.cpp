@@ -22,7 +22,7 @@ std::array<int16_t, 2> swatch_centre(int swatch) {
 
 // Each coordinate is a byte, which spans the frame's bounds.
 void pack_frame(Bytes& out, const std::vector<Vec3>& vertices) {
-  const mapbuilder::Bounds box = mapbuilder::bounds(vertices).grown(0.01F);
+  const Bounds box = mapbuilder::bounds(vertices).grown(0.01F);
   const Vec3 step = (box.maxs - box.mins) * (1.0F / 255);
   pack(out, step, box.mins, name_field<16>("frame"));
   for (const Vec3& vertex : vertices) {

@@ -20,11 +20,11 @@ using script::Reader;
 constexpr int kPaintShades = Palette::kTransparent - Palette::kUsable;
 
 Volume cube_around(const Vec3& centre, float radius) {
-  return mapbuilder::make_box(mapbuilder::Bounds{centre, centre}.grown(radius));
+  return mapbuilder::make_box(Bounds{centre, centre}.grown(radius));
 }
 
 Volume read_box(Reader& in) {
-  const mapbuilder::Bounds box = mapbuilder::bounds({in.point(), in.point()});
+  const Bounds box = mapbuilder::bounds({in.point(), in.point()});
   const float bevel = in.number("bevel", 0);
   Volume volume = mapbuilder::make_box(box);
   for (int edge = 0; edge < 12 && bevel > 0; ++edge) {

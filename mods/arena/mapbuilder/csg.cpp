@@ -11,7 +11,14 @@ namespace bulkhead::mapbuilder {
 namespace {
 
 constexpr int kLiquid = kContentsWater | kContentsSlime | kContentsLava;
-constexpr float kProbeDistance = 0.0625F;
+
+// Whether the volume fills the space next to all of the polygon, on the side that `towards` points to.
+bool adjoins(const Volume& volume, const Polygon& polygon, const Vec3& towards) {
+  return std::all_of(volume.begin(), volume.end(), [&](const Side& side) {
+    const Position where = position(polygon, side.plane);
+    return where == Position::kBack || (where == Position::kOn && dot(side.plane.normal, towards) < 0);
+  });
+}
 
 // Finds the parts of one side of one shape that no other shape hides or repeats.
 class Exposure {
@@ -19,7 +26,7 @@ class Exposure {
   Exposure(std::span<const Shape> shapes, const Shape& shape, const Face& face) : shape_(shape), face_(face) {
     const Bounds box = bounds(face.polygon);
     for (const Shape& other : shapes) {
-      if ((!other.is_filler() || other.contents == shape.contents) && other.box.touches(box))
+      if ((!other.is_filler() || other.contents == shape.contents) && meet(other.box, box))
         near_.push_back(&other);
     }
   }
@@ -37,7 +44,7 @@ class Exposure {
     const std::size_t first = parts_.size();
     bool whole = true;
     if (next == near_.size()) {
-      whole = is_exposed(centre(polygon));
+      whole = is_exposed(polygon);
     } else {
       Polygon rest = polygon;
       for (const Side& side : near_[next]->volume) {
@@ -54,19 +61,18 @@ class Exposure {
     return whole;
   }
 
-  bool is_exposed(const Vec3& point) const {
-    const Vec3 front = point + face_.plane.normal * kProbeDistance,
-               back = point - face_.plane.normal * kProbeDistance;
-    const Shape *before = last_at(front, false), *beyond = last_at(back, false);
+  bool is_exposed(const Polygon& polygon) const {
+    const Vec3 front = face_.plane.normal, back = -front;
+    const Shape *before = last_by(polygon, front, false), *beyond = last_by(polygon, back, false);
     if (is_solid(before)) return false;
     if (!shape_.is_filler())
       return is_solid(beyond) && &shape_ == (before ? std::max(before, beyond) : beyond);
-    return !is_solid(beyond) && !last_at(front, true) && last_at(back, true) == &shape_;
+    return !is_solid(beyond) && !last_by(polygon, front, true) && last_by(polygon, back, true) == &shape_;
   }
 
-  const Shape* last_at(const Vec3& point, bool filler) const {
+  const Shape* last_by(const Polygon& polygon, const Vec3& towards, bool filler) const {
     const auto found = std::find_if(near_.rbegin(), near_.rend(), [&](const Shape* shape) {
-      return shape->is_filler() == filler && contains(shape->volume, point);
+      return shape->is_filler() == filler && adjoins(shape->volume, polygon, towards);
     });
     return found == near_.rend() ? nullptr : *found;
   }
@@ -181,8 +187,7 @@ void weld(std::vector<Face>& faces) {
   for (std::size_t i = 0; i < faces.size(); ++i) {
     Polygon near;
     for (std::size_t j = 0; j < faces.size(); ++j) {
-      if (boxes[i].touches(boxes[j]))
-        near.insert(near.end(), faces[j].polygon.begin(), faces[j].polygon.end());
+      if (meet(boxes[i], boxes[j])) near.insert(near.end(), faces[j].polygon.begin(), faces[j].polygon.end());
     }
     const Polygon& old = faces[i].polygon;
     Polygon joined;

@@ -45,25 +45,11 @@ bool HalfSpace::is_axial() const {
   return normal == along(0, normal[0]) || normal == along(1, normal[1]) || normal == along(2, normal[2]);
 }
 
-void Bounds::add(const Vec3& point) { add(Bounds{point, point}); }
-
-void Bounds::add(const Bounds& other) {
+void extend(Bounds& box, const Bounds& other) {
   for (int axis = 0; axis < 3; ++axis) {
-    mins[axis] = std::min(mins[axis], other.mins[axis]);
-    maxs[axis] = std::max(maxs[axis], other.maxs[axis]);
+    box.mins[axis] = std::min(box.mins[axis], other.mins[axis]);
+    box.maxs[axis] = std::max(box.maxs[axis], other.maxs[axis]);
   }
-}
-
-Bounds Bounds::grown(float margin) const {
-  const Vec3 step{margin, margin, margin};
-  return {mins - step, maxs + step};
-}
-
-bool Bounds::touches(const Bounds& other) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (mins[axis] > other.maxs[axis] + kOnPlane || maxs[axis] < other.mins[axis] - kOnPlane) return false;
-  }
-  return true;
 }
 
 Position position(const Polygon& polygon, const HalfSpace& plane) {
@@ -84,8 +70,8 @@ Vec3 centre(const Polygon& polygon) {
 }
 
 Bounds bounds(const Polygon& polygon) {
-  Bounds box;
-  for (const Vec3& point : polygon) box.add(point);
+  Bounds box = kNoBounds;
+  for (const Vec3& point : polygon) extend(box, {point, point});
   return box;
 }
 
@@ -136,7 +122,7 @@ Polygon inside(Polygon polygon, const Volume& volume) {
 
 bool contains(const Volume& volume, const Vec3& point) {
   return std::all_of(volume.begin(), volume.end(),
-                     [&](const Side& side) { return side.plane.height(point) <= 0; });
+                     [&](const Side& side) { return side.plane.height(point) <= kOnPlane / 16; });
 }
 
 Polygon corners(const Volume& volume) {

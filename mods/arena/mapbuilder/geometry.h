@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "shared/math/vec3.h"
+#include "shared/math/bounds.h"
 
 namespace bulkhead::mapbuilder {
 
@@ -38,15 +38,15 @@ struct HalfSpace {
   bool is_axial() const;
 };
 
-struct Bounds {
-  static constexpr float kFar = std::numeric_limits<float>::max();
-  Vec3 mins{kFar, kFar, kFar}, maxs{-kFar, -kFar, -kFar};
+inline constexpr float kFar = std::numeric_limits<float>::max();
 
-  void add(const Vec3& point);
-  void add(const Bounds& other);
-  Bounds grown(float margin) const;
-  bool touches(const Bounds& other) const;
-};
+// Holds nothing, until it is extended.
+inline constexpr Bounds kNoBounds{{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+
+void extend(Bounds& box, const Bounds& other);
+
+// They touch, or miss by no more than rounding explains.
+constexpr bool meet(const Bounds& a, const Bounds& b) { return a.grown(kOnPlane).touches(b); }
 
 // Clockwise, seen from the front. Empty when nothing is left of it.
 using Polygon = std::vector<Vec3>;
@@ -76,7 +76,9 @@ Volume make_box(const Bounds& box, int texture = 0);
 Volume behind(const Volume& volume, const HalfSpace& plane, int texture = 0);
 
 Polygon inside(Polygon polygon, const Volume& volume);
-bool contains(const Volume& volume, const Vec3& point);
 Polygon corners(const Volume& volume);
+
+// Rounding leaves no point between two volumes that share a side.
+bool contains(const Volume& volume, const Vec3& point);
 
 }  // namespace bulkhead::mapbuilder

@@ -16,7 +16,7 @@ constexpr std::array<float, 2> kSubsamples[] = {{-6, -2}, {2, -6}, {6, 2}, {-2, 
 
 // The first sample's texture coordinate on `axis`, and how many there are, as renderers work them out.
 std::pair<float, int> samples_along(const Polygon& polygon, const Vec3& axis) {
-  float low = Bounds::kFar, high = -Bounds::kFar;
+  float low = kFar, high = -kFar;
   for (const Vec3& point : polygon) {
     low = std::min(low, std::floor(dot(point, axis) / kSampleStep));
     high = std::max(high, std::ceil(dot(point, axis) / kSampleStep));
@@ -104,7 +104,7 @@ bool Lighting::sees_sun(const Vec3& point) const {
   constexpr float kAcrossTheWorld = 16384;
   const auto hit = world_.first_hit(point, point + scene_.sun->place * kAcrossTheWorld);
   return hit && std::any_of(sky_.begin(), sky_.end(), [&](const Bounds& sky) {
-           return sky.touches({*hit, *hit});
+           return meet(sky, {*hit, *hit});
          });
 }
 

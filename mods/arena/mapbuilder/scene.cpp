@@ -89,8 +89,8 @@ class SceneReader {
     if (std::none_of(world.begin(), world.end(), [](const Shape& shape) { return shape.is_room(); })) {
       return fail("line 1: the map has no room; add one, such as `room -256 -256 0 256 256 128`");
     }
-    Bounds rock;
-    for (const Shape& shape : world) rock.add(shape.box.grown(kRockThickness));
+    Bounds rock = kNoBounds;
+    for (const Shape& shape : world) extend(rock, shape.box.grown(kRockThickness));
     world.insert(world.begin(), {make_box(rock, world[0].volume[0].texture), rock, kContentsSolid});
     return std::move(scene_);
   }

@@ -46,7 +46,7 @@ class TreeBuilder {
  public:
   TreeBuilder(const Scene& scene, std::size_t model) : scene_(scene), shapes_(scene.models[model].shapes) {
     for (const Shape& shape : shapes_) {
-      tree_.box.add(shape.box);
+      extend(tree_.box, shape.box);
       if (model == 0 && (shape.is_rock() || shape.is_room() || shape.is_portal()))
         structure_.push_back(shape);
     }

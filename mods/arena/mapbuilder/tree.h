@@ -28,7 +28,7 @@ struct Leaf {
 };
 
 struct Tree {
-  Bounds box;
+  Bounds box = kNoBounds;
   std::vector<Node> nodes;  // The first is the root. There is none if the model has no surface.
   std::vector<Leaf> leaves;
   std::vector<Face> faces;  // Those that are drawn, each small enough for a lightmap.

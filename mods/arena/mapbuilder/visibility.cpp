@@ -101,7 +101,7 @@ Openings find_openings(const std::vector<Volume>& clusters) {
   Openings openings(clusters.size());
   for (int from = 0; from < std::ssize(clusters); ++from) {
     for (int to = 0; to < std::ssize(clusters); ++to) {
-      if (to == from || !boxes[from].touches(boxes[to])) continue;
+      if (to == from || !meet(boxes[from], boxes[to])) continue;
       for (const Side& side : clusters[from]) {
         Polygon shared = inside(side.polygon, clusters[to]);
         if (!shared.empty()) openings[from].push_back({std::move(shared), side.plane, to});

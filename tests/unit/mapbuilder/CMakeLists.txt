@@ -1,1 +1,1 @@
-bulkhead_tests(. USES mods_arena_mapbuilder)
+bulkhead_tests(. USES mods_arena_mapbuilder shared_world)
