@@ -109,7 +109,7 @@ void start_sound(const Vec3* origin, Edict* edict, int channel, int index, float
                      : brush           ? edict->s.origin + (edict->mins + edict->maxs) * 0.5f
                                        : edict->s.origin;
   const auto byte = [](float value) {
-    return static_cast<std::uint8_t>(std::clamp(truncated(value), 0, 255));
+    return static_cast<std::uint8_t>(std::clamp(truncate_to_int(value), 0, 255));
   };
   const SoundStart sound{.index = static_cast<std::uint8_t>(index),
                          .volume = byte(volume * 255),

@@ -12,6 +12,18 @@ bool CommandBuffer::append(Script script) {
   return true;
 }
 
+bool CommandBuffer::append_text(std::string_view text, Rights rights) {
+  Cursor* last = scripts_.empty() ? nullptr : &scripts_.back();
+  if (last == nullptr || last->inserted || last->script.rights != rights ||
+      last->script.text.ends_with('\n')) {
+    return append({std::string(text), rights});
+  }
+  if (bytes_ + text.size() > kCapacity) return false;
+  bytes_ += text.size();
+  last->script.text += text;
+  return true;
+}
+
 bool CommandBuffer::insert(Script script) {
   if (++insertions_ > kMaxInsertions || bytes_ + script.text.size() > kCapacity) {
     while (!scripts_.empty() && scripts_.front().inserted) drop_first();

@@ -46,6 +46,8 @@ class CommandBuffer {
 
   // After all that is waiting. The end of a script ends its last statement. False if the buffer is full.
   [[nodiscard]] bool append(Script script);
+  // As append(), but it goes on from a line that the last call left open: mods send commands in pieces.
+  [[nodiscard]] bool append_text(std::string_view text, Rights rights);
   // Before all that is waiting, as for an alias or a config. If that makes a loop or fills the buffer, the
   // result is false and all inserted scripts are dropped.
   [[nodiscard]] bool insert(Script script);

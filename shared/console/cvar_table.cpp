@@ -102,13 +102,19 @@ Status CvarTable::set(Rights rights, std::string_view name, std::string_view val
   if (rights == Rights::kMod && mod_access(*known) != ModAccess::kWrite) {
     return fail("a mod may not change {}", name);
   }
+  if (pinned_.contains(known->cvar.name)) value = known->cvar.value;
   return assign(*lookup(known->cvar.name), value, mode_, flags);
 }
 
-Status CvarTable::set_at_start(std::string_view name, std::string_view value) {
+Status CvarTable::set_and_pin(std::string_view name, std::string_view value) {
   const Entry* known = find_typed(name);
-  if (known == nullptr || !known->spec || !known->spec->at_start) return set(Rights::kAdmin, name, value);
-  return assign(*lookup(known->cvar.name), value, SetMode::kForced, 0);
+  const std::string own_name(known != nullptr ? std::string_view(known->cvar.name) : name);
+  pinned_.erase(own_name);
+  Status done = known != nullptr && known->spec && known->spec->at_start
+                    ? assign(*lookup(own_name), value, SetMode::kForced, 0)
+                    : set(Rights::kAdmin, name, value);
+  pinned_.insert(own_name);
+  return done;
 }
 
 void CvarTable::force(const Cvar& cvar, std::string_view value) {
@@ -145,6 +151,10 @@ std::vector<Cvar> CvarTable::share_changes() {
   std::vector<Cvar> list;
   for (const std::string& name : std::exchange(unshared_, {})) share(*find(name), list);
   return list;
+}
+
+void CvarTable::mark_all_changed() {
+  for (const Entry& entry : entries_) unshared_.insert(entry.cvar.name);
 }
 
 Status CvarTable::adopt(const Cvar& from_mod) {

@@ -51,7 +51,9 @@ class CvarTable {
 
   // Sets a cvar as a console command does, making it if it is new, and adds `flags` to it.
   Status set(Rights rights, std::string_view name, std::string_view value, int flags = 0);
-  Status set_at_start(std::string_view name, std::string_view value);
+  // For the command line. Until unpin(), set() leaves that cvar as it is.
+  Status set_and_pin(std::string_view name, std::string_view value);
+  void unpin() { pinned_.clear(); }
   // The engine's own writes.
   void force(const Cvar& cvar, std::string_view value);
 
@@ -65,6 +67,7 @@ class CvarTable {
   // those that changed here since the last time of asking, and a change that was made there.
   std::vector<Cvar> share_all() const;
   std::vector<Cvar> share_changes();
+  void mark_all_changed();
   Status adopt(const Cvar& from_mod);
 
  private:
@@ -74,7 +77,7 @@ class CvarTable {
 
   std::deque<Entry> entries_;
   std::map<std::string, Entry*, std::less<>> by_name_;
-  std::set<std::string, std::less<>> unshared_;
+  std::set<std::string, std::less<>> unshared_, pinned_;
   SetMode mode_ = SetMode::kNoGame;
 };
 

@@ -40,7 +40,7 @@ void stats(Io io, std::uint32_t bits, Player& player) {
 WirePlayer::Quarters pack_quarters(const Vec3& value) {
   WirePlayer::Quarters packed;
   for (int i = 0; i < 3; i++)
-    packed[i] = static_cast<std::int8_t>(std::clamp(truncated(value[i] * 4), -128, 127));
+    packed[i] = static_cast<std::int8_t>(std::clamp(truncate_to_int(value[i] * 4), -128, 127));
   return packed;
 }
 
@@ -57,14 +57,14 @@ WirePlayer pack_player(const PlayerState& state) {
   player.delta_angles = state.pmove.delta_angles;
   player.view_offset = pack_quarters(state.viewoffset);
   for (int i = 0; i < 3; i++) {
-    player.view_angles[i] = static_cast<std::int16_t>(truncated(state.viewangles[i] * 65536 / 360));
+    player.view_angles[i] = static_cast<std::int16_t>(truncate_to_int(state.viewangles[i] * 65536 / 360));
   }
   player.kick_angles = pack_quarters(state.kick_angles);
   player.gun_model = state.gunindex;
   player.gun = {static_cast<std::uint8_t>(state.gunframe), pack_quarters(state.gunoffset),
                 pack_quarters(state.gunangles)};
-  for (int i = 0; i < 4; i++) player.blend[i] = std::clamp(truncated(state.blend[i] * 255), 0, 255);
-  player.fov = truncated(state.fov);
+  for (int i = 0; i < 4; i++) player.blend[i] = std::clamp(truncate_to_int(state.blend[i] * 255), 0, 255);
+  player.fov = truncate_to_int(state.fov);
   player.rdflags = state.rdflags;
   player.stats = state.stats;
   return player;

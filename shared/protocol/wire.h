@@ -8,6 +8,7 @@
 
 #include "shared/abi/state.h"
 #include "shared/base/bytes.h"
+#include "shared/math/truncate.h"
 
 namespace bulkhead {
 
@@ -15,15 +16,12 @@ inline constexpr int kProtocolVersion = 34;
 inline constexpr std::size_t kMaxPacket = 1400;
 inline constexpr std::size_t kMaxPayload = kMaxPacket - 10;  // Less the longer of the two netchan headers.
 
-// Towards zero, as a cast does. Where a cast is undefined (NaN, or beyond an int) the result is 0.
-inline int truncated(float value) { return value > -2e9f && value < 2e9f ? static_cast<int>(value) : 0; }
-
-inline std::int16_t pack_coord(float units) { return static_cast<std::int16_t>(truncated(units * 8)); }
+inline std::int16_t pack_coord(float units) { return static_cast<std::int16_t>(truncate_to_int(units * 8)); }
 inline Shorts3 pack_position(const Vec3& at) {
   return {pack_coord(at[0]), pack_coord(at[1]), pack_coord(at[2])};
 }
 inline std::uint8_t pack_angle(float degrees) {
-  return static_cast<std::uint8_t>(truncated(degrees * 256 / 360));
+  return static_cast<std::uint8_t>(truncate_to_int(degrees * 256 / 360));
 }
 
 class Writer {

@@ -1,0 +1,72 @@
+#include "host/server/admin/command_line.h"
+
+#include <algorithm>
+
+#include "shared/base/text.h"
+#include "shared/console/tokens.h"
+
+namespace bulkhead {
+namespace {
+
+bool is_set(const Words& words) { return equal_ignoring_case(words[0], "set"); }
+
+// The shell has already parted the words, so each must stay one word whatever it holds.
+Result<std::string> quoted(const Words& words) {
+  std::string line;
+  for (const std::string& word : words.list) {
+    if (word.find_first_of("\"\n") != word.npos) {
+      return fail("+{} cannot take a quote or a line break, as in {}", words[0], word);
+    }
+    const bool plain =
+        !word.empty() && !word.starts_with("//") &&
+        std::ranges::none_of(word, [](signed char c) { return c <= ' ' || c == ';' || c == '$'; });
+    line += fmt::format("{}{}", line.empty() ? "" : " ", plain ? word : '"' + word + '"');
+  }
+  return line;
+}
+
+}  // namespace
+
+Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
+  CommandLine line;
+  std::vector<Words> commands;
+  for (const std::string& argument : arguments) {
+    const bool is_value = !commands.empty() && is_set(commands.back()) && commands.back().size() == 2;
+    if (is_value) {
+      commands.back().list.push_back(argument);
+    } else if (argument == "--help" || argument == "-h") {
+      line.wants_help = true;
+    } else if (argument == "--version") {
+      line.wants_version = true;
+    } else if (argument.starts_with('+')) {
+      commands.push_back(split_words(argument.substr(1)));  // Start scripts often pass "+set a b" as one.
+    } else if (commands.empty() || argument.starts_with("--")) {
+      return fail("{} is no option; commands start with +, as in +map q2dm1, and --help says more", argument);
+    } else {
+      commands.back().list.push_back(argument);
+    }
+  }
+
+  for (const Words& words : commands) {
+    if (is_set(words)) {
+      if (words.size() < 3) return fail("+set {} lacks a value; \"\" is an empty one", words[1]);
+      const bool has_flag = words.size() == 4 && (words[3] == "s" || words[3] == "u");
+      line.settings.push_back({words.list[1], has_flag ? words.list[2] : words.join(2)});
+      if (!has_flag) continue;
+    }
+    Result<std::string> command = quoted(words);
+    if (!command) return command.error();
+    line.commands.push_back(std::move(*command));
+  }
+  return line;
+}
+
+std::optional<std::string> CommandLine::setting(std::string_view name) const {
+  std::optional<std::string> last;
+  for (const Setting& each : settings) {
+    if (equal_ignoring_case(each.name, name)) last = each.value;
+  }
+  return last;
+}
+
+}  // namespace bulkhead

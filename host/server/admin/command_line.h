@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "shared/base/result.h"
+
+namespace bulkhead {
+
+// Arguments in Quake II's way: each that starts with + begins a command, and those that follow are its words.
+struct CommandLine {
+  struct Setting {
+    std::string name, value;
+  };
+
+  bool wants_help = false, wants_version = false;
+  std::vector<Setting> settings;      // Each +set. They apply before anything else, wherever they stand.
+  std::vector<std::string> commands;  // The others, in order, quoted for the console.
+
+  // Without the program's name.
+  static Result<CommandLine> parse(std::span<const std::string> arguments);
+
+  std::optional<std::string> setting(std::string_view name) const;
+};
+
+}  // namespace bulkhead

@@ -1,0 +1,22 @@
+// The server's console commands, each declared once with its help.
+#pragma once
+
+#include "host/server/match/director.h"
+#include "shared/console/console.h"
+
+namespace bulkhead {
+
+// map, gamemap, killserver and sv.
+void declare_match_commands(Console& console, Match& match, Director& director);
+
+// status, kick, say, dumpuser and serverinfo.
+void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster);
+
+// exec and path.
+void declare_file_commands(Console& console, Match& match);
+
+// Has a config run before the rest of `buffer`. One that the mod could have written or brought along in an
+// archive runs with the mod's rights, whoever asks for it.
+Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights, CommandBuffer& buffer);
+
+}  // namespace bulkhead

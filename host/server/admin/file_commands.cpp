@@ -1,0 +1,47 @@
+#include "host/server/admin/commands.h"
+#include "shared/base/text.h"
+#include "shared/base/text_file.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr std::size_t kMaxConfigBytes = 1 << 20;
+
+Status exec(const Invocation& call, const SearchPath& files) {
+  // A mod that writes a config and then runs it means its own.
+  const auto order = call.rights == Rights::kMod ? SearchPath::ModData::kFirst : SearchPath::ModData::kLast;
+  const std::string name(call.words[1]);
+  const Result<FoundFile> exact = files.find(name, order);
+  const Result<FoundFile> file =
+      exact || to_lower(name).ends_with(".cfg") ? exact : files.find(name + ".cfg", order);
+  if (!file) return exact.error();
+  call.print("Running {}\n", file->where);
+  return exec_config(files, *file, call.rights, call.buffer);
+}
+
+}  // namespace
+
+Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights, CommandBuffer& buffer) {
+  const Result<Bytes> bytes = files.read(file, kMaxConfigBytes);
+  if (!bytes) return bytes.error();
+  Result<std::string> text = decode_text_file(*bytes);
+  if (!text) return fail("{}: {}", file.where, text.error().message);
+
+  if (file.provenance != Provenance::kLoose) rights = Rights::kMod;
+  return insert_script(buffer, {without_block_comments(std::move(*text)), rights, file.where}, file.where);
+}
+
+void declare_file_commands(Console& console, Match& match) {
+  console.declare({.name = "exec",
+                   .arguments = "FILE",
+                   .help = "Runs the commands in a config file from the search path.",
+                   .run = [&](const Invocation& call) { return exec(call, match.files()); }});
+  console.declare({.name = "path",
+                   .help = "Shows where files are looked for, in order.",
+                   .run = [&](const Invocation& call) -> Status {
+                     for (const std::string& place : match.files().describe()) call.print("{}\n", place);
+                     return kOk;
+                   }});
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,95 @@
+#include "host/server/admin/commands.h"
+#include "host/server/clients/lobby.h"
+#include "shared/base/text.h"
+#include "shared/protocol/info_string.h"
+
+namespace bulkhead {
+namespace {
+
+// A number is always a slot, so that a player cannot pass a kick on to another by choosing a name.
+Result<Client*> find_player(const Roster& roster, const std::string& who) {
+  const std::optional<int> slot = parse_number<int>(who);
+  std::vector<Client*> exact, alike;
+  for (Client* client : roster.players()) {
+    if (slot ? number(client->slot) == slot : client->name == who) exact.push_back(client);
+    if (!slot && equal_ignoring_case(client->name, who)) alike.push_back(client);
+  }
+  const std::vector<Client*>& found = exact.empty() ? alike : exact;
+  if (found.empty())
+    return fail("no player {} {}; `status` lists them", slot ? "has the number" : "is called", who);
+  if (found.size() > 1)
+    return fail("{} players are called {}; give the number that `status` shows", found.size(), who);
+  return found.front();
+}
+
+void print_info(const Invocation& call, std::string_view info) {
+  for (const auto& [key, value] : info_pairs(info)) call.print("{:<19} {}\n", key, value);
+}
+
+// In the columns that admins' tools parse.
+Status print_status(const Invocation& call, const Services& services, const Match& match,
+                    const Roster& roster) {
+  if (match.phase == Match::Phase::kStopped) return fail("No map is running; `map NAME` starts one");
+  call.print("map              : {}{}\n", services.settings.mapname.value,
+             match.playing() ? "" : " (loading)");
+  call.print("num score ping name            lastmsg address               qport \n");
+  call.print("--- ----- ---- --------------- ------- --------------------- ------\n");
+  for (const Client* client : roster.players()) {
+    call.print("{:3} {:5} {:>4} {:<15} {:7} {:<21} {:5}\n", number(client->slot), frags_of(*client, match),
+               client->spawned() ? std::to_string(client->ping()) : "CNCT", client->name,
+               (services.now - client->heard_at) / std::chrono::milliseconds(1), client->address.text(),
+               client->qport);
+  }
+  return kOk;
+}
+
+}  // namespace
+
+void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster) {
+  console.declare(
+      {.name = "status", .help = "Shows the map and the players.", .run = [&](const Invocation& call) {
+         return print_status(call, services, match, roster);
+       }});
+
+  console.declare({.name = "serverinfo",
+                   .help = "Shows what the server tells browsers.",
+                   .run = [&](const Invocation& call) -> Status {
+                     print_info(call, services.cvars.info_string(kCvarServerinfo));
+                     return kOk;
+                   }});
+
+  console.declare({.name = "dumpuser",
+                   .arguments = "PLAYER",
+                   .help = "Shows the userinfo of a player, by number or by name.",
+                   .run = [&](const Invocation& call) -> Status {
+                     const Result<Client*> client = find_player(roster, call.words.join(1));
+                     if (!client) return client.error();
+                     print_info(call, (*client)->userinfo);
+                     return kOk;
+                   }});
+
+  console.declare({.name = "kick",
+                   .arguments = "PLAYER",
+                   .help = "Disconnects a player, by number or by name.",
+                   .run = [&](const Invocation& call) -> Status {
+                     const Result<Client*> client = find_player(roster, call.words.join(1));
+                     if (!client) return client.error();
+                     roster.drop(**client, "was kicked");
+                     return kOk;
+                   }});
+
+  console.declare({.name = "say",
+                   .arguments = "TEXT",
+                   .help = "Chats to all players.",
+                   .run = [&](const Invocation& call) -> Status {
+                     // As typed, so that letters beyond ASCII survive, unless it is one quoted word.
+                     const Words& words = call.words;
+                     const bool quoted = words.size() == 2 && words.rest.starts_with('"');
+                     const std::string line = fmt::format("console: {}\n", quoted ? words[1] : words.rest);
+                     roster.broadcast(PrintLevel::kChat, line);
+                     call.print("{}", line);
+                     return kOk;
+                   }});
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,95 @@
+#include "host/server/admin/start_up.h"
+
+#include <utility>
+
+#include "host/server/admin/commands.h"
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kBundledGame = "arena";
+
+bool has_game(const GameFolders& folders, std::string_view game) {
+  std::error_code missing;
+  return std::ranges::any_of(folders.installed(game),
+                             [&](const fs::path& it) { return fs::is_directory(it, missing); });
+}
+
+fs::path tidy(const fs::path& path) {
+  const fs::path normal = path.lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+}  // namespace
+
+Status StartUp::begin(const CommandLine& line, const Places& places, CommandBuffer& buffer) {
+  if (Status applied = apply_settings(line); !applied) return applied;
+  if (Status chosen = choose_folders(line, places); !chosen) return chosen;
+  configure_mod();
+  services_.cvars.unpin();
+  for (const std::string& command : line.commands) {
+    if (!buffer.append({.text = command, .single = true})) return fail("the command line is too long");
+  }
+  return kOk;
+}
+
+Status StartUp::apply_settings(const CommandLine& line) {
+  for (const auto& [name, value] : line.settings) {
+    Status set = services_.cvars.set_and_pin(name, value);
+    if (set) continue;
+    // Start scripts for other engines set things that are fixed here, and that is no reason not to run.
+    const CvarTable::Entry* entry = services_.cvars.find_typed(name);
+    if (entry == nullptr || (entry->cvar.flags & kCvarNoSet) == 0) return set;
+    services_.log.line("{}; it stays \"{}\"", set.error().message, entry->cvar.value);
+  }
+  return kOk;
+}
+
+Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
+  const Settings& settings = services_.settings;
+  fs::path base = tidy(places.working_directory / settings.basedir.value);
+  std::error_code missing;
+  if (!fs::is_directory(base, missing)) return fail("basedir {} is not a folder", base.string());
+
+  const std::optional<std::string> named_home = line.setting("homedir");
+  const fs::path home = !named_home           ? places.default_homedir
+                        : named_home->empty() ? base
+                                              : tidy(places.working_directory / *named_home);
+
+  // The default homedir is left out of this: a game that ran once has a folder there.
+  const GameFolders named{base, named_home ? home : base, ""};
+  const std::string& game = settings.game.value;
+  bundled_ =
+      !line.setting("basedir") && (game.empty() ? !has_game(named, kBaseGame)
+                                                : game == kBundledGame && !has_game({base, base, ""}, game));
+  if (bundled_) {
+    base = tidy(places.bundled_basedir);
+    services_.cvars.force(settings.game, kBundledGame);
+  }
+  services_.cvars.force(settings.basedir, base.string());
+  services_.cvars.force(settings.homedir, home.string());
+  return kOk;
+}
+
+void StartUp::configure_mod() {
+  const SearchPath& files = match_.files();
+  const std::string game = to_lower(files.folders().game);
+  const bool first = configured_game_.empty();
+  if (std::exchange(configured_game_, game) == game) return;
+
+  const Result<FoundFile> file = files.find("autoexec.cfg", SearchPath::ModData::kNever);
+  if (!file || !(first || file->in_mod_folder)) return;
+  services_.log.line("Running {}", file->where);
+  const Status queued = exec_config(files, *file, Rights::kAdmin, config_buffer_);
+  if (!queued) services_.log.line("{}", queued.error().message);
+  console_.run(config_buffer_);
+}
+
+std::optional<std::string> StartUp::take_default_command() {
+  return std::exchange(bundled_, false) ? std::optional<std::string>("exec server.cfg") : std::nullopt;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+
+#include "host/server/admin/command_line.h"
+#include "host/server/match/match.h"
+#include "shared/console/console.h"
+
+namespace bulkhead {
+
+// What the server is told of the machine, since it looks at nothing itself.
+struct Places {
+  std::filesystem::path working_directory;
+  std::filesystem::path default_homedir;
+  std::filesystem::path bundled_basedir;  // Holds the bundled game's folder.
+  std::filesystem::path game_process;     // The program.
+};
+
+// Applies the command line and the mods' autoexec.cfg. The command line has the last word.
+class StartUp {
+ public:
+  // Configs run from `config_buffer`, at once, and as far as they can without waiting.
+  StartUp(Services& services, Console& console, Match& match, CommandBuffer& config_buffer)
+      : services_(services), console_(console), match_(match), config_buffer_(config_buffer) {}
+
+  // Sets the cvars, and leaves the commands in `buffer`. An error is a setting that cannot be had.
+  Status begin(const CommandLine& line, const Places& places, CommandBuffer& buffer);
+
+  // Runs the autoexec.cfg of the mod whose files are in use, unless that was the last to be run.
+  void configure_mod();
+
+  // The command that starts the bundled game, once, if that is what is to be played.
+  std::optional<std::string> take_default_command();
+
+ private:
+  Status apply_settings(const CommandLine& line);
+  Status choose_folders(const CommandLine& line, const Places& places);
+
+  Services& services_;
+  Console& console_;
+  Match& match_;
+  CommandBuffer& config_buffer_;
+  std::string configured_game_;
+  bool bundled_ = false;
+};
+
+}  // namespace bulkhead

@@ -1,0 +1,88 @@
+#include "host/server/clients/client.h"
+
+#include <numeric>
+
+#include "shared/base/text.h"
+#include "shared/protocol/info_string.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr int kDefaultRate = 5000, kLowestRate = 1500, kHighestRate = 1000000;  // Bytes a second.
+constexpr int kDiskRate = 16 << 20;
+constexpr std::size_t kMaxName = 31;
+
+// At a packet a frame, the first is about 5 seconds of backlog. The second is far more than a level's worth.
+constexpr std::size_t kFarBehind = 64 << 10;
+constexpr std::size_t kHopeless = 512 << 10;
+
+constexpr std::size_t kMaxExtraBytes = 4 * kMaxPayload;
+constexpr std::size_t kMaxSounds = 64;
+
+}  // namespace
+
+Client::Client(ClientSlot slot, const Address& address, std::uint16_t qport, Time now)
+    : slot(slot), address(address), qport(qport), heard_at(now), bandwidth(kDefaultRate), disk(kDiskRate) {}
+
+void Client::set_userinfo(std::string info) {
+  userinfo = std::move(info);
+  name = printable(info_value(userinfo, "name").substr(0, kMaxName));
+  std::erase_if(name, [](char c) { return c == '"' || c < ' '; });  // It goes between quotes, on one line.
+  const int rate = parse_number<int>(info_value(userinfo, "rate")).value_or(kDefaultRate);
+  bandwidth.set_per_second(std::clamp(rate, kLowestRate, kHighestRate));
+  print_level = parse_number<int>(info_value(userinfo, "msg")).value_or(0);
+}
+
+void Client::send(ByteView message) {
+  overflowed = overflowed || channel.backlog() > kHopeless;
+  if (!overflowed) channel.send_reliably(message);
+}
+
+void Client::send_unless_behind(ByteView message) {
+  if (channel.backlog() <= kFarBehind) send(message);
+}
+
+void Client::print(PrintLevel level, std::string_view text) {
+  if (static_cast<int>(level) >= print_level) send_unless_behind(print_message(level, text));
+}
+
+void Client::send_with_frame(ByteView message) {
+  if (!spawned() || extra_bytes + message.size() > kMaxExtraBytes) return;
+  extras.emplace_back(message.begin(), message.end());
+  extra_bytes += message.size();
+}
+
+void Client::send_with_frame(const SoundStart& sound) {
+  if (spawned() && sounds.size() < kMaxSounds) sounds.push_back(sound);
+}
+
+void Client::clear_frame_extras() {
+  extras.clear();
+  extra_bytes = 0;
+  sounds.clear();
+}
+
+void Client::reset_level() {
+  clear_frame_extras();
+  frame_receipt.reset();
+  frames = {};
+  last_frame = -1;
+  last_move = {};
+}
+
+void Client::frame_arrived(std::int32_t number, Time now) {
+  if (number > 0 && number != last_frame) {
+    const SentFrame& known = frames[number % kFrameBackup];
+    if (known.frame.number == number) round_trips[round_trip_count++ % round_trips.size()] = now - known.sent;
+  }
+  last_frame = number;
+}
+
+int Client::ping() const {
+  if (round_trip_count == 0) return 0;
+  const auto samples = static_cast<int>(std::min(round_trip_count, round_trips.size()));
+  const Duration mean = std::accumulate(round_trips.begin(), round_trips.end(), Duration()) / samples;
+  return static_cast<int>(std::clamp<std::int64_t>(mean / std::chrono::milliseconds(1), 0, 9999));
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/core/net/token_bucket.h"
+#include "shared/protocol/address.h"
+#include "shared/protocol/frame.h"
+#include "shared/protocol/netchan.h"
+#include "shared/protocol/server_messages.h"
+
+namespace bulkhead {
+
+// One connection.
+struct Client {
+  enum class State {
+    kKnocking,  // It has asked to connect, and has had no answer.
+    kWaiting,   // It is connected, and has yet to ask for the level.
+    kLoading,   // It is being sent the level.
+    kSpawned,   // It is in the level.
+    kLeaving,   // It has been dropped, and is being told so.
+  };
+
+  // With the running game process, which may be younger than the connection.
+  enum class Standing { kUnknown, kOffered, kAdmitted };
+
+  struct SentFrame {
+    Frame frame;
+    Time sent{};
+  };
+
+  struct Download {
+    std::shared_ptr<const Bytes> file;
+    std::size_t sent = 0;
+  };
+
+  Client(ClientSlot slot, const Address& address, std::uint16_t qport, Time now);
+
+  bool connected() const { return state != State::kKnocking && state != State::kLeaving; }
+  bool spawned() const { return state == State::kSpawned; }
+
+  // Reads the name, the rate and the level of prints wanted.
+  void set_userinfo(std::string info);
+
+  // Always arrives. A client that falls too far behind on these is marked `overflowed`.
+  void send(ByteView message);
+  // Arrives unless the client is far behind, as in a flood of prints.
+  void send_unless_behind(ByteView message);
+  void print(PrintLevel level, std::string_view text);
+  void stuff(std::string_view command) { send(stuff_text_message(command)); }
+  // These go with the next frame, if there is room.
+  void send_with_frame(ByteView message);
+  void send_with_frame(const SoundStart& sound);
+  void clear_frame_extras();
+
+  // Forgets all that belongs to one level.
+  void reset_level();
+
+  // Notes the last frame that it says it has.
+  void frame_arrived(std::int32_t number, Time now);
+  int ping() const;
+
+  ClientSlot slot;
+  Address address;
+  std::uint16_t qport;
+  std::int32_t challenge = 0;
+  State state = State::kKnocking;
+  Standing standing = Standing::kUnknown;
+  Time heard_at;  // When kLeaving, when it was dropped.
+
+  std::string sent_userinfo;  // As the client wrote it.
+  std::string userinfo;       // As the mod left it.
+  std::string name;
+  int print_level = 0;
+
+  Netchan channel;
+  TokenBucket bandwidth;
+  bool overflowed = false;
+  std::vector<Bytes> extras;
+  std::size_t extra_bytes = 0;
+  std::vector<SoundStart> sounds;
+
+  std::int32_t load_id = 0;  // Of the level data that it is being sent.
+  Download download;
+  TokenBucket disk;  // The bytes that its downloads make the server read.
+
+  UserCmd last_move{};
+  int queued_inputs = 0;  // Since the last step was sent.
+  // What had been received when the frame now being run was started. None if it was not in the level then.
+  std::optional<Netchan::Receipt> frame_receipt;
+  std::array<SentFrame, kFrameBackup> frames;
+  std::int32_t last_frame = -1;
+  int frames_withheld = 0;
+  std::array<Duration, 16> round_trips{};
+  std::size_t round_trip_count = 0;
+};
+
+}  // namespace bulkhead

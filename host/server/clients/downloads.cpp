@@ -1,0 +1,95 @@
+#include "host/server/clients/downloads.h"
+
+#include <algorithm>
+
+#include "shared/base/text.h"
+#include "shared/protocol/configstrings.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr std::size_t kLargestDownload = 256 << 20;
+
+constexpr std::string_view kAssetExtensions[] = {".bsp", ".cin", ".jpg", ".md2", ".md3", ".ogg",
+                                                 ".pcx", ".png", ".sp2", ".tga", ".wal", ".wav"};
+
+bool is_asset(std::string_view name) {
+  const std::string lower = to_lower(name);
+  return std::ranges::any_of(kAssetExtensions, [&](std::string_view end) { return lower.ends_with(end); });
+}
+
+const Cvar& switch_for(std::string_view folder, const Settings& settings) {
+  const std::pair<std::string_view, const Cvar*> switches[] = {
+      {"maps", &settings.allow_download_maps},       {"models", &settings.allow_download_models},
+      {"sprites", &settings.allow_download_models},  {"pics", &settings.allow_download_pics},
+      {"players", &settings.allow_download_players}, {"sound", &settings.allow_download_sounds},
+      {"env", &settings.allow_download_textures},    {"textures", &settings.allow_download_textures}};
+  for (const auto& [name, cvar] : switches) {
+    if (name == folder) return *cvar;
+  }
+  return settings.allow_download_others;
+}
+
+}  // namespace
+
+bool Downloads::allowed(std::string_view name) const {
+  std::string path = to_lower(name);
+  std::ranges::replace(path, '\\', '/');
+  const std::size_t slash = path.find('/');
+  if (slash == path.npos || slash == 0 || path.starts_with('.') || path.size() >= 2 * kConfigstringSlot)
+    return false;
+  return services_.settings.allow_download.is_on() &&
+         switch_for(path.substr(0, slash), services_.settings).is_on() && is_asset(path);
+}
+
+std::shared_ptr<const Bytes> Downloads::open(Client& client, std::string_view name) {
+  if (!allowed(name)) return nullptr;
+  const Result<FoundFile> found = match_.files().find(name, SearchPath::ModData::kNever);
+  // A link may have an asset's name and lead to a config.
+  if (!found || found->provenance == Provenance::kModData ||
+      !(found->archive || is_asset(found->path.string())))
+    return nullptr;
+  const auto limit = static_cast<std::size_t>(services_.settings.max_download_size.integer());
+  if (limit != 0 && found->size > limit) {
+    services_.log.warn_once(
+        fmt::format("{} is not sent to clients: it is larger than sv_max_download_size", found->where));
+    return nullptr;
+  }
+  if (auto same = latest_.lock(); same && latest_where_ == found->where) return same;
+
+  // No client can receive files this fast, so one that asks for them is only keeping the disk busy.
+  if (!client.disk.allows(services_.now)) return nullptr;
+  client.disk.spend(found->size);
+  Result<Bytes> bytes = match_.files().read(*found, kLargestDownload);
+  if (!bytes) {
+    services_.log.warn_once(bytes.error().message);
+    return nullptr;
+  }
+  auto file = std::make_shared<const Bytes>(std::move(*bytes));
+  latest_where_ = found->where;
+  latest_ = file;
+  return file;
+}
+
+void Downloads::begin(Client& client, std::string_view name, std::string_view offset) {
+  const std::optional<std::size_t> start = offset.empty() ? 0 : parse_number<std::size_t>(offset);
+  auto file = open(client, name);
+  if (!file || file->empty() || !start || *start > file->size()) {
+    client.download = {};
+    return client.send(download_refusal_message());
+  }
+  client.download = {std::move(file), *start};
+  send_next(client);
+}
+
+void Downloads::send_next(Client& client) {
+  Client::Download& download = client.download;
+  if (!download.file) return;
+  const ByteView rest = ByteView(*download.file).subspan(download.sent);
+  const ByteView chunk = rest.first(std::min(rest.size(), kDownloadChunk));
+  download.sent += chunk.size();
+  client.send(download_message(chunk, static_cast<int>(download.sent * 100 / download.file->size())));
+  if (download.sent == download.file->size()) download = {};
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "host/server/clients/client.h"
+#include "host/server/match/match.h"
+
+namespace bulkhead {
+
+// Sends clients the assets that they lack, a chunk for each request. Only assets: the kind of a file is told
+// by its extension, so no config, log, save or library is ever sent, and nothing that a mod wrote.
+class Downloads {
+ public:
+  Downloads(Services& services, Match& match) : services_(services), match_(match) {}
+
+  // `offset` is how much of it the client has from an earlier attempt, or empty.
+  void begin(Client& client, std::string_view name, std::string_view offset);
+  void send_next(Client& client);
+
+ private:
+  bool allowed(std::string_view name) const;
+  std::shared_ptr<const Bytes> open(Client& client, std::string_view name);
+
+  Services& services_;
+  Match& match_;
+  // After a map change everyone wants the same file.
+  std::string latest_where_;
+  std::weak_ptr<const Bytes> latest_;
+};
+
+}  // namespace bulkhead

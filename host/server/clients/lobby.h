@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "host/server/clients/roster.h"
+
+namespace bulkhead {
+
+// Answers connectionless packets: queries, challenges, requests to connect and rcon. It never waits for the
+// mod.
+class Lobby {
+ public:
+  using Key = std::array<std::uint8_t, 32>;
+  // Runs a command whose password was right.
+  using Rcon = std::function<void(const Address& from, std::string_view command)>;
+
+  // `key` is a random secret, from which challenges are derived so that none need be stored.
+  Lobby(Services& services, Match& match, Roster& roster, const Key& key, Rcon rcon)
+      : services_(services), match_(match), roster_(roster), key_(key), rcon_(std::move(rcon)) {}
+
+  // `text` is what follows the packet's mark.
+  void read(const Address& from, std::string_view text);
+
+ private:
+  std::string status() const;
+  std::string info() const;
+  std::int32_t challenge_for(const Address& from, int periods_ago) const;
+  void connect(const Address& from, const Words& words);
+  void rcon(const Address& from, const Words& words);
+
+  Services& services_;
+  Match& match_;
+  Roster& roster_;
+  Key key_;
+  Rcon rcon_;
+  TokenBucket complaints_{1};  // Lines in the log about wrong passwords.
+};
+
+// The player's score as of the last frame.
+int frags_of(const Client& client, const Match& match);
+
+}  // namespace bulkhead

@@ -1,0 +1,261 @@
+#include "host/server/clients/roster.h"
+
+#include "shared/protocol/info_string.h"
+
+namespace bulkhead {
+namespace {
+
+using State = Client::State;
+using Standing = Client::Standing;
+
+// How long a dropped client keeps its slot, so that the reason reaches it despite loss.
+constexpr Duration kLeavingTime = std::chrono::seconds(2);
+
+std::string address_for_mod(const Address& address, Features features) {
+  return features.has(Feature::kIpv6Aware) ? address.text() : address.v4_text();
+}
+
+std::string refusal(std::string_view reason) { return fmt::format("print\n{:.1000}\n", reason); }
+
+}  // namespace
+
+void Roster::resize(int size) {
+  std::vector<std::unique_ptr<Client>> beyond;
+  for (int i = size; i < this->size(); i++) {
+    if (slots_[i]) beyond.push_back(std::move(slots_[i]));
+  }
+  slots_.resize(size);
+  for (auto& client : beyond) {
+    const std::optional<ClientSlot> slot = client->state != State::kLeaving ? free_slot() : std::nullopt;
+    if (!slot) {
+      dismiss(*client, "The server has fewer slots now, and is full.");
+      continue;
+    }
+    client->slot = *slot;
+    slots_[number(*slot)] = std::move(client);
+  }
+}
+
+Client* Roster::at(ClientSlot slot) const {
+  return number(slot) < size() ? slots_[number(slot)].get() : nullptr;
+}
+
+Client* Roster::find(const Address& from, std::uint16_t qport) const {
+  for (const auto& client : slots_) {
+    if (client && client->qport == qport && client->address.ip == from.ip) return client.get();
+  }
+  return nullptr;
+}
+
+std::vector<Client*> Roster::players() const {
+  std::vector<Client*> list;
+  for_each([&](Client& client) {
+    if (client.connected()) list.push_back(&client);
+  });
+  return list;
+}
+
+// An empty slot if there is one; failing that, one whose edict a bot has, and then one that is being left.
+std::optional<ClientSlot> Roster::free_slot() const {
+  std::optional<ClientSlot> best;
+  int best_rank = 3;
+  for (int i = 0; i < size(); i++) {
+    const Client* client = slots_[i].get();
+    if (client != nullptr && (client->state != State::kLeaving || client->standing == Standing::kOffered))
+      continue;
+    const int rank = client != nullptr                                            ? 2
+                     : match_.playing() && match_.level->snapshot.slots_in_use[i] ? 1
+                                                                                  : 0;
+    if (rank < best_rank) {
+      best = static_cast<ClientSlot>(i);
+      best_rank = rank;
+    }
+  }
+  return best;
+}
+
+Result<std::string> Roster::userinfo_for_mod(std::string_view sent, const Address& address) const {
+  return clean_userinfo(sent, address_for_mod(address, match_.features));
+}
+
+void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challenge,
+                   std::string_view userinfo) {
+  const Result<std::string> clean = userinfo_for_mod(userinfo, from);
+  if (!clean) return send_connectionless(from, refusal(clean.error().message));
+
+  Client* earlier = find(from, qport);
+  for_each(
+      [&](Client& client) { earlier = earlier == nullptr && client.address == from ? &client : earlier; });
+  if (earlier != nullptr) {
+    if (earlier->state == State::kKnocking || earlier->standing == Standing::kOffered) return;
+    if (earlier->connected() && earlier->qport == qport && earlier->channel.received().sequence == 0) {
+      return send_connectionless(from, "client_connect");  // The first answer was lost.
+    }
+    tell_mod_of_leaving(*earlier);
+  }
+
+  const std::optional<ClientSlot> slot = earlier != nullptr ? earlier->slot : free_slot();
+  if (!slot) return send_connectionless(from, refusal("Server is full."));
+  Client& client = *(slots_[number(*slot)] = std::make_unique<Client>(*slot, from, qport, services_.now));
+  client.challenge = challenge;
+  client.sent_userinfo = userinfo;
+  client.set_userinfo(*clean);
+  if (match_.playing()) offer(client);
+}
+
+void Roster::offer(Client& client) {
+  Result<std::string> userinfo = userinfo_for_mod(client.sent_userinfo, client.address);
+  if (!userinfo) return turn_away(client.slot, userinfo.error().message);
+  std::string extra = fmt::format(
+      R"(\challenge\{}\ip\{}\major\{}\minor\0\netchan\0\packetlen\{}\qport\{}\zlib\0)", client.challenge,
+      address_for_mod(client.address, match_.features), kProtocolVersion, kMaxPayload, client.qport);
+  client.standing = Standing::kOffered;
+  match_.ask({input::ClientConnect{std::move(*userinfo), std::move(extra)}, client.slot});
+}
+
+void Roster::change_userinfo(Client& client, std::string_view userinfo) {
+  Result<std::string> clean = userinfo_for_mod(userinfo, client.address);
+  if (!clean) return client.print(PrintLevel::kHigh, clean.error().message + " The change was ignored.\n");
+  client.sent_userinfo = userinfo;
+  if (client.standing == Standing::kAdmitted) {
+    match_.tell({input::ClientUserinfoChanged{std::move(*clean)}, client.slot});
+  }
+}
+
+void Roster::take_reply(const Input& input, const effect::Reply& reply) {
+  Client* client = at(*input.client);
+  if (client == nullptr) return;
+  if (!input.is<input::ClientConnect>()) {
+    if (client->standing == Standing::kAdmitted) client->set_userinfo(reply.userinfo);
+    return;
+  }
+  if (!reply.accepted) {
+    const std::string_view why = info_value(reply.userinfo, "rejmsg");
+    return turn_away(client->slot, fmt::format("{}{}Connection refused.", why, why.empty() ? "" : "\n"));
+  }
+
+  client->standing = Standing::kAdmitted;
+  client->set_userinfo(reply.userinfo);
+  if (client->state == State::kLeaving) {
+    tell_mod_of_leaving(*client);
+  } else if (client->state == State::kKnocking) {
+    client->state = State::kWaiting;
+    client->heard_at = services_.now;
+    send_connectionless(client->address, "client_connect");
+  } else if (match_.playing()) {
+    client->stuff("reconnect\n");
+    transmit(*client);
+  }
+}
+
+void Roster::tell_mod_of_leaving(Client& client) {
+  if (client.standing != Standing::kAdmitted) return;
+  client.standing = Standing::kUnknown;
+  if (client.spawned() || match_.features.has(Feature::kAllDisconnects)) {
+    match_.tell({input::ClientDisconnect{}, client.slot});
+  }
+}
+
+void Roster::drop(Client& client, std::string_view reason) {
+  if (!client.connected()) return;
+  tell_mod_of_leaving(client);
+  client.state = State::kLeaving;
+  client.heard_at = services_.now;
+  client.download = {};
+  client.reset_level();
+  if (client.overflowed) client.channel.clear_backlog();
+  if (!reason.empty()) {
+    const std::string line = fmt::format("{} {}\n", client.name, reason);
+    services_.log.line("{} ({}) {}", client.name, client.address.text(), reason);
+    broadcast(PrintLevel::kHigh, line);
+    client.channel.send_reliably(print_message(PrintLevel::kHigh, line));
+  }
+  client.channel.send_reliably(bare_message(ServerOp::kDisconnect));
+  transmit(client);
+}
+
+void Roster::turn_away(ClientSlot slot, std::string_view message) {
+  Client& client = *at(slot);
+  client.standing = Standing::kUnknown;
+  if (client.state != State::kKnocking) {
+    client.send(print_message(PrintLevel::kHigh, fmt::format("{}\n", message)));
+    return drop(client, "");
+  }
+  send_connectionless(client.address, refusal(message));
+  slots_[number(slot)].reset();
+}
+
+// There is no time to wait for an acknowledgement, so it is said twice instead.
+void Roster::dismiss(Client& client, std::string_view farewell) {
+  if (client.state == State::kKnocking) return send_connectionless(client.address, refusal(farewell));
+  Writer words;
+  if (client.connected()) words.bytes(print_message(PrintLevel::kHigh, fmt::format("{}\n", farewell)));
+  words.put(ServerOp::kDisconnect);
+  client.channel.clear_backlog();
+  for (int i = 0; i < 2; i++) transmit(client, words.view());
+}
+
+void Roster::dismiss_all(std::string_view farewell) {
+  for_each([&](Client& client) { dismiss(client, farewell); });
+  for (auto& slot : slots_) slot.reset();
+}
+
+void Roster::sweep() {
+  const std::chrono::duration<double> timeout(services_.settings.timeout.number());
+  for (auto& client : slots_) {
+    if (!client || client->standing == Standing::kOffered) continue;
+    const Duration silence = services_.now - client->heard_at;
+    if (client->connected()) {
+      if (client->overflowed) drop(*client, "could not keep up with the server's messages");
+      if (silence > timeout) drop(*client, "timed out");
+    } else if (client->state == State::kLeaving ? silence > kLeavingTime : silence > timeout) {
+      dismiss(*client, "The game did not start in time.");
+      client.reset();
+    }
+  }
+}
+
+void Roster::leave_level() {
+  for_each([&](Client& client) {
+    if (client.state != State::kLoading && client.state != State::kSpawned) return;
+    client.state = State::kWaiting;
+    client.reset_level();
+    client.channel.acknowledge(client.channel.received());
+    client.stuff("changing\n");
+    transmit(client);
+  });
+}
+
+void Roster::leave_game() {
+  for_each([](Client& client) { client.standing = Standing::kUnknown; });
+}
+
+void Roster::enter_level() {
+  for_each([&](Client& client) {
+    if (client.state == State::kLeaving) return;
+    if (client.standing == Standing::kUnknown) return offer(client);
+    client.stuff("reconnect\n");
+    transmit(client);
+  });
+}
+
+void Roster::broadcast(PrintLevel level, std::string_view text) const {
+  for_each([&](Client& client) {
+    if (client.spawned()) client.print(level, text);
+  });
+}
+
+void Roster::transmit(Client& client, ByteView unreliable) {
+  client.channel.write_packet(packet_, unreliable);
+  services_.network.send(client.address, packet_.view());
+  if (client.spawned()) client.bandwidth.spend(packet_.size());
+}
+
+void Roster::send_connectionless(const Address& to, std::string_view text) {
+  packet_.truncate(0);
+  packet_.bytes(as_bytes(kConnectionless));
+  packet_.bytes(as_bytes(text.substr(0, kMaxPacket - kConnectionless.size())));
+  services_.network.send(to, packet_.view());
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "host/server/clients/client.h"
+#include "host/server/match/match.h"
+
+namespace bulkhead {
+
+// The server's clients by slot, and their comings and goings as both they and the mod are told of them.
+class Roster {
+ public:
+  Roster(Services& services, Match& match) : services_(services), match_(match) {}
+
+  int size() const { return static_cast<int>(slots_.size()); }
+  // Only while no mod knows the clients. Those beyond the end move down, or are dropped if there is no room.
+  void resize(int size);
+
+  // Null for a slot that is empty or does not exist.
+  Client* at(ClientSlot slot) const;
+  // Routers change ports, so a client is known by its IP address and its qport.
+  Client* find(const Address& from, std::uint16_t qport) const;
+
+  template <typename Visit>
+  void for_each(const Visit& visit) const {
+    for (const auto& client : slots_) {
+      if (client) visit(*client);
+    }
+  }
+  // Those that are connected.
+  std::vector<Client*> players() const;
+
+  // A request to connect, whose challenge was right. The answer is sent once the mod has given one.
+  void knock(const Address& from, std::uint16_t qport, std::int32_t challenge, std::string_view userinfo);
+  void change_userinfo(Client& client, std::string_view userinfo);
+  // The mod's reply to one of those two.
+  void take_reply(const Input& input, const effect::Reply& reply);
+
+  // `reason` follows the client's name in what everyone is told; if it is empty, the mod has told them.
+  void drop(Client& client, std::string_view reason);
+  // For a client that the mod will not have.
+  void turn_away(ClientSlot slot, std::string_view message);
+  // At once, without telling the mod.
+  void dismiss_all(std::string_view farewell);
+  // Drops the silent and the overflowed, and frees the slots of those who have left.
+  void sweep();
+
+  void leave_level();
+  void leave_game();
+  void enter_level();
+
+  void broadcast(PrintLevel level, std::string_view text) const;
+
+  // One packet, with whatever reliable data is due.
+  void transmit(Client& client, ByteView unreliable = {});
+  void send_connectionless(const Address& to, std::string_view text);
+
+ private:
+  std::optional<ClientSlot> free_slot() const;
+  Result<std::string> userinfo_for_mod(std::string_view sent, const Address& address) const;
+  void offer(Client& client);
+  void tell_mod_of_leaving(Client& client);
+  void dismiss(Client& client, std::string_view farewell);
+
+  Services& services_;
+  Match& match_;
+  std::vector<std::unique_ptr<Client>> slots_;
+  Writer packet_;
+};
+
+}  // namespace bulkhead

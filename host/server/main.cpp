@@ -1,0 +1,103 @@
+// bulkhead-server: the dedicated server. It never loads a mod itself.
+#include <fcntl.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <system_error>
+
+#include "host/core/events/terminal.h"
+#include "host/server/server.h"
+#include "shared/base/text.h"
+
+namespace bulkhead {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kExitUsage = 2;
+
+constexpr std::string_view kUsage = R"(Usage: bulkhead-server [+set CVAR VALUE]... [+COMMAND [ARGUMENT]...]...
+
+A Quake II dedicated server that runs its mod in a separate, confined process.
+With no game, data or map named, it hosts the bundled game.
+
+  bulkhead-server +set basedir /srv/quake2 +set game ctf +exec server.cfg +map q2ctf1
+
+  +set basedir DIR   the folder that holds baseq2/ and the mods (default: the working directory)
+  +set homedir DIR   searched first, and where mods' own files go (default: ~/.local/share/bulkhead)
+  +set game NAME     the mod's folder
+  +set ip ADDRESS    where to listen (default: everywhere, by IPv4 and IPv6)
+  +set port NUMBER   the UDP port (default: 27910)
+  +exec FILE         runs a config
+  +map NAME          starts a map
+  --help, --version
+
+Commands are also read from standard input. There, `help` explains each command and cvar.
+)";
+
+// Or the first socket or file to be opened would be taken for the console.
+void fill_standard_descriptors() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) std::_Exit(EXIT_FAILURE);
+  }
+}
+
+Places find_places() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return fs::path(value != nullptr && value[0] == '/' ? value : "");
+  };
+  const fs::path data = variable("XDG_DATA_HOME"), home = variable("HOME"), here = fs::current_path();
+  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  return {.working_directory = here,
+          .default_homedir = !data.empty()   ? data / "bulkhead"
+                             : !home.empty() ? home / ".local/share/bulkhead"
+                                             : here,
+          .bundled_basedir = programs / "../share/bulkhead",
+          .game_process = programs / "bulkhead-gameproc"};
+}
+
+Server::Entropy draw_entropy() {
+  Server::Entropy entropy{};
+  if (getentropy(&entropy, sizeof entropy) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot get random numbers");
+  }
+  return entropy;
+}
+
+int complain(std::string_view message, int status) {
+  fmt::print(stderr, "bulkhead-server: {}\n", printable(message));
+  return status;
+}
+
+int serve(const std::vector<std::string>& arguments) {
+  const Result<CommandLine> line = CommandLine::parse(arguments);
+  if (!line) return complain(line.error().message, kExitUsage);
+  if (line->wants_help || line->wants_version) {
+    write_to_stdout(line->wants_help ? kUsage : "Bulkhead " BULKHEAD_VERSION "\n");
+    return EXIT_SUCCESS;
+  }
+
+  EventLoop loop;
+  const Signals signals(loop);
+  Log log(write_to_stdout);
+  const auto server = std::make_unique<Server>(loop, log, find_places(), draw_entropy());
+  if (const Status started = server->start(*line); !started)
+    return complain(started.error().message, kExitUsage);
+  loop.push(ClockEvent{});  // The command line goes before anything that is typed.
+  const Terminal terminal(loop);
+  return run(*server, loop);
+}
+
+}  // namespace
+}  // namespace bulkhead
+
+int main(int argc, char** argv) {
+  bulkhead::fill_standard_descriptors();
+  try {
+    return bulkhead::serve({argv + 1, argv + argc});
+  } catch (const std::exception& failure) {
+    return bulkhead::complain(failure.what(), EXIT_FAILURE);
+  }
+}

@@ -1,0 +1,29 @@
+#include "host/server/match/launcher.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr std::size_t kMaxLibraryBytes = 256 << 20;
+
+}  // namespace
+
+Result<std::shared_ptr<const Mod>> Mod::read(std::shared_ptr<const SearchPath> files, std::string game) {
+  Result<FoundFile> file = files->find_game_library();
+  if (!file) return file.error();
+  Result<Bytes> library = files->read(*file, kMaxLibraryBytes);
+  if (!library) return library.error();
+  return std::make_shared<const Mod>(
+      Mod{std::move(files), std::move(game), std::move(*file), std::move(*library)});
+}
+
+Result<std::unique_ptr<Supervisor>> Launcher::start(const Mod& mod) {
+  const auto id = static_cast<ProcessId>(++started_);
+  Result<std::unique_ptr<GameProcess>> process =
+      GameProcess::start(loop_, id, {program_, mod.files->folders(), mod.library, mod.file.path, {}, {}});
+  if (!process) return process.error();
+  auto supervisor = std::make_unique<Supervisor>(id, std::move(*process));
+  supervisor->queue({input::Load{static_cast<std::uint32_t>(seeds_())}});
+  return supervisor;
+}
+
+}  // namespace bulkhead

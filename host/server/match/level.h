@@ -1,0 +1,35 @@
+#pragma once
+
+#include "host/server/match/map_file.h"
+#include "host/supervisor/snapshot.h"
+#include "shared/protocol/configstrings.h"
+#include "shared/protocol/frame.h"
+#include "shared/world/area_portals.h"
+
+namespace bulkhead {
+
+// The host's side of the level being played: what clients are sent.
+struct Level {
+  // Fills in the configstrings that are the engine's.
+  Level(std::shared_ptr<const MapFile> map_file, int max_clients, float air_accelerate);
+
+  const Map& map() const { return *file->map; }
+
+  std::vector<input::Configstring> list_configstrings() const;
+
+  // What the engine must keep to return to this level, beside the mod's own file at `path`.
+  input::ReadLevel save(std::string path) const;
+  void restore(const input::ReadLevel& saved);
+
+  // From the snapshot.
+  void make_baselines();
+
+  std::shared_ptr<const MapFile> file;
+  Configstrings configstrings;
+  AreaPortals portals;
+  Baselines baselines{};
+  Snapshot snapshot;
+  std::int32_t frame = 0;
+};
+
+}  // namespace bulkhead

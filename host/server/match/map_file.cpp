@@ -1,0 +1,97 @@
+#include "host/server/match/map_file.h"
+
+#include <algorithm>
+
+#include "shared/base/text.h"
+#include "shared/base/text_file.h"
+#include "shared/formats/entity_text.h"
+#include "shared/protocol/configstrings.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr std::size_t kMaxMapBytes = 256 << 20;
+constexpr std::size_t kMaxEntityBytes = 16 << 20;
+constexpr std::size_t kMaxMapName = kConfigstringSlot - sizeof "maps/.bsp";
+
+// Removes what follows the first `mark`, and the mark, and returns the former.
+std::string_view cut_after(std::string_view& text, char mark) {
+  const std::size_t at = text.find(mark);
+  if (at == text.npos) return {};
+  const std::string_view tail = text.substr(at + 1);
+  text = text.substr(0, at);
+  return tail;
+}
+
+bool is_interlude(std::string_view name) {
+  const std::string lower = to_lower(name);
+  return lower.ends_with(".cin") || lower.ends_with(".pcx") || lower.ends_with(".dm2");
+}
+
+Result<std::string> read_entities(const SearchPath& files, const FoundFile& file) {
+  const Result<Bytes> bytes = files.read(file, kMaxEntityBytes);
+  if (!bytes) return bytes.error();
+  Result<std::string> text = decode_text_file(*bytes);
+  const Status sound = text ? check_entity_text(*text) : text.error();
+  if (!sound) return fail("{}: {}", file.where, sound.error().message);
+  return text;
+}
+
+}  // namespace
+
+Result<MapRequest> MapRequest::parse(std::string_view text) {
+  if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == ';'; })) {
+    return fail("the map's name \"{}\" holds a quote, a semicolon or a control character", text);
+  }
+  MapRequest request;
+  std::string_view name, next = text;
+  do {
+    name = next;
+    next = cut_after(name, '+');
+    request.spawn_point = cut_after(name, '$');
+    if (name.starts_with('*')) {
+      request.new_unit = true;
+      name.remove_prefix(1);
+    }
+  } while (is_interlude(name) && !next.empty());
+  if (is_interlude(name)) return fail("{} is not a map, and a dedicated server shows nothing else", name);
+
+  if (to_lower(name).starts_with("maps/")) name.remove_prefix(5);
+  if (to_lower(name).ends_with(".bsp")) name.remove_suffix(4);
+  if (name.empty()) return fail("the map's name is empty");
+  if (name.size() > kMaxMapName) return fail("the map's name {} is longer than {} bytes", name, kMaxMapName);
+  request.name = name;
+  request.next = next;
+  std::ranges::replace(request.name, '\\', '/');
+  return request;
+}
+
+Result<std::shared_ptr<const MapFile>> MapFile::load(const SearchPath& files, const std::string& name,
+                                                     std::string_view override_folder) {
+  const Result<FoundFile> found = files.find("maps/" + name + ".bsp");
+  if (!found) return found.error();
+  Result<Bytes> bytes = files.read(*found, kMaxMapBytes);
+  if (!bytes) return bytes.error();
+  Result<std::unique_ptr<Map>> map = Map::load(*bytes);
+  if (!map) return fail("{}: {}", found->where, map.error().message);
+  if ((*map)->model_count() >= kPlayerModel) {
+    return fail("{}: it has {} models, and protocol 34 has room for {}", found->where, (*map)->model_count(),
+                kPlayerModel - 1);
+  }
+
+  auto file = std::make_shared<MapFile>();
+  file->name = name;
+  file->bsp = std::make_shared<const Bytes>(std::move(*bytes));
+  file->map = std::move(*map);
+  file->entities = file->map->entities();
+  const std::string_view folder = override_folder.empty() ? "maps" : override_folder;
+  if (const Result<FoundFile> replacement = files.find(fmt::format("{}/{}.ent", folder, name))) {
+    Result<std::string> entities = read_entities(files, *replacement);
+    if (!entities) return entities.error();
+    file->entities = std::move(*entities);
+    file->entities_from = replacement->where;
+  }
+  return std::shared_ptr<const MapFile>(std::move(file));
+}
+
+}  // namespace bulkhead

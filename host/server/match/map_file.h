@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "host/core/files/search_path.h"
+#include "shared/world/map.h"
+
+namespace bulkhead {
+
+// The argument of `map` and `gamemap`: [*]MAP[$SPAWN_POINT][+NEXT]
+struct MapRequest {
+  std::string name;
+  std::string spawn_point;
+  std::string next;       // Another request, for after this one.
+  bool new_unit = false;  // No earlier level will be returned to.
+
+  // Cinematics and pictures, which a campaign names between its levels, are passed over.
+  static Result<MapRequest> parse(std::string_view text);
+};
+
+// A map that has been read and found sound.
+struct MapFile {
+  std::string name;
+  std::shared_ptr<const Bytes> bsp;
+  std::unique_ptr<Map> map;
+  std::string entities;
+  std::string entities_from;  // The .ent file, if they are not the map's own.
+
+  // `override_folder` is where NAME.ent is looked for.
+  static Result<std::shared_ptr<const MapFile>> load(const SearchPath& files, const std::string& name,
+                                                     std::string_view override_folder);
+};
+
+}  // namespace bulkhead

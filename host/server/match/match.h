@@ -1,0 +1,55 @@
+#pragma once
+
+#include "host/server/match/game_clock.h"
+#include "host/server/match/level.h"
+#include "host/server/services.h"
+#include "host/supervisor/supervisor.h"
+
+namespace bulkhead {
+
+// The game that is running, if one is. The Director changes it; the rest of the server reads it and talks to
+// the mod through it.
+class Match {
+ public:
+  enum class Phase {
+    kStopped,
+    kLoading,  // Clients stay connected, and wait. There may be no game process and no level.
+    kPlaying,  // There is a game process and a level.
+  };
+
+  explicit Match(Services& services) : services_(services) {}
+
+  Phase phase = Phase::kStopped;
+  std::unique_ptr<Supervisor> game;
+  std::unique_ptr<Level> level;
+  Features features;  // That the mod asked for.
+  GameClock clock;
+
+  bool playing() const { return phase == Phase::kPlaying; }
+
+  // The running game's. With none running, they follow the cvar `game`.
+  const SearchPath& files();
+  void use_files(std::shared_ptr<const SearchPath> files) { files_ = std::move(files); }
+  // Those of the next `map`, indexed afresh.
+  std::shared_ptr<const SearchPath> index_next_files() const;
+
+  // For the next frame's step.
+  void tell(Input input);
+  // For a step that is sent as soon as the game process is free, with all that was told before it.
+  void ask(Input input);
+  bool has_question() const { return has_question_; }
+
+  // Sends all that was told or asked. The game process must be there and free.
+  void send_step(const Cvar& timeout);
+  void read_snapshot();
+
+  // `sv` commands that came while a level was loading.
+  std::vector<Input> postponed;
+
+ private:
+  Services& services_;
+  std::shared_ptr<const SearchPath> files_;
+  bool has_question_ = false;
+};
+
+}  // namespace bulkhead

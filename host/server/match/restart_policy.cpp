@@ -1,0 +1,28 @@
+#include "host/server/match/restart_policy.h"
+
+#include <algorithm>
+
+namespace bulkhead {
+namespace {
+
+constexpr int kFramesToProveALevel = 50;
+constexpr int kFreeStrikes = 3;
+constexpr Duration kFirstDelay = std::chrono::milliseconds(500);
+constexpr Duration kLongestDelay = std::chrono::seconds(30);
+
+}  // namespace
+
+RestartPolicy::Decision RestartPolicy::decide(const Circumstances& fault) {
+  // A provoked fault says little about the level, unless the mod provokes it itself each time that it starts.
+  const bool too_soon = fault.loading || fault.frames_played < (fault.provoked ? 1 : kFramesToProveALevel);
+  strikes_ = too_soon ? strikes_ + 1 : 0;
+
+  if (fault.has_fallback && (fault.loading || (strikes_ >= kFreeStrikes && !fault.provoked))) {
+    strikes_ = 0;
+    return {true, {}};
+  }
+  if (strikes_ < kFreeStrikes) return {false, {}};
+  return {false, std::min(kFirstDelay * (1 << std::min(strikes_ - kFreeStrikes, 16)), kLongestDelay)};
+}
+
+}  // namespace bulkhead

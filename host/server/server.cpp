@@ -1,0 +1,167 @@
+#include "host/server/server.h"
+
+#include <cstring>
+#include <utility>
+
+#include "host/server/admin/commands.h"
+#include "host/server/effects.h"
+#include "shared/base/overloaded.h"
+
+namespace bulkhead {
+namespace {
+
+// Housekeeping follows each frame. These are for when frames do not come.
+constexpr Duration kFrameOverdue = std::chrono::milliseconds(150);
+constexpr Duration kHousekeepingInterval = std::chrono::milliseconds(100);
+
+}  // namespace
+
+Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy)
+    : log_(log),
+      places_(places),
+      network_(loop),
+      launcher_(loop, places.game_process, entropy.mod_seed),
+      lobby_(services_, match_, roster_, entropy.secret,
+             [this](const Address& from, std::string_view command) {
+               if (!quitting_with_) remote_.submit(from, command);
+             }) {
+  declare_match_commands(console_, match_, director_);
+  declare_player_commands(console_, services_, match_, roster_);
+  declare_file_commands(console_, match_);
+  console_.declare({.name = "quit",
+                    .help = "Disconnects everyone, shuts the mod down and exits.",
+                    .needs = Rights::kAdmin,
+                    .run = [this](const Invocation& call) -> Status {
+                      quit(EXIT_SUCCESS, call.buffer.hold());
+                      return kOk;
+                    }});
+}
+
+Status Server::start(const CommandLine& line) {
+  log_.line("{}", settings_.version.value);
+  return start_up_.begin(line, places_, typed_commands_);
+}
+
+void Server::handle(const Event& event) {
+  services_.now = event.time;
+  std::visit(Overloaded{[](const ClockEvent&) {}, [&](const PacketEvent& packet) { handle_packet(packet); },
+                        [&](const GameEvent& game) { handle_game(game); },
+                        [&](const ConsoleEvent& typed) {
+                          if (!typed_commands_.append({typed.line}))
+                            log_.warn_once("too many commands are waiting; some were dropped");
+                        },
+                        [&](const SignalEvent& signal) {
+                          log_.line("Stopping for SIG{}", sigabbrev_np(signal.number));
+                          if (quitting_with_)
+                            exit_status_ = EXIT_FAILURE;  // Asked twice, it waits for nothing.
+                          quit(EXIT_SUCCESS, nullptr);
+                        }},
+             event.what);
+  advance();
+}
+
+void Server::handle_packet(const PacketEvent& packet) {
+  const std::string_view text = as_text(packet.data);
+  text.starts_with(kConnectionless) ? lobby_.read(packet.from, text.substr(kConnectionless.size()))
+                                    : reader_.read(packet);
+}
+
+void Server::handle_game(const GameEvent& event) {
+  if (const auto* said = std::get_if<GameEvent::Said>(&event.what)) return log_.write(said->text);
+  if (!match_.game || event.process != match_.game->id()) return director_.handle_trial(event);
+
+  const Supervisor::Outcome outcome = match_.game->handle(event);
+  if (const auto* step = std::get_if<Step>(&outcome)) finish_step(*step);
+  if (const auto* fault = std::get_if<Fault>(&outcome)) director_.handle_fault(*fault);
+}
+
+void Server::finish_step(const Step& step) {
+  // What an earlier process queued was meant for a game that is gone.
+  if (std::exchange(commanding_process_, match_.game->id()) != match_.game->id()) mod_commands_.clear();
+  apply_effects(step, services_, match_, roster_, mod_commands_);
+  roster_.for_each([](Client& client) { client.queued_inputs = 0; });
+  if (!match_.playing()) return director_.step_completed();
+  if (!step.inputs.back().is<input::RunFrame>()) return;
+  sender_.send_frame();
+  keep_house(true);
+}
+
+void Server::quit(int status, CommandBuffer::Hold asker) {
+  quitting_with_ = status;
+  director_.order_stop("The server has shut down.", std::move(asker));
+}
+
+void Server::advance() {
+  const Time now = services_.now;
+  if (match_.game) match_.game->check_deadline(now);
+  if (now >= housekeeping_at_) keep_house(false);
+  do {
+    run_commands();
+  } while (director_.advance());
+  if (quitting_with_ && director_.at_rest()) exit_status_ = quitting_with_;
+
+  if (!match_.playing()) return;
+  match_.clock.set_scale(now, settings_.timescale.number());
+  if (match_.game->busy()) return;
+  if (now >= match_.clock.due()) {
+    sender_.start_frame();
+  } else if (match_.has_question()) {
+    match_.send_step(settings_.game_timeout);
+  }
+}
+
+void Server::run_commands() {
+  remote_.run();
+  if (quitting_with_) return;
+  console_.run(config_commands_);
+  if (config_commands_.finished() || config_commands_.waiting()) console_.run(typed_commands_);
+  // As in other engines, what a mod queues while it loads runs once the level is up.
+  if (match_.playing()) console_.run(mod_commands_);
+  if (starting_ && !quitting_with_) finish_starting();
+}
+
+// The sockets open with the first map, or else here, so that a config can still choose the port.
+void Server::finish_starting() {
+  const auto paused = [](const CommandBuffer& buffer) { return buffer.finished() || buffer.waiting(); };
+  if (!paused(config_commands_) || !paused(typed_commands_)) return;
+  if (const auto command = start_up_.take_default_command(); command && !director_.has_had_orders()) {
+    if (typed_commands_.append({*command})) return run_commands();
+  }
+  starting_ = false;
+  if (const Status listening = director_.listen(); !listening) {
+    log_.line("Stopping: {}", listening.error().message);
+    quit(EXIT_FAILURE, nullptr);
+  } else if (director_.at_rest()) {
+    log_.line("No map is running; `map NAME` starts one");
+  }
+}
+
+void Server::keep_house(bool frame_was_sent) {
+  housekeeping_at_ = services_.now + (frame_was_sent ? kFrameOverdue : kHousekeepingInterval);
+  roster_.sweep();
+  sender_.send_keepalives(frame_was_sent);
+  // In a game that is slowed or paused, commands do not wait for the next frame.
+  if (!frame_was_sent && match_.playing() && !match_.game->busy() && services_.now < match_.clock.due()) {
+    match_.send_step(settings_.game_timeout);
+  }
+
+  if (frame_was_sent || !match_.playing() || !settings_.timescale.is_on()) {
+    for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &mod_commands_})
+      buffer->frame_passed();
+    remote_.frame_passed();
+  }
+}
+
+Time Server::deadline() const {
+  Time deadline = std::min(housekeeping_at_, director_.deadline());
+  if (match_.game) deadline = std::min(deadline, match_.game->deadline());
+  if (match_.playing() && !match_.game->busy()) deadline = std::min(deadline, match_.clock.due());
+  return deadline;
+}
+
+int run(Server& server, EventLoop& loop) {
+  while (!server.exit_status()) server.handle(loop.next(server.deadline()));
+  return *server.exit_status();
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+
+#include "host/server/admin/remote_console.h"
+#include "host/server/admin/start_up.h"
+#include "host/server/clients/client_reader.h"
+#include "host/server/clients/frame_sender.h"
+#include "host/server/clients/lobby.h"
+#include "host/server/match/director.h"
+
+namespace bulkhead {
+
+// A whole server. It acts only on the events that it is handed, and never waits.
+class Server {
+ public:
+  // Its only randomness.
+  struct Entropy {
+    Lobby::Key secret;
+    std::uint32_t mod_seed;  // Mods can learn this one.
+  };
+
+  Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy);
+
+  // An error is a setting that cannot be had. The commands run from the first event on.
+  Status start(const CommandLine& line);
+
+  void handle(const Event& event);
+  // By when it needs a ClockEvent.
+  Time deadline() const;
+  // Set once it has finished.
+  std::optional<int> exit_status() const { return exit_status_; }
+
+ private:
+  void handle_packet(const PacketEvent& packet);
+  void handle_game(const GameEvent& event);
+  void finish_step(const Step& step);
+  void quit(int status, CommandBuffer::Hold asker);
+
+  void advance();
+  void run_commands();
+  void finish_starting();
+  void keep_house(bool frame_was_sent);
+
+  Log& log_;
+  Places places_;
+  Console console_;
+  Settings settings_{console_.cvars()};
+  Network network_;
+  Services services_{log_, console_.cvars(), settings_, network_};
+
+  Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
+  CommandBuffer typed_commands_{terminal_}, config_commands_{terminal_}, mod_commands_{terminal_};
+
+  Match match_{services_};
+  Roster roster_{services_, match_};
+  Launcher launcher_;
+  StartUp start_up_{services_, console_, match_, config_commands_};
+  Director director_{services_, match_, roster_, launcher_, [this] { start_up_.configure_mod(); }};
+  RemoteConsole remote_{log_, console_, roster_};
+  Lobby lobby_;
+  ClientReader reader_{services_, match_, roster_};
+  FrameSender sender_{services_, match_, roster_};
+
+  bool starting_ = true;
+  ProcessId commanding_process_{};  // Whose commands are in `mod_commands_`.
+  Time housekeeping_at_{};
+  std::optional<int> quitting_with_, exit_status_;
+};
+
+// Handles events until the server has finished, and returns its exit status.
+int run(Server& server, EventLoop& loop);
+
+}  // namespace bulkhead

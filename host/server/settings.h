@@ -1,0 +1,164 @@
+#pragma once
+
+#include <chrono>
+
+#include "host/core/files/game_folders.h"
+#include "host/core/net/network.h"
+#include "shared/abi/features.h"
+#include "shared/console/cvar_table.h"
+
+namespace bulkhead {
+
+// The server's cvars, each declared here and nowhere else.
+class Settings {
+  CvarTable& table_;
+
+  static constexpr int kInfo = kCvarServerinfo, kFixed = kCvarNoSet, kLatch = kCvarLatch;
+  static constexpr ModAccess kOpen = ModAccess::kWrite;
+
+  const Cvar& download_switch(const std::string& kind, const std::string& what);
+  const Cvar& rule(const char* name, const char* initial, const char* help, int flags = 0);
+  const Cvar& fact(const char* name, std::string value, const char* help, int flags = 0);
+  static Status check_folder_name(std::string_view name);
+
+ public:
+  explicit Settings(CvarTable& table) : table_(table) {}
+
+  // These go by latched values, and so say what the next `map` will use.
+  GameFolders next_folders() const;
+  Network::Endpoint next_endpoint() const;
+
+  static std::chrono::milliseconds milliseconds(const Cvar& cvar) {
+    return std::chrono::milliseconds(cvar.integer());
+  }
+
+  // Files.
+  const Cvar& basedir =
+      table_.declare({.name = "basedir",
+                      .initial = ".",
+                      .help = "The folder that holds baseq2/ and the mods. It is only read.",
+                      .flags = kFixed,
+                      .at_start = true});
+  const Cvar& homedir = table_.declare(
+      {.name = "homedir",
+       .help =
+           "Searched before basedir; what a mod writes goes to MOD/moddata/ in it. Unless it is set, it is "
+           "bulkhead/ in $XDG_DATA_HOME or ~/.local/share; set to \"\", it is basedir.",
+       .flags = kFixed,
+       .at_start = true});
+  const Cvar& game = table_.declare({.name = "game",
+                                     .help = "The mod's folder; empty for baseq2.",
+                                     .flags = kInfo | kLatch,
+                                     .check = check_folder_name});
+  const Cvar& map_override_path =
+      table_.declare({.name = "map_override_path",
+                      .initial = "maps",
+                      .help = "The game folder in which MAP.ent, if it is there, replaces a map's entities.",
+                      .mod = kOpen});
+
+  // Network.
+  const Cvar& ip = table_.declare({.name = "ip",
+                                   .help = "The address to listen on; empty for all, by IPv4 and IPv6.",
+                                   .flags = kLatch,
+                                   .also = "net_ip"});
+  const Cvar& port = table_.declare({.name = "port",
+                                     .initial = "27910",
+                                     .help = "The UDP port to listen on; 0 for any that is free.",
+                                     .flags = kLatch,
+                                     .also = "net_port",
+                                     .check = number_between(0, 65535)});
+  const Cvar& rcon_password =
+      table_.declare({.name = "rcon_password",
+                      .help = "The password for remote commands; empty turns them off.",
+                      .mod = ModAccess::kNone});
+  const Cvar& timeout = table_.declare({.name = "timeout",
+                                        .initial = "90",
+                                        .help = "Seconds of silence after which a client is dropped.",
+                                        .check = number_between(1, 86400)});
+
+  const Cvar& allow_download = download_switch("", "anything");
+  const Cvar& allow_download_maps = download_switch("_maps", "maps");
+  const Cvar& allow_download_models = download_switch("_models", "models and sprites");
+  const Cvar& allow_download_pics = download_switch("_pics", "pictures");
+  const Cvar& allow_download_players = download_switch("_players", "players' models and skins");
+  const Cvar& allow_download_sounds = download_switch("_sounds", "sounds");
+  const Cvar& allow_download_textures = download_switch("_textures", "textures and skies");
+  const Cvar& allow_download_others = download_switch("_others", "assets in other folders");
+  const Cvar& max_download_size =
+      table_.declare({.name = "sv_max_download_size",
+                      .initial = "33554432",
+                      .help = "The largest file that clients may download, in bytes; "
+                              "0 for the most there can be, 256 MiB.",
+                      .check = number_between(0, 256 << 20)});
+
+  // The game process.
+  const Cvar& game_timeout = table_.declare(
+      {.name = "sv_game_timeout",
+       .initial = "1000",
+       .help = "Milliseconds that the mod may take over a frame or a command before it is restarted.",
+       .check = number_between(10, 86400000)});
+  const Cvar& game_load_timeout =
+      table_.declare({.name = "sv_game_load_timeout",
+                      .initial = "60000",
+                      .help = "Milliseconds that the mod may take to start, to load a level or to shut down.",
+                      .check = number_between(10, 86400000)});
+  const Cvar& timescale = table_.declare({.name = "timescale",
+                                          .initial = "1",
+                                          .help = "How fast game time runs, from 0 (paused) to 10.",
+                                          .mod = kOpen,
+                                          .also = "host_timescale",
+                                          .check = number_between(0, 10)});
+
+  // The match. Most of these mean something only to the mod.
+  const Cvar& hostname = table_.declare({.name = "hostname",
+                                         .initial = "Bulkhead",
+                                         .help = "The server's name in browsers.",
+                                         .flags = kInfo | kCvarArchive,
+                                         .mod = kOpen});
+  const Cvar& maxclients = table_.declare({.name = "maxclients",
+                                           .initial = "8",
+                                           .help = "Slots for players and bots: up to 256, or 4 in coop.",
+                                           .flags = kInfo | kLatch,
+                                           .mod = kOpen});
+  const Cvar& deathmatch = table_.declare({.name = "deathmatch",
+                                           .initial = "1",
+                                           .help = "Players fight each other. It is on unless coop is.",
+                                           .flags = kInfo | kLatch,
+                                           .mod = kOpen});
+  const Cvar& coop = table_.declare({.name = "coop",
+                                     .initial = "0",
+                                     .help = "Players fight the monsters together.",
+                                     .flags = kLatch,
+                                     .mod = kOpen});
+  const Cvar& air_accelerate = table_.declare(
+      {.name = "sv_airaccelerate",
+       .initial = "0",
+       .help = "Anything but 0 lets players steer in the air as in QuakeWorld, in deathmatch only.",
+       .flags = kLatch,
+       .mod = kOpen});
+  const Cvar& nextserver = table_.declare(
+      {.name = "nextserver", .help = "The command for the map that was named after a +.", .mod = kOpen});
+
+  const Cvar& dmflags = rule("dmflags", "16", "The mod's deathmatch options, as a sum of bits.");
+  const Cvar& fraglimit = rule("fraglimit", "0", "The score that ends a level; 0 for none.");
+  const Cvar& timelimit = rule("timelimit", "0", "The minutes that end a level; 0 for none.");
+  const Cvar& cheats = rule("cheats", "0", "Whether the mod allows cheat commands.", kLatch);
+
+  // What the server tells mods and browsers.
+  const Cvar& version = fact("version", "Bulkhead " BULKHEAD_VERSION, "The engine and its version.", kInfo);
+  const Cvar& protocol = fact("protocol", "34", "The network protocol.", kInfo);
+  const Cvar& mapname = fact("mapname", "", "The map being played.", kInfo);
+  const Cvar& gamedir = fact("gamedir", "", "The mod being run; empty for baseq2.", kInfo);
+  const Cvar& fs_gamedir = fact("fs_gamedir", "", "A full path at which the mod finds its files.");
+  const Cvar& dedicated = fact("dedicated", "1", "Tells mods that this server has no player of its own.");
+  const Cvar& fps = fact("sv_fps", "10", "Game frames a second.");
+  const Cvar& engine_features =
+      fact("sv_features", std::to_string(kOfferedFeatures.bits), "The extensions that mods may use.");
+  const Cvar& game_features = table_.declare({.name = "g_features",
+                                              .initial = "0",
+                                              .help = "The extensions that the mod has asked for.",
+                                              .flags = kFixed,
+                                              .mod = kOpen});
+};
+
+}  // namespace bulkhead
