@@ -25,7 +25,7 @@ extern "C" {
 // NOLINTBEGIN(readability-identifier-naming)
 
 #define GAME_API_VERSION 3
-#define GAME_PRINTF(format_index) __attribute__((format(__printf__, format_index, format_index + 1)))
+#define GAME_PRINTF(format_index) __attribute__((format(__printf__, format_index, (format_index) + 1)))
 
 typedef int32_t qboolean;
 typedef float vec3_t[3];  // As angles: pitch (positive is down), yaw and roll, in degrees.
