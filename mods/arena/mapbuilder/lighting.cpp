@@ -73,6 +73,8 @@ Bytes Lighting::lightmap(const Face& face, const Vec3& origin) const {
 }
 
 Vec3 Lighting::light_at(const Vec3& point, const Vec3& normal) const {
+  // The side of a door that is buried now will show when it opens.
+  if (world_.first_hit(point, point)) return Vec3{1, 1, 1} * scene_.ambient;
   Vec3 sum = scene_.ambient > 0 ? Vec3{1, 1, 1} * (scene_.ambient * openness(point, normal)) : Vec3{};
   for (const Light& light : scene_.lights) {
     const Vec3 ray = light.place - point;
