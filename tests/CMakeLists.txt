@@ -1,10 +1,10 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-# bulkhead_tests(FOLDER [USES target...]) makes one test program of the sources in FOLDER:
+# bulkhead_tests(FOLDER [USES target...] [PROPERTIES ...]) makes one test program of the sources in FOLDER:
 # unit/world becomes unit_world_tests.
 function(bulkhead_tests folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PROPERTIES")
   get_filename_component(source ${folder} ABSOLUTE)
   file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/tests ${source})
   string(REPLACE "/" "_" name ${path}_tests)
@@ -13,13 +13,20 @@ function(bulkhead_tests folder)
   target_link_libraries(${name} PRIVATE tests_support GTest::gtest_main GTest::gmock ${arg_USES})
   target_compile_options(${name} PRIVATE -O0)  # Halves the build; the code under test stays optimised.
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
 endfunction()
 
 bulkhead_box(support USES shared_base)
 # Optional material beside the checkout: real maps and the acceptance kit. Tests that need it skip without it.
 set(BULKHEAD_MATERIAL_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Holds data/ and kit/, if they are at hand")
 target_compile_definitions(tests_support PRIVATE BULKHEAD_MATERIAL_DIR="${BULKHEAD_MATERIAL_DIR}")
+
+add_subdirectory(mods)
+bulkhead_box(harness USES tests_support shared_protocol shared_console mods_arena_mapbuilder CapnProto::kj)
+target_compile_options(tests_harness PRIVATE -O0)
+target_compile_definitions(tests_harness PUBLIC
+  BULKHEAD_SERVER="$<TARGET_FILE:bulkhead-server>" BULKHEAD_TEST_MODS="${PROJECT_BINARY_DIR}/tests/mods")
+add_dependencies(tests_harness bulkhead-server test_mods arena)
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt integration/*/CMakeLists.txt)
 foreach(suite ${suites})

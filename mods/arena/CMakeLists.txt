@@ -25,7 +25,7 @@ generate(sound/arena/jump.wav sounds.txt)
 generate(maps/foundry.bsp foundry.level)
 generate(maps/cloister.bsp cloister.level)
 
-foreach(config server.cfg keys.cfg)
+foreach(config autoexec.cfg server.cfg keys.cfg)
   configure_file(content/${config} ${folder}/${config} COPYONLY)
 endforeach()
 

@@ -20,6 +20,14 @@ constexpr std::uint32_t kMostMovesRecovered = 19;
 // Leaves room in the packet for the next request.
 constexpr std::size_t kLoadingBytes = kMaxPayload - 48;
 
+// Whether a packet from another port goes on where the client left off. Otherwise any stray packet from
+// behind the same router that happened to have the client's qport would take its connection over.
+bool continues(const Client& client, ByteView packet) {
+  constexpr std::uint32_t kLongestGap = 8192;
+  const std::uint32_t sequence = Reader(packet).get<std::uint32_t>() & 0x7fffffff;
+  return sequence - client.channel.received().sequence <= kLongestGap;
+}
+
 bool take_turn(Client& client) {
   if (client.queued_inputs >= kInputsPerStep) return false;
   client.queued_inputs++;
@@ -32,6 +40,7 @@ void ClientReader::read(const PacketEvent& packet) {
   const std::optional<std::uint16_t> qport = Netchan::qport_of(packet.data);
   Client* client = qport ? roster_.find(packet.from, *qport) : nullptr;
   if (client == nullptr || client->state == State::kKnocking) return;
+  if (packet.from != client->address && !continues(*client, packet.data)) return;
   const std::optional<Netchan::Incoming> incoming = client->channel.receive(packet.data);
   if (!incoming) return;
 

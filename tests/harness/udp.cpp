@@ -1,0 +1,44 @@
+#include "tests/harness/udp.h"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <system_error>
+
+#include "shared/protocol/netchan.h"
+
+namespace bulkhead::testing {
+
+Udp::Udp(int port, bool ipv6)
+    : fd_(socket(ipv6 ? AF_INET6 : AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
+  const sockaddr_in v4{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
+  const sockaddr_in6 v6{AF_INET6, htons(port), 0, in6addr_loopback, 0};
+  const int failed = ipv6 ? connect(fd_, reinterpret_cast<const sockaddr*>(&v6), sizeof v6)
+                          : connect(fd_, reinterpret_cast<const sockaddr*>(&v4), sizeof v4);
+  if (failed != 0) throw std::system_error(errno, std::generic_category(), "cannot reach loopback");
+}
+
+void Udp::send(ByteView packet) const { ::send(fd_, packet.data(), packet.size(), 0); }
+
+void Udp::send_connectionless(const std::string& text) const {
+  send(as_bytes(std::string(kConnectionless) + text));
+}
+
+std::optional<Bytes> Udp::receive() const {
+  Bytes packet(2 * kMaxPacket);
+  const ssize_t size = recv(fd_, packet.data(), packet.size(), 0);
+  if (size < 0) return std::nullopt;
+  packet.resize(size);
+  return packet;
+}
+
+bool has_ipv6_loopback() {
+  try {
+    const Udp unused(9, true);  // Connecting sends nothing.
+    return true;
+  } catch (const std::system_error&) {
+    return false;
+  }
+}
+
+}  // namespace bulkhead::testing

@@ -1,0 +1,43 @@
+// The black-box checks of the acceptance kit, and real maps, where that material is at hand.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "tests/harness/test_server.h"
+
+namespace bulkhead::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+void run_check(const std::string& name) {
+  const std::optional<fs::path> script = material("kit/" + name);
+  if (!script) GTEST_SKIP() << "the kit is not at hand";
+  setenv("KIT_SLACK", "4", 1);
+  setenv("KIT_SCRIPT", script->c_str(), 1);
+  setenv("KIT_SERVER", BULKHEAD_SERVER, 1);
+  EXPECT_EQ(std::system(R"(python3 -B "$KIT_SCRIPT" --server "$KIT_SERVER")"), 0);
+}
+
+TEST(Kit, Conformance) { run_check("check_conformance.py"); }
+TEST(Kit, Play) { run_check("check_play.py"); }
+
+TEST(Material, EveryMapIsServed) {
+  const std::optional<fs::path> data = material("data");
+  if (!data) GTEST_SKIP() << "the data is not at hand";
+  TestServer server;
+  server.folder().put("home/puppet/game.so", TestServer::mod("puppet"));
+  server.start({"+set", "basedir", *data, "+map lqdm2"});
+  const TestClient& client = server.join("ann");
+  for (const auto& map : fs::directory_iterator(*data / "baseq2/maps")) {
+    const int before = client.levels_loaded;
+    const std::string name = map.path().stem();
+    ASSERT_THAT(server.run("gamemap " + name), ::testing::HasSubstr("Playing " + name));
+    server.until([&] { return client.levels_loaded > before && client.playing(); });
+    EXPECT_EQ(client.configstrings.at(33), "maps/" + name + ".bsp");
+  }
+}
+
+}  // namespace
+}  // namespace bulkhead::testing

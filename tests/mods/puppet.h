@@ -1,0 +1,19 @@
+// A mod that does as it is told. It prints each call that it gets, as "call: Name ...", and takes the verbs
+// of puppet_verbs.c from `sv` and from clients.
+//
+// Cvars: puppet_features becomes g_features; puppet_fault names an export that crashes. A map called "cursed"
+// raises an error, a player called "crasher" crashes ClientConnect, and one called "banned" is refused.
+#pragma once
+
+#include "bulkhead/game.h"
+
+enum { kPuppetEdicts = 1024, kStatMoves = 20, kStatLastMove = 21, kStatFrames = 22, kStatPing = 23 };
+
+extern game_import_t gi;
+extern game_export_t ge;
+extern int crowd_size;  // The last edicts, which move in every frame.
+
+void crash(void);
+void allocate_edicts(void);
+// `first` is the argument that holds the verb.
+void obey(int first);
