@@ -4,19 +4,21 @@
 
 namespace bulkhead {
 
-bool CommandBuffer::append(Script script) {
+bool CommandBuffer::append(Script script) { return push_back(std::move(script), Origin::kAppended); }
+
+bool CommandBuffer::push_back(Script script, Origin origin) {
   if (script.text.empty()) return true;
   if (bytes_ + script.text.size() > kCapacity) return false;
   bytes_ += script.text.size();
-  scripts_.push_back({std::move(script), false});
+  scripts_.push_back({std::move(script), origin});
   return true;
 }
 
 bool CommandBuffer::append_text(std::string_view text, Rights rights) {
   Cursor* last = scripts_.empty() ? nullptr : &scripts_.back();
-  if (last == nullptr || last->inserted || last->script.rights != rights ||
+  if (last == nullptr || last->origin != Origin::kPieces || last->script.rights != rights ||
       last->script.text.ends_with('\n')) {
-    return append({std::string(text), rights});
+    return push_back({std::string(text), rights}, Origin::kPieces);
   }
   if (bytes_ + text.size() > kCapacity) return false;
   bytes_ += text.size();
@@ -26,19 +28,20 @@ bool CommandBuffer::append_text(std::string_view text, Rights rights) {
 
 bool CommandBuffer::insert(Script script) {
   if (++insertions_ > kMaxInsertions || bytes_ + script.text.size() > kCapacity) {
-    while (!scripts_.empty() && scripts_.front().inserted) drop_first();
+    while (!scripts_.empty() && scripts_.front().origin == Origin::kInserted) drop_first();
     return false;
   }
   bytes_ += script.text.size();
-  scripts_.push_front({std::move(script), true});
+  scripts_.push_front({std::move(script), Origin::kInserted});
   return true;
 }
 
 std::optional<Statement> CommandBuffer::next() {
+  if (finished()) insertions_ = 0;
   if (scripts_.empty() || waiting() || !hold_.expired()) return std::nullopt;
 
   Cursor& cursor = scripts_.front();
-  if (!cursor.inserted) insertions_ = 0;
+  if (cursor.origin != Origin::kInserted) insertions_ = 0;
   const Script& script = cursor.script;
   const std::string_view rest = std::string_view(script.text).substr(cursor.at);
   const std::size_t length = script.single ? rest.size() : statement_length(rest);

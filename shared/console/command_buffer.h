@@ -64,13 +64,16 @@ class CommandBuffer {
   bool finished() const { return scripts_.empty() && hold_.expired(); }
 
  private:
+  enum class Origin { kAppended, kPieces, kInserted };
+
   struct Cursor {
     Script script;
-    bool inserted;
+    Origin origin;
     std::size_t at = 0;
     int line = 1;
   };
 
+  bool push_back(Script script, Origin origin);
   void drop_first();
 
   Audience audience_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 #include "shared/base/text.h"
 
@@ -18,6 +19,16 @@ Status invoke(const CommandSpec& command, const Invocation& call) {
     return fail("usage: {} {}", command.name, command.arguments);
   }
   return command.run(call);
+}
+
+// The rights of whoever wrote the statement, or of whoever wrote a value that it uses, if those are fewer.
+Rights rights_of(const Statement& statement, const CvarTable& cvars) {
+  Rights rights = statement.rights;
+  std::ignore = expand_macros(statement.text, [&](std::string_view name) {
+    if (const CvarTable::Entry* entry = cvars.find_typed(name)) rights = std::min(rights, entry->author);
+    return std::string_view();
+  });
+  return rights;
 }
 
 }  // namespace
@@ -41,20 +52,20 @@ void Console::run(CommandBuffer& buffer) {
 }
 
 Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
-  const Result<std::string> text = expand_macros(
-      statement.text, [&](std::string_view name) { return cvars_.value_for(statement.rights, name); });
+  const Rights rights = rights_of(statement, cvars_);
+  const Result<std::string> text =
+      expand_macros(statement.text, [&](std::string_view name) { return cvars_.value_for(rights, name); });
   if (!text) return text.error();
   const Words words = split_words(*text);
   if (words.size() == 0) return kOk;
 
-  const Invocation call{words, statement.rights, buffer};
+  const Invocation call{words, rights, buffer};
   const std::string name = to_lower(words[0]);
   if (const auto command = commands_.find(name); command != commands_.end()) {
     return invoke(command->second, call);
   }
   if (const auto alias = aliases_.find(name); alias != aliases_.end()) {
-    const Rights rights = std::min(alias->second.rights, statement.rights);
-    return insert_script(buffer, {alias->second.text, rights}, name);
+    return insert_script(buffer, {alias->second.text, std::min(alias->second.rights, rights)}, name);
   }
   if (const CvarTable::Entry* entry = cvars_.find_typed(words[0])) {
     return words.size() == 1 ? show_cvar(*entry, call) : set_cvar(call, words[0], words.join(1), 0);

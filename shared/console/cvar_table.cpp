@@ -1,5 +1,6 @@
 #include "shared/console/cvar_table.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -40,7 +41,7 @@ CvarCheck number_between(double low, double high) {
 
 const Cvar& CvarTable::declare(CvarSpec spec) {
   if (find(spec.name) != nullptr) throw std::logic_error("the cvar " + spec.name + " is declared twice");
-  Entry& entry = **add({spec.name, spec.initial, std::nullopt, spec.flags});
+  Entry& entry = **add({spec.name, spec.initial, std::nullopt, spec.flags}, Rights::kAdmin);
   if (!spec.also.empty()) by_name_[spec.also] = &entry;
   entry.spec = std::move(spec);
   return entry.cvar;
@@ -54,9 +55,10 @@ CvarTable::Entry* CvarTable::lookup(std::string_view name) const {
 const CvarTable::Entry* CvarTable::find(std::string_view name) const { return lookup(name); }
 
 const CvarTable::Entry* CvarTable::find_typed(std::string_view name) const {
-  if (const Entry* exact = find(name)) return exact;
+  const Entry* exact = find(name);
   const Entry* folded = find(to_lower(name));
-  return folded != nullptr && folded->spec ? folded : nullptr;
+  if (folded == nullptr || !folded->spec) return exact;
+  return exact == nullptr || mod_access(*folded) == ModAccess::kNone ? folded : exact;
 }
 
 std::vector<const CvarTable::Entry*> CvarTable::sorted() const {
@@ -73,20 +75,21 @@ std::string_view CvarTable::value_for(Rights rights, std::string_view name) cons
   return entry->cvar.value;
 }
 
-Result<CvarTable::Entry*> CvarTable::add(Cvar cvar) {
+Result<CvarTable::Entry*> CvarTable::add(Cvar cvar, Rights author) {
   if (Status valid = cvar.check(); !valid) return valid.error();
   if (entries_.size() >= kMaxCvars) return fail("no room for {}: there are {} cvars", cvar.name, kMaxCvars);
-  Entry& entry = entries_.emplace_back(Entry{std::move(cvar), std::nullopt});
+  Entry& entry = entries_.emplace_back(Entry{std::move(cvar), std::nullopt, author});
   by_name_[entry.cvar.name] = &entry;
   return &entry;
 }
 
-Status CvarTable::assign(Entry& entry, std::string_view value, SetMode mode, int flags) {
+Status CvarTable::assign(Entry& entry, Rights author, std::string_view value, SetMode mode, int flags) {
   if (Status valid = check_against_spec(entry, value); !valid) return valid;
   Cvar changed = entry.cvar;
   changed.flags |= flags;
   if (Status done = changed.set(value, mode); !done) return done;
   if (changed != entry.cvar) unshared_.insert(changed.name);
+  entry.author = changed.latched ? std::min(entry.author, author) : author;
   entry.cvar = std::move(changed);
   return kOk;
 }
@@ -94,7 +97,7 @@ Status CvarTable::assign(Entry& entry, std::string_view value, SetMode mode, int
 Status CvarTable::set(Rights rights, std::string_view name, std::string_view value, int flags) {
   const Entry* known = find_typed(name);
   if (known == nullptr) {
-    const Result<Entry*> added = add({std::string(name), std::string(value), std::nullopt, flags});
+    const Result<Entry*> added = add({std::string(name), std::string(value), std::nullopt, flags}, rights);
     if (!added) return added.error();
     unshared_.emplace(name);
     return kOk;
@@ -102,8 +105,9 @@ Status CvarTable::set(Rights rights, std::string_view name, std::string_view val
   if (rights == Rights::kMod && mod_access(*known) != ModAccess::kWrite) {
     return fail("a mod may not change {}", name);
   }
-  if (pinned_.contains(known->cvar.name)) value = known->cvar.value;
-  return assign(*lookup(known->cvar.name), value, mode_, flags);
+  Entry& entry = *lookup(known->cvar.name);
+  return pinned_.contains(entry.cvar.name) ? assign(entry, entry.author, entry.cvar.value, mode_, flags)
+                                           : assign(entry, rights, value, mode_, flags);
 }
 
 Status CvarTable::set_and_pin(std::string_view name, std::string_view value) {
@@ -111,7 +115,7 @@ Status CvarTable::set_and_pin(std::string_view name, std::string_view value) {
   const std::string own_name(known != nullptr ? std::string_view(known->cvar.name) : name);
   pinned_.erase(own_name);
   Status done = known != nullptr && known->spec && known->spec->at_start
-                    ? assign(*lookup(own_name), value, SetMode::kForced, 0)
+                    ? assign(*lookup(own_name), Rights::kAdmin, value, SetMode::kForced, 0)
                     : set(Rights::kAdmin, name, value);
   pinned_.insert(own_name);
   return done;
@@ -149,6 +153,7 @@ std::vector<Cvar> CvarTable::share_all() const {
 
 std::vector<Cvar> CvarTable::share_changes() {
   std::vector<Cvar> list;
+  unshared_.merge(std::exchange(corrections_, {}));
   for (const std::string& name : std::exchange(unshared_, {})) share(*find(name), list);
   return list;
 }
@@ -160,7 +165,7 @@ void CvarTable::mark_all_changed() {
 Status CvarTable::adopt(const Cvar& from_mod) {
   Entry* entry = lookup(from_mod.name);
   if (entry == nullptr) {
-    const Result<Entry*> added = add(from_mod);
+    const Result<Entry*> added = add(from_mod, Rights::kMod);
     return added ? Status(kOk) : added.error();
   }
 
@@ -171,7 +176,7 @@ Status CvarTable::adopt(const Cvar& from_mod) {
   // The admin changed it while the mod was running. That change is the later one, and is on its way there.
   if (unshared_.contains(own.name)) return kOk;
 
-  const std::string_view seen = value_for(Rights::kMod, own.name);
+  const std::string_view seen = access == ModAccess::kNone ? std::string_view() : own.value;
   if (from_mod.value == seen && from_mod.latched == own.latched) return kOk;
   Status verdict = access == ModAccess::kWrite ? check_against_spec(*entry, from_mod.value)
                                                : fail("a mod may not change {}", own.name);
@@ -179,9 +184,10 @@ Status CvarTable::adopt(const Cvar& from_mod) {
   if (verdict) {
     own.value = from_mod.value;
     own.latched = from_mod.latched;
+    entry->author = Rights::kMod;
   }
   // After a refusal the mod's copy is wrong; after a change, so is its copy under the other name.
-  if (!verdict || (entry->spec && !entry->spec->also.empty())) unshared_.insert(own.name);
+  if (!verdict || (entry->spec && !entry->spec->also.empty())) corrections_.insert(own.name);
   return verdict;
 }
 

@@ -37,12 +37,14 @@ class CvarTable {
   struct Entry {
     Cvar cvar;
     std::optional<CvarSpec> spec;
+    Rights author = Rights::kAdmin;  // kMod if the value, or the latched one, may be a mod's text.
   };
 
   const Cvar& declare(CvarSpec spec);
 
   const Entry* find(std::string_view name) const;
-  // As find(), but an engine cvar is also found in another letter case.
+  // As find(), but an engine cvar is also found in another letter case. A secret one always is, so that
+  // a mod cannot catch a password with a cvar of its own that is spelt nearly the same.
   const Entry* find_typed(std::string_view name) const;
   std::vector<const Entry*> sorted() const;
 
@@ -72,12 +74,14 @@ class CvarTable {
 
  private:
   Entry* lookup(std::string_view name) const;
-  Result<Entry*> add(Cvar cvar);
-  Status assign(Entry& entry, std::string_view value, SetMode mode, int flags);
+  Result<Entry*> add(Cvar cvar, Rights author);
+  Status assign(Entry& entry, Rights author, std::string_view value, SetMode mode, int flags);
 
   std::deque<Entry> entries_;
   std::map<std::string, Entry*, std::less<>> by_name_;
-  std::set<std::string, std::less<>> unshared_, pinned_;
+  std::set<std::string, std::less<>> unshared_;     // Changed here, which wins over a change made there.
+  std::set<std::string, std::less<>> corrections_;  // Changed there in a way that left the copy wrong.
+  std::set<std::string, std::less<>> pinned_;
   SetMode mode_ = SetMode::kNoGame;
 };
 

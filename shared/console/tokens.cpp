@@ -1,6 +1,7 @@
 #include "shared/console/tokens.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "shared/base/text.h"
 
@@ -92,7 +93,7 @@ Result<std::string> expand_macros(std::string_view statement,
       result += c;
       rest.remove_prefix(1);
     } else {
-      result += value_of(take_word(rest, '{', '}'));
+      std::ranges::replace_copy(value_of(take_word(rest, '{', '}')), std::back_inserter(result), '\n', ' ');
     }
     if (result.size() > kMaxStatement) return fail("the command is longer than {} bytes", kMaxStatement);
   }
