@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -7,6 +8,9 @@ namespace bulkhead {
 
 inline constexpr int kMaxAssets = 256;    // Of each kind, counting index 0, which means none.
 inline constexpr int kPlayerModel = 255;  // Stands for whichever model a player has chosen.
+
+// A model or sound that the protocol cannot name becomes none.
+constexpr std::uint8_t pack_asset(std::int32_t index) { return index > 0 && index < kMaxAssets ? index : 0; }
 
 inline constexpr int kCsName = 0;
 inline constexpr int kCsStatusBar = 5;

@@ -83,8 +83,6 @@ void write_header(Writer& out, std::uint32_t bits, std::uint16_t number) {
   wide ? out.word(number) : out.byte(number);
 }
 
-std::uint8_t pack_asset(std::int32_t index) { return index > 0 && index < kMaxAssets ? index : 0; }
-
 }  // namespace
 
 WireEntity pack_entity(EntityId id, const EntityState& state) {

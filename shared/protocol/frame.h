@@ -1,7 +1,8 @@
 // What one client is shown of one game frame, as its difference from a frame that it has acknowledged:
 //
-//   kFrame, 4 bytes number, 4 bytes the base's number (or -1), 1 byte frames withheld, 1 byte count, area
-//   bits kPlayerInfo, a player delta kPacketEntities, entity deltas by rising number, 2 zero bytes
+//   kFrame           4 bytes number, 4 the base's number or -1, 1 frames withheld, 1 count, the area bits
+//   kPlayerInfo      a player delta
+//   kPacketEntities  entity deltas by rising number, 2 zero bytes
 //
 // An entity that the base has and the list does not mention is unchanged. One that the base lacks is a delta
 // from its baseline.

@@ -8,17 +8,18 @@ namespace bulkhead {
 namespace {
 
 // A message's fields are written as letters: b a byte, w two bytes, l four, p a position, d a direction, e an
-// entity's number, t text.
+// entity's number, t text, which is cut to fit in a packet. A beam's first field only tells it from other
+// beams, so it need not name an entity.
 
-constexpr int kSteam = 40;
+constexpr int kRailTrail = 3, kSecondRailTrail = 31, kSteam = 40;
 
-// By the type of temp entity, ten to a row. Null for a type that no client knows.
+// By the type of temp entity, ten to a row. Null for a type that would disconnect some stock client.
 // clang-format off
 constexpr const char* kTempEntities[] = {
     "pd",     "pd",   "pd", "pp",   "pd",   "p",    "p",   "p",   "p",   "pd",
-    "bpdb",   "pp",   "pd", "pd",   "pd",   "bpdb", "epp", "p",   "p",   "epp",
-    "p",      "p",    "p",  "pp",   "eppp", "bpdb", "pd",  "pp",  "p",   "bpdb",
-    "pd",     "pp", nullptr, "eepp", "pp",  "p",    "pw",  "ppb", "epp", "epp",
+    "bpdb",   "pp",   "pd", "pd",   "pd",   "bpdb", "wpp", "p",   "p",   "wpp",
+    "p",      "p",    "p",  "pp",   "wppp", "bpdb", "pd",  "pp",  "p",   "bpdb",
+    "pd", nullptr, nullptr, "ewpp", "pp",   "p",    "pw",  "ppb", "wpp", "wpp",
     "wbpdbw", "pp",   "pd", "pd",   "pd",   "p",    "pd",  "p",   "p",   "p",
     "wp",     "p",    "p",  "p",    "p",    "pd"};
 // clang-format on
@@ -33,7 +34,7 @@ class Copier {
     int last = 0;
     for (const char field : fields) {
       if (field == 't') {
-        out_.string(in_.string());
+        out_.string(in_.string().substr(0, kMaxPayload - out_.size() - 1));
       } else if (field == 'p' || field == 'l') {
         out_.bytes(in_.bytes(field == 'p' ? 6 : 4));
       } else if (field == 'b' || field == 'd') {
@@ -51,7 +52,9 @@ class Copier {
   }
 
   void temp_entity() {
-    const std::size_t type = copy("b");
+    std::size_t type = in_.byte();
+    if (type == kSecondRailTrail) type = kRailTrail;  // Only Q2PRO's client knows the second colour.
+    out_.byte(static_cast<int>(type));
     if (type >= std::size(kTempEntities) || kTempEntities[type] == nullptr) return in_.reject();
     const bool lasting_steam = type == kSteam && Reader(in_.rest()).get<std::int16_t>() != -1;
     copy(kTempEntities[type]);
@@ -74,6 +77,9 @@ class Copier {
     require(Configstrings::valid(index));
     if (in_.ok()) out_.string(in_.string().substr(0, Configstrings::capacity(index)));
   }
+
+  // Never cut, since part of a command is another command.
+  void stuff_text() { out_.string(in_.string()); }
 
   void inventory() { out_.bytes(in_.bytes(256 * sizeof(std::int16_t))); }
 
@@ -99,9 +105,11 @@ Result<Bytes> take_game_message(Reader& in) {
       copier.temp_entity();
       break;
     case ServerOp::kLayout:
-    case ServerOp::kStuffText:
     case ServerOp::kCenterPrint:
       copier.copy("t");
+      break;
+    case ServerOp::kStuffText:
+      copier.stuff_text();
       break;
     case ServerOp::kPrint:
       copier.copy("bt");
@@ -125,6 +133,7 @@ Result<Bytes> take_game_message(Reader& in) {
   }
   if (!in.ok()) return fail("a message of type {} is cut short or has a value out of range", op);
   if (copier.out().size() > kMaxPayload) {
+    in.reject();
     return fail("a message of type {} is longer than the {} bytes that fit in a packet", op, kMaxPayload);
   }
   return copier.out().copy();

@@ -7,8 +7,9 @@
 
 namespace bulkhead {
 
-// Takes one message from `in`, and returns it in the form to send. Refuses one that is malformed, that does
-// not fit in a packet, or that only an engine may send; nothing after it can be read then.
+// Takes one message from `in`, and returns it in the form to send. Text for the screen is cut to fit in a
+// packet. Refuses a message that is malformed, that still does not fit, or that only an engine may send;
+// nothing after it can be read then.
 Result<Bytes> take_game_message(Reader& in);
 
 }  // namespace bulkhead

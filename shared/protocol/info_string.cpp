@@ -5,6 +5,15 @@
 #include "shared/base/text.h"
 
 namespace bulkhead {
+namespace {
+
+// Mods strip the top bit when they copy a value, which would turn a coloured separator into a real one.
+bool is_unsafe(unsigned char c) {
+  const bool coloured_separator = c == ('\\' | 0x80) || c == ('"' | 0x80) || c == (';' | 0x80);
+  return c < ' ' || c == 0x7f || c == 0xff || coloured_separator;
+}
+
+}  // namespace
 
 InfoPairs info_pairs(std::string_view info) {
   InfoPairs pairs;
@@ -26,7 +35,7 @@ std::string_view info_value(std::string_view info, std::string_view key) {
 
 Result<std::string> clean_userinfo(std::string_view sent, std::string_view address) {
   std::string info(sent);
-  std::erase_if(info, [](unsigned char c) { return c < ' ' || c == 0x7f || c == 0xff; });
+  std::erase_if(info, is_unsafe);
   if (!info.starts_with('\\') || std::ranges::count(info, '\\') % 2 != 0) {
     return fail("Your userinfo is malformed.");
   }

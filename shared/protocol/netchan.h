@@ -46,9 +46,12 @@ class Netchan {
   std::optional<Incoming> receive(ByteView packet);
 
   // Receiving does not acknowledge: a client predicts from the acknowledgement, so the server gives it only
-  // together with a frame that shows those moves.
+  // together with a frame that shows those moves. A receipt older than the last is ignored: its parity could
+  // pass for the acknowledgement of the next block.
   Receipt received() const { return received_; }
-  void acknowledge(Receipt receipt) { acknowledged_ = receipt; }
+  void acknowledge(Receipt receipt) {
+    if (receipt.sequence > acknowledged_.sequence) acknowledged_ = receipt;
+  }
 
   // A message of at most kMaxPayload bytes. It is never split between packets.
   void send_reliably(ByteView message);

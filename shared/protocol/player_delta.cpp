@@ -1,5 +1,7 @@
 #include "shared/protocol/player_delta.h"
 
+#include "shared/protocol/configstrings.h"
+
 namespace bulkhead {
 namespace {
 
@@ -44,6 +46,12 @@ WirePlayer::Quarters pack_quarters(const Vec3& value) {
   return packed;
 }
 
+// Clients disconnect at a field of view that they cannot draw, such as the 0 of a client not yet set up.
+std::uint8_t pack_fov(float degrees) {
+  constexpr float kUsual = 90, kWidest = 179;
+  return static_cast<std::uint8_t>(degrees >= 1 ? std::min(degrees, kWidest) : kUsual);
+}
+
 }  // namespace
 
 WirePlayer pack_player(const PlayerState& state) {
@@ -60,11 +68,11 @@ WirePlayer pack_player(const PlayerState& state) {
     player.view_angles[i] = static_cast<std::int16_t>(truncate_to_int(state.viewangles[i] * 65536 / 360));
   }
   player.kick_angles = pack_quarters(state.kick_angles);
-  player.gun_model = state.gunindex;
+  player.gun_model = pack_asset(state.gunindex);
   player.gun = {static_cast<std::uint8_t>(state.gunframe), pack_quarters(state.gunoffset),
                 pack_quarters(state.gunangles)};
   for (int i = 0; i < 4; i++) player.blend[i] = std::clamp(truncate_to_int(state.blend[i] * 255), 0, 255);
-  player.fov = truncate_to_int(state.fov);
+  player.fov = pack_fov(state.fov);
   player.rdflags = state.rdflags;
   player.stats = state.stats;
   return player;

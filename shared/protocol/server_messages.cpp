@@ -5,8 +5,7 @@
 namespace bulkhead {
 namespace {
 
-constexpr std::size_t kMaxText = kMaxPayload - 4;
-constexpr int kSlotsPerMessage = kMaxText / kConfigstringSlot;
+constexpr int kSlotsPerMessage = (kMaxPayload - 4) / kConfigstringSlot;  // Less the opcode, index and NUL.
 
 Writer start(ServerOp op) {
   Writer out;
@@ -15,7 +14,7 @@ Writer start(ServerOp op) {
 }
 
 Bytes finish(Writer out, std::string_view text) {
-  out.string(text.substr(0, kMaxText));
+  out.string(text.substr(0, kMaxPayload - out.size() - 1));
   return out.copy();
 }
 
@@ -28,7 +27,7 @@ Bytes server_data_message(const ServerData& data) {
   out.put<std::int32_t>(kProtocolVersion);
   out.put(data.level_id);
   out.byte(0);  // Not a demo.
-  out.string(data.game);
+  out.string(data.game.substr(0, kConfigstringSlot - 1));
   out.word(number(data.slot));
   return finish(std::move(out), data.title);
 }
