@@ -27,6 +27,7 @@ void consume(Bytes& buffer, std::size_t count) {
 Channel::Channel(kj::AutoCloseFd socket, Limits limits) : socket_(std::move(socket)), limits_(limits) {}
 
 void Channel::receive() {
+  if (!open_) return;
   std::array<std::uint8_t, kReadSize> chunk;
   const ssize_t count = read(socket_, chunk.data(), chunk.size());
   if (count < 0 && (errno == EINTR || errno == EAGAIN)) return;
@@ -56,11 +57,12 @@ std::size_t Channel::next_message_size() {
   return size <= words.size() ? size * kWord : 0;
 }
 
+// What the other side sent before it hung up still counts; what follows an offence does not.
 void Channel::deliver() {
-  const std::size_t size = open_ ? next_message_size() : 0;
-  if (reader_.get() == nullptr || (open_ && size == 0)) return;
+  const std::size_t size = offence_.empty() ? next_message_size() : 0;
+  if (reader_.get() == nullptr || !reader_->isWaiting() || (open_ && size == 0)) return;
   auto reader = std::move(reader_);
-  if (!open_) return reader->fulfill(nullptr);
+  if (size == 0) return reader->fulfill(nullptr);
 
   auto words = kj::heapArray<capnp::word>(size / kWord);
   std::memcpy(words.asBytes().begin(), inbox_.data(), size);

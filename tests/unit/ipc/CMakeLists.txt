@@ -1,0 +1,1 @@
+bulkhead_tests(. USES ipc_memory ipc_rpc)
