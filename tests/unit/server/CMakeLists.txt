@@ -1,0 +1,1 @@
+bulkhead_tests(. USES host_server mods_arena_mapbuilder)

@@ -1,0 +1,187 @@
+#include "host/supervisor/supervisor.h"
+
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+
+#include "answers.h"
+#include "shared/abi/edict.h"
+#include "tests/support/chance.h"
+
+namespace bulkhead {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::answer;
+
+constexpr EdictLayout kLayout{kEdictPages,
+                              sizeof(Edict),
+                              kMaxEdicts,
+                              offsetof(Edict, inuse),
+                              offsetof(Edict, placement),
+                              offsetof(Edict, svflags)};
+
+// The game process's side of the shared region.
+class RegionTest : public ::testing::Test {
+ protected:
+  static constexpr std::size_t kUsed = kEdictPages + sizeof(Edict) * kMaxEdicts;
+
+  ~RegionTest() noexcept override = default;  // KJ's destructors may throw.
+
+  SharedRegion region;
+  Mapping mapping{region.fd(), 0, kUsed, PROT_READ | PROT_WRITE};
+  Board& board = *reinterpret_cast<Board*>(mapping.data());
+  Edict* edicts = reinterpret_cast<Edict*>(mapping.data() + kEdictPages);
+  Snapshot snapshot;
+};
+
+TEST_F(RegionTest, ASnapshotHoldsWhatThereIsToShow) {
+  for (const int i : {0, 1, 2, 3}) edicts[i].s.modelindex[0] = 1;
+  edicts[1].inuse = edicts[2].inuse = edicts[4].inuse = edicts[5].inuse = 1;
+  edicts[2].svflags = kSvfNoClient;
+  edicts[5].s.sound = 1;
+  const auto shown = [&](Features features) {
+    snapshot.read(region, kLayout, features, 3);
+    std::vector<int> numbers;
+    for (const Snapshot::Entity& entity : snapshot.entities) numbers.push_back(entity.state.number);
+    return numbers;
+  };
+  EXPECT_EQ(shown({}), (std::vector{1, 3, 5}));
+  EXPECT_EQ(shown(Features{}.with(Feature::kProperInuse)), (std::vector{1, 5}));
+  EXPECT_EQ(snapshot.slots_in_use, 0b011);
+}
+
+TEST_F(RegionTest, GarbageGivesASnapshotThatIsSafeToUse) {
+  testing::Chance chance(1);
+  for (const int clients : {1, 17, kMaxClients}) {
+    std::memcpy(mapping.data(), chance.bytes(kUsed).data(), kUsed);
+    snapshot.read(region, kLayout, {}, clients);
+    EXPECT_GT(snapshot.entities.size(), 100U);
+    int previous = 0;
+    for (const auto& [state, placement, owner] : snapshot.entities) {
+      ASSERT_TRUE(state.number > previous && state.number < kMaxEdicts && number(owner) < kMaxEdicts);
+      ASSERT_TRUE(placement.num_clusters >= -1 && placement.num_clusters <= kMaxEntityClusters);
+      previous = state.number;
+    }
+    ASSERT_EQ(std::ssize(snapshot.players), clients);
+    for (const Snapshot::Player& player : snapshot.players) {
+      ASSERT_TRUE(number(player.viewed) >= 1 && number(player.viewed) <= clients);
+    }
+    EXPECT_LE(read_last_prints(region).size(), board.prints.ring.size());
+    EXPECT_LT(read_current_input(region, 3), 3U);
+  }
+}
+
+TEST_F(RegionTest, TheLastPrintsAreReadFromTheOldest) {
+  board.prints.ring.fill('.');
+  std::memcpy(board.prints.ring.data(), "newold", 6);
+  board.prints.total = board.prints.ring.size() + 3;
+  const std::string prints = read_last_prints(region);
+  EXPECT_TRUE(prints.starts_with("old.") && prints.ends_with(".new"));
+}
+
+struct FakeProcess : GameProcess {
+  explicit FakeProcess(const SharedRegion& shared) : shared(shared) {}
+
+  void send(std::span<const Cvar>, std::span<const Input> inputs) override { steps.push_back(inputs.size()); }
+  void kill() override { killed = true; }
+  const SharedRegion& region() const override { return shared; }
+
+  const SharedRegion& shared;
+  std::vector<std::size_t> steps;
+  bool killed = false;
+};
+
+class SupervisorTest : public RegionTest {
+ protected:
+  static constexpr Time kStart{1h};
+
+  void send(std::initializer_list<Input> inputs) {
+    for (const Input& input : inputs) supervisor.queue(input);
+    supervisor.send({}, kStart, 1s);
+  }
+
+  Supervisor::Outcome reply(const testing::AnswerWords& words) {
+    return supervisor.handle({supervisor.id(), GameEvent::Answered{Unchecked(words)}});
+  }
+  Supervisor::Outcome complete() {
+    return reply(testing::one_effect([](auto out) { out.setConsolePrint("done"); }));
+  }
+  Fault end() {
+    return std::get<Fault>(supervisor.handle({supervisor.id(), GameEvent::Ended{"was killed"}}));
+  }
+
+  std::unique_ptr<FakeProcess> made = std::make_unique<FakeProcess>(region);
+  FakeProcess& process = *made;
+  Supervisor supervisor{ProcessId{1}, std::move(made)};
+};
+
+TEST_F(SupervisorTest, InputsThatComeDuringAStepWaitForTheNext) {
+  send({{input::ClientBegin{}}, {input::RunFrame{}}});
+  supervisor.queue({input::Shutdown{}});
+  EXPECT_TRUE(supervisor.busy());
+  const Step step = std::get<Step>(complete());
+  EXPECT_EQ(step.inputs.size(), 2U);
+  EXPECT_EQ(step.effects.size(), 1U);
+  EXPECT_TRUE(!supervisor.busy() && supervisor.has_queued());
+  supervisor.check_deadline(kStart + 1h);
+  send({});
+  EXPECT_EQ(process.steps, (std::vector<std::size_t>{2, 1}));
+  EXPECT_FALSE(process.killed);
+}
+
+TEST_F(SupervisorTest, AMissedDeadlineStandsEvenIfTheAnswerThenComes) {
+  send({{input::RunFrame{}}});
+  supervisor.check_deadline(supervisor.deadline() - 1ns);
+  EXPECT_FALSE(process.killed);
+  supervisor.check_deadline(kStart + 1s);
+  EXPECT_TRUE(process.killed);
+  EXPECT_EQ(supervisor.deadline(), kNever);
+  EXPECT_TRUE(std::holds_alternative<std::monostate>(complete()));
+  EXPECT_TRUE(supervisor.busy());
+  EXPECT_EQ(end().how, "did not return within 1000 ms");
+}
+
+TEST_F(SupervisorTest, ACrashNamesItsInputAndKeepsTheLastPrints) {
+  send({{input::ClientBegin{}}, {input::ClientCommand{split_words("login secret")}}, {input::RunFrame{}}});
+  board.current_input = 1;
+  board.prints = {2, {'h', 'i', '!'}};
+  const Fault fault = end();
+  EXPECT_EQ(fault.how, "was killed");
+  EXPECT_EQ(fault.input.value().describe(), "ClientCommand \"login\"");
+  EXPECT_EQ(fault.last_prints, "hi");
+}
+
+TEST_F(SupervisorTest, AnEndBetweenStepsBlamesNoInput) {
+  send({{input::RunFrame{}}});
+  complete();
+  EXPECT_FALSE(end().input);
+}
+
+TEST_F(SupervisorTest, TheFirstCauseIsTheOneReported) {
+  send({{input::RunFrame{}}});
+  reply(answer([](auto out) { out.setError("no spawn point\n"); }));
+  EXPECT_TRUE(process.killed);
+  supervisor.handle({supervisor.id(), GameEvent::Broke{"ended the connection"}});
+  EXPECT_EQ(end().how, "raised the error \"no spawn point\"");
+}
+
+TEST_F(SupervisorTest, AnAnswerThatFailsItsChecksIsAFault) {
+  send({{input::ClientConnect{}}});
+  EXPECT_TRUE(std::holds_alternative<std::monostate>(complete()));
+  EXPECT_EQ(end().how, "broke the protocol: the replies do not match the inputs");
+}
+
+TEST_F(SupervisorTest, ARefusalToLoadIsFinal) {
+  send({{input::Load{}}});
+  reply(answer([](auto out) { out.setRefusal("is no library"); }));
+  EXPECT_TRUE(end().refused);
+}
+
+TEST_F(SupervisorTest, ARunningModCannotClaimToBeUnloadable) {
+  send({{input::RunFrame{}}});
+  reply(answer([](auto out) { out.setRefusal("is no library"); }));
+  EXPECT_FALSE(end().refused);
+}
+
+}  // namespace
+}  // namespace bulkhead
