@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <utility>
 
 #include "gameproc/module/imports.h"
@@ -136,6 +137,7 @@ void GameService::run_for_client(Input::Reader input) {
     }
     case Input::CLIENT_DISCONNECT:
       runtime_.connected.erase(slot);
+      share_.board().players[number(slot)].present = 0;
       return call(&GameExport::client_disconnect, edict);
     default:
       runtime_.raise("the game process is older than the server, and does not know its input {}",
@@ -202,17 +204,22 @@ void GameService::run_frame(capnp::List<Input::Ping>::Reader pings) {
 
 // Unused, the players are left out of the file, so they come back at a spawn point and not as bodies.
 void GameService::write_level(capnp::Text::Reader path) {
+  std::string file = path_to_write(path);
+  // Mods raise an error if they cannot, and a server on a read-only disk would restart its mod at each map.
+  if (!std::ofstream(file))
+    return runtime_.effects.warn("levels cannot be saved, so none can be returned to as it was");
   std::array<int, kMaxClients + 1> inuse{};
   for (int i = 1; i <= runtime_.max_clients; i++) inuse[i] = std::exchange(runtime_.edicts()[i].inuse, 0);
-  call(&GameExport::write_level, path_to_write(path).data());
+  call(&GameExport::write_level, file.data());
   for (int i = 1; i <= runtime_.max_clients; i++) runtime_.edicts()[i].inuse = inuse[i];
 }
 
 void GameService::read_level(Input::SavedLevel::Reader level) {
-  runtime_.reset_world();
+  const bool saved = std::ifstream(level.getPath().cStr()).peek() != EOF;
+  if (saved) runtime_.reset_world();
   set_all(runtime_.configstrings, level.getConfigstrings());
   for (const int portal : level.getOpenPortals()) runtime_.world().portals().set(portal, true);
-  call(&GameExport::read_level, std::string(level.getPath().cStr()).data());
+  if (saved) call(&GameExport::read_level, std::string(level.getPath().cStr()).data());
 }
 
 void GameService::connect(ClientSlot slot, Input::ClientConnect::Reader input) {

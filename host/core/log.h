@@ -36,7 +36,4 @@ class Log {
   std::set<std::string, std::less<>> warnings_;
 };
 
-// Unbuffered. A closed stdout is no error: the server runs on without it.
-void write_to_stdout(std::string_view text);
-
 }  // namespace bulkhead

@@ -1,5 +1,6 @@
 // bulkhead-server: the dedicated server. It never loads a mod itself.
 #include <fcntl.h>
+#include <pwd.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <system_error>
 
 #include "host/core/events/terminal.h"
+#include "host/core/standard_output.h"
 #include "host/server/server.h"
 #include "shared/base/text.h"
 
@@ -48,12 +50,16 @@ Places find_places() {
     const char* value = std::getenv(name);
     return fs::path(value != nullptr && value[0] == '/' ? value : "");
   };
-  const fs::path data = variable("XDG_DATA_HOME"), home = variable("HOME"), here = fs::current_path();
+  fs::path home = variable("HOME");
+  if (home.empty()) {  // As under a service manager.
+    const passwd* user = getpwuid(getuid());
+    home = user != nullptr ? user->pw_dir : "/";
+  }
+  const fs::path data = variable("XDG_DATA_HOME");
   const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
-  return {.working_directory = here,
-          .default_homedir = !data.empty()   ? data / "bulkhead"
-                             : !home.empty() ? home / ".local/share/bulkhead"
-                                             : here,
+  return {.working_directory = fs::current_path(),
+          .home = home,
+          .default_homedir = (data.empty() ? home / ".local/share" : data) / "bulkhead",
           .bundled_basedir = programs / "../share/bulkhead",
           .game_process = programs / "bulkhead-gameproc"};
 }
@@ -74,20 +80,25 @@ int complain(std::string_view message, int status) {
 int serve(const std::vector<std::string>& arguments) {
   const Result<CommandLine> line = CommandLine::parse(arguments);
   if (!line) return complain(line.error().message, kExitUsage);
+  StandardOutput output;
   if (line->wants_help || line->wants_version) {
-    write_to_stdout(line->wants_help ? kUsage : "Bulkhead " BULKHEAD_VERSION "\n");
+    output.write(line->wants_help ? kUsage : "Bulkhead " BULKHEAD_VERSION "\n");
     return EXIT_SUCCESS;
   }
 
   EventLoop loop;
   const Signals signals(loop);
-  Log log(write_to_stdout);
+  Log log([&](std::string_view text) { output.write(text); });
   const auto server = std::make_unique<Server>(loop, log, find_places(), draw_entropy());
   if (const Status started = server->start(*line); !started)
     return complain(started.error().message, kExitUsage);
   loop.push(ClockEvent{});  // The command line goes before anything that is typed.
   const Terminal terminal(loop);
-  return run(*server, loop);
+  while (!server->exit_status()) {
+    server->handle(loop.next(server->deadline()));
+    output.flush();
+  }
+  return *server->exit_status();
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include "host/server/server.h"
 
 #include <cstring>
-#include <utility>
 
 #include "host/server/admin/commands.h"
 #include "host/server/effects.h"
+#include "host/server/match/take_over.h"
 #include "shared/base/overloaded.h"
 
 namespace bulkhead {
@@ -25,7 +25,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
              [this](const Address& from, std::string_view command) {
                if (!quitting_with_) remote_.submit(from, command);
              }) {
-  declare_match_commands(console_, match_, director_);
+  declare_match_commands(console_, match_, orders_, director_);
   declare_player_commands(console_, services_, match_, roster_);
   declare_file_commands(console_, match_);
   console_.declare({.name = "quit",
@@ -68,16 +68,17 @@ void Server::handle_packet(const PacketEvent& packet) {
 
 void Server::handle_game(const GameEvent& event) {
   if (const auto* said = std::get_if<GameEvent::Said>(&event.what)) return log_.write(said->text);
-  if (!match_.game || event.process != match_.game->id()) return director_.handle_trial(event);
+  if (!match_.game || event.process != match_.game->id()) return orders_.handle(event);
 
   const Supervisor::Outcome outcome = match_.game->handle(event);
   if (const auto* step = std::get_if<Step>(&outcome)) finish_step(*step);
-  if (const auto* fault = std::get_if<Fault>(&outcome)) director_.handle_fault(*fault);
+  if (const auto* fault = std::get_if<Fault>(&outcome)) {
+    mod_commands_.clear();  // They were meant for a game that is gone.
+    director_.handle_fault(*fault);
+  }
 }
 
 void Server::finish_step(const Step& step) {
-  // What an earlier process queued was meant for a game that is gone.
-  if (std::exchange(commanding_process_, match_.game->id()) != match_.game->id()) mod_commands_.clear();
   apply_effects(step, services_, match_, roster_, mod_commands_);
   roster_.for_each([](Client& client) { client.queued_inputs = 0; });
   if (!match_.playing()) return director_.step_completed();
@@ -88,26 +89,37 @@ void Server::finish_step(const Step& step) {
 
 void Server::quit(int status, CommandBuffer::Hold asker) {
   quitting_with_ = status;
-  director_.order_stop("The server has shut down.", std::move(asker));
+  orders_.add_stop("The server has shut down.", std::move(asker));
+}
+
+// A mod's commands outlive its own `map`, as in other engines, but are not passed on to another mod.
+void Server::configure_mod() {
+  if (start_up_.configure_mod()) mod_commands_.clear();
 }
 
 void Server::advance() {
-  const Time now = services_.now;
-  if (match_.game) match_.game->check_deadline(now);
-  if (now >= housekeeping_at_) keep_house(false);
+  if (match_.game) match_.game->check_deadline(services_.now);
+  orders_.check_deadline();
+  if (services_.now >= housekeeping_at_) keep_house(false);
   do {
     run_commands();
   } while (director_.advance());
-  if (quitting_with_ && director_.at_rest()) exit_status_ = quitting_with_;
 
-  if (!match_.playing()) return;
-  match_.clock.set_scale(now, settings_.timescale.number());
+  if (match_.playing()) drive_game();
+  if (!director_.at_rest()) return;
+  mod_commands_.clear();
+  if (quitting_with_) exit_status_ = quitting_with_;
+}
+
+void Server::drive_game() {
+  match_.clock.set_scale(services_.now, settings_.timescale.number());
   if (match_.game->busy()) return;
-  if (now >= match_.clock.due()) {
-    sender_.start_frame();
-  } else if (match_.has_question()) {
-    match_.send_step(settings_.game_timeout);
+  const bool frame_due = services_.now >= match_.clock.due();
+  if (frame_due) {
+    match_.clock.frame_started(services_.now);
+    match_.tell({sender_.prepare_frame()});
   }
+  if (frame_due || match_.step_wanted()) match_.send_step(settings_.game_timeout);
 }
 
 void Server::run_commands() {
@@ -124,11 +136,11 @@ void Server::run_commands() {
 void Server::finish_starting() {
   const auto paused = [](const CommandBuffer& buffer) { return buffer.finished() || buffer.waiting(); };
   if (!paused(config_commands_) || !paused(typed_commands_)) return;
-  if (const auto command = start_up_.take_default_command(); command && !director_.has_had_orders()) {
+  if (const auto command = start_up_.take_default_command(); command && !orders_.map_was_asked_for()) {
     if (typed_commands_.append({*command})) return run_commands();
   }
   starting_ = false;
-  if (const Status listening = director_.listen(); !listening) {
+  if (const Status listening = listen(services_); !listening) {
     log_.line("Stopping: {}", listening.error().message);
     quit(EXIT_FAILURE, nullptr);
   } else if (director_.at_rest()) {
@@ -140,11 +152,6 @@ void Server::keep_house(bool frame_was_sent) {
   housekeeping_at_ = services_.now + (frame_was_sent ? kFrameOverdue : kHousekeepingInterval);
   roster_.sweep();
   sender_.send_keepalives(frame_was_sent);
-  // In a game that is slowed or paused, commands do not wait for the next frame.
-  if (!frame_was_sent && match_.playing() && !match_.game->busy() && services_.now < match_.clock.due()) {
-    match_.send_step(settings_.game_timeout);
-  }
-
   if (frame_was_sent || !match_.playing() || !settings_.timescale.is_on()) {
     for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &mod_commands_})
       buffer->frame_passed();
@@ -153,15 +160,10 @@ void Server::keep_house(bool frame_was_sent) {
 }
 
 Time Server::deadline() const {
-  Time deadline = std::min(housekeeping_at_, director_.deadline());
+  Time deadline = std::min({housekeeping_at_, director_.deadline(), orders_.deadline()});
   if (match_.game) deadline = std::min(deadline, match_.game->deadline());
   if (match_.playing() && !match_.game->busy()) deadline = std::min(deadline, match_.clock.due());
   return deadline;
-}
-
-int run(Server& server, EventLoop& loop) {
-  while (!server.exit_status()) server.handle(loop.next(server.deadline()));
-  return *server.exit_status();
 }
 
 }  // namespace bulkhead

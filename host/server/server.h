@@ -37,7 +37,10 @@ class Server {
   void finish_step(const Step& step);
   void quit(int status, CommandBuffer::Hold asker);
 
+  void configure_mod();
+
   void advance();
+  void drive_game();
   void run_commands();
   void finish_starting();
   void keep_house(bool frame_was_sent);
@@ -56,19 +59,17 @@ class Server {
   Roster roster_{services_, match_};
   Launcher launcher_;
   StartUp start_up_{services_, console_, match_, config_commands_};
-  Director director_{services_, match_, roster_, launcher_, [this] { start_up_.configure_mod(); }};
-  RemoteConsole remote_{log_, console_, roster_};
+  Orders orders_{services_, match_, launcher_};
+  Director director_{services_, match_, roster_, launcher_, orders_, [this] { configure_mod(); }};
+  RemoteConsole remote_{services_, console_};
   Lobby lobby_;
   ClientReader reader_{services_, match_, roster_};
   FrameSender sender_{services_, match_, roster_};
 
   bool starting_ = true;
-  ProcessId commanding_process_{};  // Whose commands are in `mod_commands_`.
+
   Time housekeeping_at_{};
   std::optional<int> quitting_with_, exit_status_;
 };
-
-// Handles events until the server has finished, and returns its exit status.
-int run(Server& server, EventLoop& loop);
 
 }  // namespace bulkhead

@@ -17,6 +17,7 @@ namespace {
 using What = decltype(Effect::what);
 
 constexpr std::size_t kMaxErrorText = 1024;
+constexpr std::size_t kMaxMessages = 16384;
 
 // Cap'n Proto's readers throw at a malformed message. These checks do too, so that one place catches both.
 void require(bool condition, const char* otherwise) {
@@ -50,11 +51,18 @@ effect::Sound sound_of(rpc::Effect::Sound::Reader in) {
            in.getPositioned()}};
 }
 
-effect::Messages messages_of(rpc::Effect::Message::Reader in) {
+// `room` is how many more messages the step may have. A byte can be one, and each costs the host far more
+// than that.
+effect::Messages messages_of(rpc::Effect::Message::Reader in, std::size_t& room) {
   const capnp::Data::Reader bytes = in.getBytes();
   require(bytes.size() <= kMaxEffectBytes, "a message is too long");
   effect::Messages messages{delivery_of(in.getDelivery()), {}, {}};
   for (Reader reader(ByteView(bytes.begin(), bytes.size())); !reader.at_end();) {
+    if (room == 0) {
+      messages.flaw = fmt::format("it sent more than {} in one frame", kMaxMessages);
+      break;
+    }
+    room--;
     Result<Bytes> message = take_game_message(reader);
     if (!message) {
       messages.flaw = message.error().message;
@@ -77,7 +85,7 @@ Cvar cvar_of(rpc::Cvar::Reader in) {
   return from_rpc(in);
 }
 
-What what_of(rpc::Effect::Reader in) {
+What what_of(rpc::Effect::Reader in, std::size_t& message_room) {
   switch (in.which()) {
     case rpc::Effect::CONSOLE_PRINT:
       return effect::ConsolePrint{text_of(in.getConsolePrint())};
@@ -92,7 +100,7 @@ What what_of(rpc::Effect::Reader in) {
     case rpc::Effect::SOUND:
       return sound_of(in.getSound());
     case rpc::Effect::MESSAGE:
-      return messages_of(in.getMessage());
+      return messages_of(in.getMessage(), message_room);
     case rpc::Effect::CONFIGSTRING:
       return configstring_of(in.getConfigstring());
     case rpc::Effect::CVAR:
@@ -115,9 +123,10 @@ std::vector<Effect> effects_of(capnp::List<rpc::Effect>::Reader list, std::span<
   std::vector<Effect> effects;
   effects.reserve(list.size());
   std::vector<int> replies(inputs.size());
+  std::size_t message_room = kMaxMessages;
   for (const rpc::Effect::Reader in : list) {
     require(in.getInput() < inputs.size(), "an effect names an input that was not sent");
-    effects.push_back({in.getInput(), what_of(in)});
+    effects.push_back({in.getInput(), what_of(in, message_room)});
     if (in.isReply()) replies[in.getInput()]++;
   }
   for (std::size_t i = 0; i < inputs.size(); i++) {

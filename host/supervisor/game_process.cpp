@@ -148,7 +148,7 @@ Result<std::unique_ptr<GameProcess>> GameProcess::start(EventLoop& loop, Process
   auto region = std::make_unique<SharedRegion>();
   spec.descriptors = {theirs.get(), region->fd()};  // As kChannelDescriptor and kRegionDescriptor.
 
-  Result<std::unique_ptr<ConfinedProcess>> process = ConfinedProcess::start(std::move(spec));
+  Result<std::unique_ptr<ConfinedProcess>> process = ConfinedProcess::start(spec);
   if (!process) return process.error();
   return std::unique_ptr<GameProcess>(
       std::make_unique<RunningProcess>(loop, id, std::move(region), std::move(ours), std::move(*process)));

@@ -11,12 +11,23 @@ void Supervisor::send(std::span<const Cvar> cvars, Time now, Duration timeout) {
   in_flight_ = std::exchange(queued_, {});
   queued_.reserve(in_flight_.size());
   timeout_ = timeout;
-  deadline_ = now + timeout;
+  spent_ = {};
+  checked_at_ = now;
   process_->send(cvars, in_flight_);
 }
 
+Duration Supervisor::slice() const {
+  return std::min<Duration>(timeout_ / 4, std::chrono::milliseconds(250));
+}
+
+Time Supervisor::deadline() const {
+  return timed() ? checked_at_ + std::min(slice(), timeout_ - spent_) : kNever;
+}
+
 void Supervisor::check_deadline(Time now) {
-  if (now < deadline_) return;
+  if (!timed()) return;
+  spent_ += std::min(now - std::exchange(checked_at_, now), 2 * slice());
+  if (spent_ < timeout_) return;
   condemn(fmt::format("did not return within {} ms", timeout_ / std::chrono::milliseconds(1)));
 }
 
@@ -32,7 +43,7 @@ Supervisor::Outcome Supervisor::handle(const GameEvent& event) {
 }
 
 Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered) {
-  if (verdict_) return {};
+  if (!timed()) return {};
   Result<Answer> answer = check_answer(answered.message, in_flight_);
   if (!answer) {
     condemn("broke the protocol: " + answer.error().message);
@@ -41,7 +52,6 @@ Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered)
   } else if (answer->kind == Answer::Kind::kRefusal) {
     condemn(answer->text, in_flight_.front().is<input::Load>());
   } else {
-    deadline_ = kNever;
     edicts_ = answer->edicts;
     return Step{std::exchange(in_flight_, {}), std::move(answer->effects)};
   }
@@ -50,7 +60,7 @@ Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered)
 
 void Supervisor::condemn(std::string how, bool refused) {
   if (!verdict_) verdict_ = Fault{std::move(how), refused, std::nullopt, ""};
-  deadline_ = kNever;
+
   process_->kill();
 }
 

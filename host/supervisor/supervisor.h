@@ -39,8 +39,13 @@ class Supervisor {
   // Sends all that is queued, which must be something, while it is not busy.
   void send(std::span<const Cvar> cvars, Time now, Duration timeout);
 
-  Time deadline() const { return deadline_; }
+  // A step's time is counted in slices, from one check to the next. A check that comes late means that the
+  // host or the whole machine stood still, and the mod is not charged for that.
+  Time deadline() const;
   void check_deadline(Time now);
+  // Lowers the timeout of the step in flight.
+  void hurry(Duration timeout) { timeout_ = std::min(timeout_, timeout); }
+
   Outcome handle(const GameEvent& event);
 
   // Only between steps.
@@ -49,6 +54,8 @@ class Supervisor {
   }
 
  private:
+  bool timed() const { return !in_flight_.empty() && !verdict_; }
+  Duration slice() const;
   Outcome take_answer(const GameEvent::Answered& answered);
   void condemn(std::string how, bool refused = false);
   Fault fault(const std::string& how_it_ended);
@@ -56,8 +63,8 @@ class Supervisor {
   ProcessId id_;
   std::unique_ptr<GameProcess> process_;
   std::vector<Input> queued_, in_flight_;
-  Time deadline_ = kNever;
-  Duration timeout_{};
+  Duration timeout_{}, spent_{};
+  Time checked_at_{};
   EdictLayout edicts_;
   std::optional<Fault> verdict_;  // Why the process was killed. It is reported when the process has ended.
 };

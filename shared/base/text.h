@@ -14,8 +14,8 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 // Without the spaces and control characters at either end.
 std::string_view trim(std::string_view text);
 
-// Text that is safe for a terminal or a log. Quake II's coloured letters lose their top bit, and every control
-// character except newline and tab becomes a dot.
+// Text that is safe for a terminal or a log. UTF-8 stays, Quake II's coloured letters lose their top bit, and
+// every control character except newline and tab becomes a dot.
 std::string printable(std::string_view text);
 
 // The whole of `text` as a decimal number that fits in T.

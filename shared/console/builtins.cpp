@@ -81,6 +81,7 @@ void Console::declare_builtins() {
   declare({.name = "cvarlist",
            .arguments = "[PATTERN]",
            .help = "Lists cvars, with their flags: Archive, Userinfo, Serverinfo, No set, Latched.",
+           .slow = true,
            .run = [this](auto& call) { return list_cvars(call); }});
 }
 
@@ -94,6 +95,8 @@ Status Console::show_cvar(const CvarTable::Entry& entry, const Invocation& call)
 
 Status Console::set_cvar(const Invocation& call, std::string_view name, std::string_view value, int flags) {
   if (Status done = cvars_.set(call.rights, name, value, flags); !done) return done;
+  if (call.words.lost_letters)
+    call.print("{} was set to \"{}\": letters beyond ASCII need quotes\n", name, value);
   const Cvar& cvar = cvars_.find_typed(name)->cvar;
   if (cvar.latched && cvar.latched != cvar.value) call.print("{} will be changed by the next `map`\n", name);
   return kOk;
@@ -112,6 +115,7 @@ Status Console::alias(const Invocation& call) {
   const bool known = aliases_.contains(name);
   if (call.words.size() <= 2) {
     if (!name.empty() && !known) return fail("there is no alias {}", name);
+    if (call.rights == Rights::kMod) call.buffer.charge(static_cast<int>(aliases_.size()));
     for (const auto& [each, alias] : aliases_) {
       // The admin's aliases may hold passwords.
       if ((name.empty() || each == name) && alias.rights <= call.rights) {

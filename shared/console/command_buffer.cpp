@@ -61,7 +61,8 @@ CommandBuffer::Hold CommandBuffer::hold() {
 }
 
 void CommandBuffer::frame_passed() {
-  if (!waiting()) return;
+  spent_ = 0;
+  if (frames_to_wait_ == 0) return;
   frames_to_wait_--;
   insertions_ = 0;
 }

@@ -40,6 +40,10 @@ class CommandBuffer {
   // Aliases and configs entered since the buffer last ran dry or waited. More than this is a loop.
   static constexpr int kMaxInsertions = 1000;
 
+  // What a mod's commands may cost in one frame. The rest wait for the next, so a mod cannot keep the host
+  // busy.
+  static constexpr int kAllowance = 4000;
+
   explicit CommandBuffer(Audience audience) : audience_(std::move(audience)) {}
 
   void print(std::string_view text) const { audience_.print(text); }
@@ -57,10 +61,11 @@ class CommandBuffer {
 
   Hold hold();
   void wait(int frames) { frames_to_wait_ = frames; }
+  void charge(int cost) { spent_ += cost; }
   void frame_passed();
   void clear();
 
-  bool waiting() const { return frames_to_wait_ > 0; }
+  bool waiting() const { return frames_to_wait_ > 0 || spent_ >= kAllowance; }
   bool finished() const { return scripts_.empty() && hold_.expired(); }
 
  private:
@@ -82,6 +87,7 @@ class CommandBuffer {
   std::weak_ptr<const Audience> hold_;
   int frames_to_wait_ = 0;
   int insertions_ = 0;
+  int spent_ = 0;
 };
 
 }  // namespace bulkhead

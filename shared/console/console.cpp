@@ -9,6 +9,8 @@
 namespace bulkhead {
 namespace {
 
+constexpr int kSlowCost = 400;
+
 std::size_t required_arguments(const CommandSpec& command) {
   return split_words(command.arguments.substr(0, command.arguments.find('['))).size();
 }
@@ -18,6 +20,7 @@ Status invoke(const CommandSpec& command, const Invocation& call) {
   if (call.words.size() <= required_arguments(command)) {
     return fail("usage: {} {}", command.name, command.arguments);
   }
+  if (command.slow && call.rights == Rights::kMod) call.buffer.charge(kSlowCost);
   return command.run(call);
 }
 
@@ -53,6 +56,7 @@ void Console::run(CommandBuffer& buffer) {
 
 Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   const Rights rights = rights_of(statement, cvars_);
+  if (rights == Rights::kMod) buffer.charge(1);
   const Result<std::string> text =
       expand_macros(statement.text, [&](std::string_view name) { return cvars_.value_for(rights, name); });
   if (!text) return text.error();

@@ -23,8 +23,10 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
   return std::min(text.find('\n', from), text.size());
 }
 
-void skip_blanks(std::string_view& text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+void skip_blanks(std::string_view& text, Words& words) {
+  for (; !text.empty() && is_blank(text.front()); text.remove_prefix(1)) {
+    words.lost_letters = words.lost_letters || (text.front() & 0x80) != 0;
+  }
 }
 
 // Removes from `text` what precedes `closer`, and the closer if there is one.
@@ -57,7 +59,7 @@ std::string Words::join(std::size_t first) const {
 Words split_words(std::string_view statement) {
   std::string_view text = statement.substr(0, end_of_line(statement, 0));
   Words words;
-  for (skip_blanks(text); !text.empty(); skip_blanks(text)) {
+  for (skip_blanks(text, words); !text.empty(); skip_blanks(text, words)) {
     if (words.size() == 1) words.rest = trim(text);
     if (text.starts_with("//")) break;
     words.list.emplace_back(take_word(text, '"', '"'));

@@ -21,6 +21,8 @@ struct Words {
   std::vector<std::string> list;
   std::string rest;  // All that follows the first word, as typed: the game API's args().
 
+  bool lost_letters = false;  // Bytes beyond ASCII stood outside quotes, where they count as blanks.
+
   std::size_t size() const { return list.size(); }
   // Empty past the end.
   std::string_view operator[](std::size_t index) const {

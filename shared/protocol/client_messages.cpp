@@ -55,6 +55,12 @@ void write_moves(Writer& out, const MoveMessage& message) {
   }
 }
 
+// The last words of id's and Yamagi's clients, "disconnect", have no NUL.
+std::string_view read_command(Reader& in) {
+  const ByteView rest = in.rest();
+  return std::ranges::find(rest, 0) != rest.end() ? in.string() : as_text(in.bytes(rest.size()));
+}
+
 std::optional<ClientMessage> read_unchecked(Reader& in) {
   switch (in.get<ClientOp>()) {
     case ClientOp::kNop:
@@ -64,7 +70,7 @@ std::optional<ClientMessage> read_unchecked(Reader& in) {
     case ClientOp::kUserinfo:
       return UserinfoMessage{in.string()};
     case ClientOp::kCommand:
-      return CommandMessage{in.string()};
+      return CommandMessage{read_command(in)};
   }
   return std::nullopt;
 }

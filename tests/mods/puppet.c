@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifndef PUPPET_API
 #define PUPPET_API GAME_API_VERSION
@@ -26,6 +27,7 @@ static void init(void) {
   max_clients = (int)gi.cvar("maxclients", "4", CVAR_LATCH)->value;
   gi.dprintf("call: Init for %d\n", max_clients);
   maybe_fault("Init");
+  while (gi.cvar("puppet_hang", "0", 0)->value != 0) sleep(1);
   gi.cvar_forceset("g_features", gi.cvar("puppet_features", "0", 0)->string);
   if (gi.cvar("puppet_maxclients", NULL, 0) != NULL) gi.cvar_forceset("maxclients", "3");
   allocate_edicts();
@@ -83,6 +85,7 @@ static void client_userinfo_changed(edict_t* player, char* userinfo) {
 
 static void client_begin(edict_t* player) {
   gi.dprintf("call: ClientBegin %d\n", number_of(player));
+  if (number_of(player) == 2) maybe_fault("SecondBegin");
   *player->client = (gclient_t){.clientNum = number_of(player) - 1, .ps.pmove.origin = {-288 * 8, 0, 24 * 8}};
   player->inuse = 1;
   player->s.modelindex = 255;

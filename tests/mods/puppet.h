@@ -1,8 +1,9 @@
 // A mod that does as it is told. It prints each call that it gets, as "call: Name ...", and takes the verbs
 // of puppet_verbs.c from `sv` and from clients.
 //
-// Cvars: puppet_features becomes g_features; puppet_fault names an export that crashes. A map called "cursed"
-// raises an error, a player called "crasher" crashes ClientConnect, and one called "banned" is refused.
+// Cvars: puppet_features becomes g_features; puppet_fault names an export that crashes; puppet_hang hangs
+// Init. A map called "cursed" raises an error, a player called "crasher" crashes ClientConnect, and one
+// called "banned" is refused.
 #pragma once
 
 #include "bulkhead/game.h"

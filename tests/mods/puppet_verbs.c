@@ -34,12 +34,20 @@ static void print_random(void) { gi.dprintf("rand: %d\n", rand()); }
 static void print_frames(void) { gi.dprintf("frames: %d\n", ge.edicts[1].client->ps.stats[kStatFrames]); }
 
 // The library is not linked with libm.
-static void print_root(void) { gi.dprintf("root: %g\n", cbrt(real(1))); }
+static void print_root(void) { gi.dprintf("root: %g\n", cbrtf(real(1))); }
 
 // In pieces, as some mods do.
 static void command(void) {
   gi.AddCommandString(word(1));
   gi.AddCommandString("\n");
+}
+
+// repeat COUNT COMMAND
+static void repeat(void) {
+  for (int i = 0; i < integer(1); i++) {
+    gi.AddCommandString(word(2));
+    gi.AddCommandString("\n");
+  }
 }
 
 static void print_cvar(void) {
@@ -66,6 +74,7 @@ static void put(void) {
   gi.linkentity(it);
 }
 
+static void freeze(void) { edict(1)->client->ps.pmove.pm_type = PM_FREEZE; }
 static void unuse(void) { edict(1)->inuse = 0; }
 static void hide(void) { edict(1)->svflags |= SVF_NOCLIENT; }
 static void event(void) { edict(1)->s.event = EV_ITEM_RESPAWN; }
@@ -166,20 +175,15 @@ static void read_file(void) {
 static const struct {
   const char* name;
   void (*run)(void);
-} verbs[] = {{"fault", fault},       {"say", say},
-             {"rand", print_random}, {"frames", print_frames},
-             {"root", print_root},   {"command", command},
-             {"cvar", print_cvar},   {"force", force},
-             {"put", put},           {"unuse", unuse},
-             {"hide", hide},         {"event", event},
-             {"crowd", crowd},       {"portal", portal},
-             {"watch", watch},       {"score", score},
-             {"sound", sound},       {"cast", cast},
-             {"bytes", bytes},       {"tell", tell},
-             {"flood", flood},       {"configstring", configstring},
-             {"sounds", sounds},     {"nonsense", nonsense},
-             {"move", move_edicts},  {"write", write_file},
-             {"read", read_file}};
+} verbs[] = {
+    {"fault", fault},     {"say", say},           {"rand", print_random}, {"frames", print_frames},
+    {"root", print_root}, {"command", command},   {"cvar", print_cvar},   {"force", force},
+    {"put", put},         {"unuse", unuse},       {"freeze", freeze},     {"repeat", repeat},
+    {"hide", hide},       {"event", event},       {"crowd", crowd},       {"portal", portal},
+    {"watch", watch},     {"score", score},       {"sound", sound},       {"cast", cast},
+    {"bytes", bytes},     {"tell", tell},         {"flood", flood},       {"configstring", configstring},
+    {"sounds", sounds},   {"nonsense", nonsense}, {"move", move_edicts},  {"write", write_file},
+    {"read", read_file}};
 
 void obey(int first) {
   verb_at = first;

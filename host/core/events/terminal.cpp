@@ -13,6 +13,7 @@
 namespace bulkhead {
 namespace {
 
+constexpr int kRetryMs = 1000;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 template <typename T>
@@ -43,6 +44,7 @@ void Terminal::read_file() {
 void Terminal::read_stream(bool tty) {
   uv_loop_t* const uv = loop_.uv();
   if (tty) {
+    retry_ = make_handle<uv_timer_t>(this, [&](auto* it) { return uv_timer_init(uv, it); });
     stream_ = as_stream(
         make_handle<uv_tty_t>(this, [&](auto* it) { return uv_tty_init(uv, it, STDIN_FILENO, 1); }));
   } else {
@@ -50,6 +52,10 @@ void Terminal::read_stream(bool tty) {
     if (uv_pipe_open(reinterpret_cast<uv_pipe_t*>(stream_.get()), STDIN_FILENO) != 0) return;
   }
 
+  resume();
+}
+
+void Terminal::resume() {
   const auto lend_buffer = [](uv_handle_t* handle, std::size_t, uv_buf_t* buffer) {
     auto& self = *static_cast<Terminal*>(handle->data);
     *buffer = uv_buf_init(self.buffer_.data(), self.buffer_.size());
@@ -58,12 +64,18 @@ void Terminal::read_stream(bool tty) {
     auto& self = *static_cast<Terminal*>(stream->data);
     self.loop_.guard([&] {
       if (count >= 0) return self.take({buffer->base, static_cast<std::size_t>(count)});
-      uv_read_stop(stream);
-      self.end_line();
+      self.pause();
     });
   };
   uv_read_start(stream_.get(), lend_buffer,
                 on_read);  // It fails only for a stdin that is not open for reading.
+}
+
+void Terminal::pause() {
+  uv_read_stop(stream_.get());
+  end_line();
+  const auto again = [](uv_timer_t* timer) { static_cast<Terminal*>(timer->data)->resume(); };
+  if (retry_) uv_timer_start(retry_.get(), again, kRetryMs, 0);
 }
 
 void Terminal::take(std::string_view input) {
@@ -78,6 +90,7 @@ void Terminal::take(std::string_view input) {
 
 void Terminal::end_line() {
   if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
+  if (line_.starts_with('/') && !line_.starts_with("//")) line_.erase(0, 1);  // As in a client's console.
   if (!line_.empty()) loop_.push(ConsoleEvent{std::exchange(line_, {})});
 }
 

@@ -1,5 +1,9 @@
 #include "host/core/files/game_folders.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+
 #include <system_error>
 
 #include "host/core/files/disk.h"
@@ -29,5 +33,19 @@ std::vector<fs::path> GameFolders::installed(std::string_view name) const {
 }
 
 fs::path GameFolders::mod_data() const { return folder_in(homedir, game) / kModDataName; }
+
+bool GameFolders::has(std::string_view name) const {
+  std::error_code missing;
+  return std::ranges::any_of(installed(name),
+                             [&](const auto& it) { return std::filesystem::is_directory(it, missing); });
+}
+
+bool GameFolders::can_write_mod_data() const {
+  std::error_code missing;
+  std::filesystem::path folder = mod_data();
+  while (!std::filesystem::exists(folder, missing) && folder.has_relative_path())
+    folder = folder.parent_path();
+  return std::filesystem::is_directory(folder, missing) && access(folder.c_str(), W_OK) == 0;
+}
 
 }  // namespace bulkhead

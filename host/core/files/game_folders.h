@@ -21,8 +21,12 @@ struct GameFolders {
   // HOMEDIR/NAME, then BASEDIR/NAME unless that is the same folder, spelt as the disk has them now.
   std::vector<std::filesystem::path> installed(std::string_view name) const;
 
+  // Whether either of those exists.
+  bool has(std::string_view name) const;
+
   // HOMEDIR/MOD/moddata, the only place that the mod can write to. It may not exist yet.
   std::filesystem::path mod_data() const;
+  bool can_write_mod_data() const;
 };
 
 }  // namespace bulkhead

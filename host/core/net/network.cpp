@@ -128,15 +128,18 @@ Network::Network(EventLoop& loop) : loop_(loop) {}
 Network::~Network() = default;
 
 Status Network::listen(const Endpoint& endpoint) {
-  const bool was_listening = !sockets_.empty();
+  const std::optional<Endpoint> before = endpoint_;
+  const std::uint16_t port = before ? sockets_.front()->address().port : 0;  // The system may have chosen it.
   Status opened = open(endpoint);
-  if (!opened && was_listening && !open(endpoint_))
-    return fail("{}; nor where it did before", opened.error().message);
+  if (opened || !before) return opened;
+  if (!open({before->host, port})) return fail("{}; nor where it did before", opened.error().message);
+  endpoint_ = before;
   return opened;
 }
 
 Status Network::open(const Endpoint& endpoint) {
   sockets_.clear();  // The new address may overlap the old.
+  endpoint_.reset();
   const Result<std::vector<Address>> addresses = resolve(endpoint.host);
   if (!addresses) return addresses.error();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,8 @@ class Network {
 
   // Listens there and nowhere else. If that fails, it goes on listening where it did.
   Status listen(const Endpoint& endpoint);
-  bool listens_on(const Endpoint& endpoint) const { return !sockets_.empty() && endpoint == endpoint_; }
+  // As it was asked for. None while it does not listen.
+  const std::optional<Endpoint>& endpoint() const { return endpoint_; }
   std::vector<Address> addresses() const;
 
   // A packet that cannot be sent is lost, like any other.
@@ -36,7 +38,7 @@ class Network {
   Status open(const Endpoint& endpoint);
 
   EventLoop& loop_;
-  Endpoint endpoint_;
+  std::optional<Endpoint> endpoint_;
   std::vector<std::unique_ptr<Socket>> sockets_;
 };
 

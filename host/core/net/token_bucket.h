@@ -12,7 +12,6 @@ class TokenBucket {
  public:
   explicit TokenBucket(double per_second) : per_second_(per_second), tokens_(per_second) {}
 
-  double per_second() const { return per_second_; }
   void set_per_second(double per_second) { per_second_ = per_second; }
 
   bool allows(Time now) {

@@ -1,6 +1,7 @@
 #include "host/server/admin/command_line.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "shared/base/text.h"
 #include "shared/console/tokens.h"
@@ -9,6 +10,12 @@ namespace bulkhead {
 namespace {
 
 bool is_set(const Words& words) { return equal_ignoring_case(words[0], "set"); }
+
+// Not "+1", which is a number.
+bool starts_command(std::string_view argument) {
+  return argument.size() > 1 && argument[0] == '+' &&
+         std::isalpha(static_cast<unsigned char>(argument[1])) != 0;
+}
 
 // The shell has already parted the words, so each must stay one word whatever it holds.
 Result<std::string> quoted(const Words& words) {
@@ -32,15 +39,14 @@ Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
   std::vector<Words> commands;
   for (const std::string& argument : arguments) {
     const bool is_value = !commands.empty() && is_set(commands.back()) && commands.back().size() == 2;
-    if (is_value) {
-      commands.back().list.push_back(argument);
-    } else if (argument == "--help" || argument == "-h") {
+    const bool is_option = !is_value && (argument.starts_with("--") || argument == "-h");
+    if (is_option && (argument == "--help" || argument == "-h")) {
       line.wants_help = true;
-    } else if (argument == "--version") {
+    } else if (is_option && argument == "--version") {
       line.wants_version = true;
-    } else if (argument.starts_with('+')) {
+    } else if (starts_command(argument)) {
       commands.push_back(split_words(argument.substr(1)));  // Start scripts often pass "+set a b" as one.
-    } else if (commands.empty() || argument.starts_with("--")) {
+    } else if (commands.empty() || is_option) {
       return fail("{} is no option; commands start with +, as in +map q2dm1, and --help says more", argument);
     } else {
       commands.back().list.push_back(argument);

@@ -35,6 +35,7 @@ void declare_file_commands(Console& console, Match& match) {
   console.declare({.name = "exec",
                    .arguments = "FILE",
                    .help = "Runs the commands in a config file from the search path.",
+                   .slow = true,
                    .run = [&](const Invocation& call) { return exec(call, match.files()); }});
   console.declare({.name = "path",
                    .help = "Shows where files are looked for, in order.",

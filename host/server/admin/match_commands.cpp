@@ -2,27 +2,31 @@
 
 namespace bulkhead {
 
-void declare_match_commands(Console& console, Match& match, Director& director) {
-  const auto order = [&](Director::Start start) {
-    return [&director, start](const Invocation& call) {
-      return director.order_map(call.words[1], start, call.buffer.hold());
+void declare_match_commands(Console& console, Match& match, Orders& orders, const Director& director) {
+  const auto order = [&](Order::Kind kind) {
+    return [&orders, kind](const Invocation& call) {
+      Status ordered = orders.add_map(kind, call.words[1], call.buffer.hold());
+      if (!ordered && call.rights == Rights::kMod) orders.expect_intermission();
+      return ordered;
     };
   };
   console.declare(
       {.name = "map",
        .arguments = "MAP",
        .help = "Starts the mod afresh on a map, with latched cvars applied. Clients stay connected.",
-       .run = order(Director::Start::kFresh)});
+       .slow = true,
+       .run = order(Order::Kind::kFreshGame)});
   console.declare({.name = "gamemap",
                    .arguments = "MAP",
                    .help = "Takes the running mod to another map.",
-                   .run = order(Director::Start::kKeepGame)});
+                   .slow = true,
+                   .run = order(Order::Kind::kNewLevel)});
 
   console.declare({.name = "killserver",
                    .help = "Disconnects everyone and shuts the mod down. The console and rcon go on.",
                    .needs = Rights::kAdmin,
                    .run = [&](const Invocation& call) -> Status {
-                     director.order_stop("The server was stopped.", call.buffer.hold());
+                     orders.add_stop("The server was stopped.", call.buffer.hold());
                      return kOk;
                    }});
 

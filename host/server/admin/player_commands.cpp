@@ -1,5 +1,5 @@
 #include "host/server/admin/commands.h"
-#include "host/server/clients/lobby.h"
+
 #include "shared/base/text.h"
 #include "shared/protocol/info_string.h"
 
@@ -35,8 +35,8 @@ Status print_status(const Invocation& call, const Services& services, const Matc
   call.print("num score ping name            lastmsg address               qport \n");
   call.print("--- ----- ---- --------------- ------- --------------------- ------\n");
   for (const Client* client : roster.players()) {
-    call.print("{:3} {:5} {:>4} {:<15} {:7} {:<21} {:5}\n", number(client->slot), frags_of(*client, match),
-               client->spawned() ? std::to_string(client->ping()) : "CNCT", client->name,
+    call.print("{:3} {:5} {:>4} {:<15} {:7} {:<21} {:5}\n", number(client->slot), roster.frags_of(*client),
+               client->spawned() ? std::to_string(client->frames.ping()) : "CNCT", client->name,
                (services.now - client->heard_at) / std::chrono::milliseconds(1), client->address.text(),
                client->qport);
   }

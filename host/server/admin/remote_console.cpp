@@ -1,6 +1,8 @@
 #include "host/server/admin/remote_console.h"
 
+#include "host/server/clients/connectionless.h"
 #include "shared/base/text.h"
+#include "shared/protocol/wire.h"
 
 namespace bulkhead {
 namespace {
@@ -14,7 +16,7 @@ constexpr std::size_t kTextPerPacket = kMaxPacket - 16;
 void RemoteConsole::submit(const Address& from, std::string_view command) {
   if (requests_.size() >= kMaxRequests) return answer(from, "Too many commands are waiting for the game.\n");
   // Only the first word: the rest may be a password.
-  log_.line("Rcon from {}: {}", from.text(), split_words(command)[0]);
+  services_.log.line("Rcon from {}: {}", from.text(), split_words(command)[0]);
 
   auto output = std::make_shared<std::string>();
   const auto collect = [output](std::string_view text) {
@@ -46,7 +48,7 @@ void RemoteConsole::answer(const Address& to, std::string_view text) {
     std::string_view part = text.substr(0, kTextPerPacket);
     const std::size_t last_newline = part.rfind('\n');
     if (part.size() < text.size() && last_newline != part.npos) part = part.substr(0, last_newline + 1);
-    roster_.send_connectionless(to, fmt::format("print\n{}", part));
+    send_connectionless(services_.network, to, fmt::format("print\n{}", part));
     text.remove_prefix(part.size());
   } while (!text.empty());
 }

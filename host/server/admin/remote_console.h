@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "host/server/clients/roster.h"
+#include "host/server/services.h"
 #include "shared/console/console.h"
 
 namespace bulkhead {
@@ -11,12 +11,11 @@ namespace bulkhead {
 // finished.
 class RemoteConsole {
  public:
-  RemoteConsole(Log& log, Console& console, Roster& roster) : log_(log), console_(console), roster_(roster) {}
+  RemoteConsole(Services& services, Console& console) : services_(services), console_(console) {}
 
   void submit(const Address& from, std::string_view command);
   void run();
   void frame_passed();
-  bool idle() const { return requests_.empty(); }
 
  private:
   struct Request {
@@ -27,9 +26,9 @@ class RemoteConsole {
 
   void answer(const Address& to, std::string_view text);
 
-  Log& log_;
+  Services& services_;
   Console& console_;
-  Roster& roster_;
+
   std::list<Request> requests_;
 };
 

@@ -12,15 +12,15 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kBundledGame = "arena";
 
-bool has_game(const GameFolders& folders, std::string_view game) {
-  std::error_code missing;
-  return std::ranges::any_of(folders.installed(game),
-                             [&](const fs::path& it) { return fs::is_directory(it, missing); });
-}
-
 fs::path tidy(const fs::path& path) {
   const fs::path normal = path.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
+}
+
+// A quoted ~ reaches the server as it was typed.
+fs::path locate(const std::string& typed, const Places& places) {
+  if (typed == "~" || typed.starts_with("~/")) return tidy(places.home / ("." + typed.substr(1)));
+  return tidy(places.working_directory / typed);
 }
 
 }  // namespace
@@ -50,21 +50,21 @@ Status StartUp::apply_settings(const CommandLine& line) {
 
 Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   const Settings& settings = services_.settings;
-  fs::path base = tidy(places.working_directory / settings.basedir.value);
+  fs::path base = locate(settings.basedir.value, places);
   std::error_code missing;
   if (!fs::is_directory(base, missing)) return fail("basedir {} is not a folder", base.string());
 
   const std::optional<std::string> named_home = line.setting("homedir");
   const fs::path home = !named_home           ? places.default_homedir
                         : named_home->empty() ? base
-                                              : tidy(places.working_directory / *named_home);
+                                              : locate(*named_home, places);
 
   // The default homedir is left out of this: a game that ran once has a folder there.
   const GameFolders named{base, named_home ? home : base, ""};
   const std::string& game = settings.game.value;
   bundled_ =
-      !line.setting("basedir") && (game.empty() ? !has_game(named, kBaseGame)
-                                                : game == kBundledGame && !has_game({base, base, ""}, game));
+      !line.setting("basedir") &&
+      (game.empty() ? !named.has(kBaseGame) : game == kBundledGame && !GameFolders{base, base, ""}.has(game));
   if (bundled_) {
     base = tidy(places.bundled_basedir);
     services_.cvars.force(settings.game, kBundledGame);
@@ -74,18 +74,19 @@ Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   return kOk;
 }
 
-void StartUp::configure_mod() {
+bool StartUp::configure_mod() {
   const SearchPath& files = match_.files();
   const std::string game = to_lower(files.folders().game);
   const bool first = configured_game_.empty();
-  if (std::exchange(configured_game_, game) == game) return;
+  if (std::exchange(configured_game_, game) == game) return false;
 
   const Result<FoundFile> file = files.find("autoexec.cfg", SearchPath::ModData::kNever);
-  if (!file || !(first || file->in_mod_folder)) return;
+  if (!file || !(first || file->in_mod_folder)) return true;
   services_.log.line("Running {}", file->where);
   const Status queued = exec_config(files, *file, Rights::kAdmin, config_buffer_);
   if (!queued) services_.log.line("{}", queued.error().message);
   console_.run(config_buffer_);
+  return true;
 }
 
 std::optional<std::string> StartUp::take_default_command() {

@@ -11,6 +11,7 @@ namespace bulkhead {
 // What the server is told of the machine, since it looks at nothing itself.
 struct Places {
   std::filesystem::path working_directory;
+  std::filesystem::path home;  // The user's.
   std::filesystem::path default_homedir;
   std::filesystem::path bundled_basedir;  // Holds the bundled game's folder.
   std::filesystem::path game_process;     // The program.
@@ -26,8 +27,9 @@ class StartUp {
   // Sets the cvars, and leaves the commands in `buffer`. An error is a setting that cannot be had.
   Status begin(const CommandLine& line, const Places& places, CommandBuffer& buffer);
 
-  // Runs the autoexec.cfg of the mod whose files are in use, unless that was the last to be run.
-  void configure_mod();
+  // Runs the autoexec.cfg of the mod whose files are in use, unless that was the last to be configured.
+  // Returns whether it is another mod.
+  bool configure_mod();
 
   // The command that starts the bundled game, once, if that is what is to be played.
   std::optional<std::string> take_default_command();

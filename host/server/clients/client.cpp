@@ -1,7 +1,5 @@
 #include "host/server/clients/client.h"
 
-#include <numeric>
-
 #include "shared/base/text.h"
 #include "shared/protocol/info_string.h"
 
@@ -22,7 +20,13 @@ constexpr std::size_t kMaxSounds = 64;
 }  // namespace
 
 Client::Client(ClientSlot slot, const Address& address, std::uint16_t qport, Time now)
-    : slot(slot), address(address), qport(qport), heard_at(now), bandwidth(kDefaultRate), disk(kDiskRate) {}
+    : slot(slot),
+      address(address),
+      qport(qport),
+      heard_at(now),
+      state_since(now),
+      bandwidth(kDefaultRate),
+      disk(kDiskRate) {}
 
 void Client::set_userinfo(std::string info) {
   userinfo = std::move(info);
@@ -65,24 +69,8 @@ void Client::clear_frame_extras() {
 void Client::reset_level() {
   clear_frame_extras();
   frame_receipt.reset();
-  frames = {};
-  last_frame = -1;
+  frames.forget_frames();
   last_move = {};
-}
-
-void Client::frame_arrived(std::int32_t number, Time now) {
-  if (number > 0 && number != last_frame) {
-    const SentFrame& known = frames[number % kFrameBackup];
-    if (known.frame.number == number) round_trips[round_trip_count++ % round_trips.size()] = now - known.sent;
-  }
-  last_frame = number;
-}
-
-int Client::ping() const {
-  if (round_trip_count == 0) return 0;
-  const auto samples = static_cast<int>(std::min(round_trip_count, round_trips.size()));
-  const Duration mean = std::accumulate(round_trips.begin(), round_trips.end(), Duration()) / samples;
-  return static_cast<int>(std::clamp<std::int64_t>(mean / std::chrono::milliseconds(1), 0, 9999));
 }
 
 }  // namespace bulkhead

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "host/core/net/token_bucket.h"
+#include "host/server/clients/frame_history.h"
 #include "shared/protocol/address.h"
-#include "shared/protocol/frame.h"
 #include "shared/protocol/netchan.h"
 #include "shared/protocol/server_messages.h"
 
@@ -26,9 +26,10 @@ struct Client {
   // With the running game process, which may be younger than the connection.
   enum class Standing { kUnknown, kOffered, kAdmitted };
 
-  struct SentFrame {
-    Frame frame;
-    Time sent{};
+  // Of the mod's, in calls made for this client.
+  struct Faults {
+    int count = 0;
+    Time latest{};
   };
 
   struct Download {
@@ -58,17 +59,15 @@ struct Client {
   // Forgets all that belongs to one level.
   void reset_level();
 
-  // Notes the last frame that it says it has.
-  void frame_arrived(std::int32_t number, Time now);
-  int ping() const;
-
   ClientSlot slot;
   Address address;
   std::uint16_t qport;
   std::int32_t challenge = 0;
   State state = State::kKnocking;
   Standing standing = Standing::kUnknown;
-  Time heard_at;  // When kLeaving, when it was dropped.
+  Time heard_at;
+  Time state_since;  // When it knocked, was let in, or was dropped.
+  Faults faults;
 
   std::string sent_userinfo;  // As the client wrote it.
   std::string userinfo;       // As the mod left it.
@@ -90,11 +89,7 @@ struct Client {
   int queued_inputs = 0;  // Since the last step was sent.
   // What had been received when the frame now being run was started. None if it was not in the level then.
   std::optional<Netchan::Receipt> frame_receipt;
-  std::array<SentFrame, kFrameBackup> frames;
-  std::int32_t last_frame = -1;
-  int frames_withheld = 0;
-  std::array<Duration, 16> round_trips{};
-  std::size_t round_trip_count = 0;
+  FrameHistory frames;
 };
 
 }  // namespace bulkhead

@@ -75,7 +75,7 @@ void ClientReader::read_messages(Client& client, const Netchan::Incoming& incomi
 // Each packet repeats the two moves before its own. For any lost before those, the last known move stands in.
 void ClientReader::take_moves(Client& client, const MoveMessage& message, std::uint32_t lost) {
   if (!client.spawned()) return;
-  client.frame_arrived(message.last_frame, services_.now);
+  client.frames.acknowledge(message.last_frame, services_.now);
   const bool paused = !services_.settings.timescale.is_on();
   for (int age = lost <= kMostMovesRecovered ? static_cast<int>(lost) : 0; age >= 0 && !paused; age--) {
     const UserCmd& move = age < 3 ? message.moves[2 - age] : client.last_move;

@@ -1,7 +1,6 @@
 #include "host/server/clients/frame_sender.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace bulkhead {
 namespace {
@@ -12,21 +11,17 @@ constexpr std::size_t kSoundBytes = 14;
 // A message this long is a scoreboard or an inventory, not an effect. It gets a packet of its own if it needs
 // one.
 constexpr std::size_t kLongMessage = 64;
-// A client may have overwritten a frame that is nearly as old as its whole backup.
-constexpr int kOldestBase = kFrameBackup - 4;
 
 }  // namespace
 
-void FrameSender::start_frame() {
+input::RunFrame FrameSender::prepare_frame() {
   input::RunFrame frame;
   roster_.for_each([&](Client& client) {
     if (!client.spawned()) return;
     client.frame_receipt = client.channel.received();
-    frame.pings.push_back({client.slot, client.ping()});
+    frame.pings.push_back({client.slot, client.frames.ping()});
   });
-  match_.clock.frame_started(services_.now);
-  match_.tell({std::move(frame)});
-  match_.send_step(services_.settings.game_timeout);
+  return frame;
 }
 
 void FrameSender::send_frame() {
@@ -37,19 +32,11 @@ void FrameSender::send_frame() {
     if (client.bandwidth.allows(services_.now)) {
       send_frame_to(client);
     } else {
-      client.frames_withheld++;
+      client.frames.withhold();
     }
     client.frame_receipt.reset();
     client.clear_frame_extras();
   });
-}
-
-const Frame* FrameSender::base_for(const Client& client) const {
-  const std::int32_t number = client.last_frame;
-  if (number <= 0 || number >= match_.level->frame || match_.level->frame - number > kOldestBase)
-    return nullptr;
-  const Frame& frame = client.frames[number % kFrameBackup].frame;
-  return frame.number == number ? &frame : nullptr;
 }
 
 void FrameSender::send_frame_to(Client& client) {
@@ -57,11 +44,8 @@ void FrameSender::send_frame_to(Client& client) {
   body_.truncate(0);
   spill_.truncate(0);
   if (level.snapshot.players[number(client.slot)].present) {
-    const Frame* base = base_for(client);
-    auto& [frame, sent] = client.frames[level.frame % kFrameBackup];
-    sent = services_.now;
-    frame.number = level.frame;
-    frame.withheld = std::min(std::exchange(client.frames_withheld, 0), 255);
+    const Frame* base = client.frames.base_for(level.frame);
+    Frame& frame = client.frames.add(level.frame, services_.now);
     view_.look(level, client.slot, frame);
 
     const std::size_t extras =

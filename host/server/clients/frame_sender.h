@@ -5,7 +5,7 @@
 
 namespace bulkhead {
 
-// Runs frames, and sends each client its view of them.
+// Sends each client its view of each frame.
 //
 // A client predicts its own movement from the last packet that the server acknowledged. So a packet
 // acknowledges only what had arrived when its frame was started: a move that is acknowledged but has not run
@@ -15,8 +15,8 @@ class FrameSender {
   FrameSender(Services& services, Match& match, Roster& roster)
       : services_(services), match_(match), roster_(roster) {}
 
-  // The match must be playing, and its game process free.
-  void start_frame();
+  // Notes what each client has sent so far, and returns the call that must end the step now being sent.
+  input::RunFrame prepare_frame();
   // Once that step's effects have been applied.
   void send_frame();
 
@@ -25,7 +25,7 @@ class FrameSender {
 
  private:
   void send_frame_to(Client& client);
-  const Frame* base_for(const Client& client) const;
+
   void add_extras(Client& client, const Frame& frame);
 
   Services& services_;

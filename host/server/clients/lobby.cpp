@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/server/clients/connectionless.h"
 #include "shared/base/text.h"
 #include "shared/protocol/info_string.h"
 
@@ -31,14 +32,10 @@ std::string after_first_word(std::string_view text) { return split_words(text).r
 
 }  // namespace
 
-int frags_of(const Client& client, const Match& match) {
-  return client.spawned() ? match.level->snapshot.players[number(client.slot)].state.stats[kStatFrags] : 0;
-}
-
 void Lobby::read(const Address& from, std::string_view text) {
   const Words words = split_words(text.substr(0, text.find('\0')));
   const std::string_view name = words[0];
-  const auto answer = [&](std::string_view reply) { roster_.send_connectionless(from, reply); };
+  const auto answer = [&](std::string_view reply) { send_connectionless(services_.network, from, reply); };
 
   if (name == "rcon") return rcon(from, words);
   if (name == "connect") return connect(from, words);
@@ -71,7 +68,7 @@ std::string Lobby::status() const {
 
   for (const Client* client : roster_.players()) {
     const std::string line =
-        fmt::format("{} {} \"{}\"\n", frags_of(*client, match_), client->ping(), client->name);
+        fmt::format("{} {} \"{}\"\n", roster_.frags_of(*client), client->frames.ping(), client->name);
     if (kConnectionless.size() + text.size() + line.size() > kMaxPacket) break;
     text += line;
   }
@@ -93,9 +90,7 @@ std::int32_t Lobby::challenge_for(const Address& from, int periods_ago) const {
 
 // connect PROTOCOL QPORT CHALLENGE "USERINFO"
 void Lobby::connect(const Address& from, const Words& words) {
-  const auto refuse = [&](std::string_view why) {
-    roster_.send_connectionless(from, fmt::format("print\n{}\n", why));
-  };
+  const auto refuse = [&](std::string_view why) { send_notice(services_.network, from, why); };
   if (parse_number<int>(words[1]) != kProtocolVersion) {
     return refuse(fmt::format("Unsupported protocol version: this server speaks {}.", kProtocolVersion));
   }
@@ -119,7 +114,7 @@ void Lobby::rcon(const Address& from, const Words& words) {
     complaints_.spend(1);
     services_.log.line("Bad rcon from {}", from.text());
   }
-  roster_.send_connectionless(from, "print\nBad rcon_password.\n");
+  send_notice(services_.network, from, "Bad rcon_password.");
 }
 
 }  // namespace bulkhead

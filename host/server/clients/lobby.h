@@ -37,7 +37,4 @@ class Lobby {
   TokenBucket complaints_{1};  // Lines in the log about wrong passwords.
 };
 
-// The player's score as of the last frame.
-int frags_of(const Client& client, const Match& match);
-
 }  // namespace bulkhead

@@ -1,5 +1,6 @@
 #include "host/server/clients/roster.h"
 
+#include "host/server/clients/connectionless.h"
 #include "shared/protocol/info_string.h"
 
 namespace bulkhead {
@@ -11,11 +12,12 @@ using Standing = Client::Standing;
 // How long a dropped client keeps its slot, so that the reason reaches it despite loss.
 constexpr Duration kLeavingTime = std::chrono::seconds(2);
 
+// A request to connect that comes this soon after the last is taken for a late copy of it.
+constexpr Duration kReconnectPause = std::chrono::seconds(3);
+
 std::string address_for_mod(const Address& address, Features features) {
   return features.has(Feature::kIpv6Aware) ? address.text() : address.v4_text();
 }
-
-std::string refusal(std::string_view reason) { return fmt::format("print\n{:.1000}\n", reason); }
 
 }  // namespace
 
@@ -55,6 +57,10 @@ std::vector<Client*> Roster::players() const {
   return list;
 }
 
+int Roster::frags_of(const Client& client) const {
+  return client.spawned() ? match_.level->snapshot.players[number(client.slot)].state.stats[kStatFrags] : 0;
+}
+
 // An empty slot if there is one; failing that, one whose edict a bot has, and then one that is being left.
 std::optional<ClientSlot> Roster::free_slot() const {
   std::optional<ClientSlot> best;
@@ -81,7 +87,7 @@ Result<std::string> Roster::userinfo_for_mod(std::string_view sent, const Addres
 void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challenge,
                    std::string_view userinfo) {
   const Result<std::string> clean = userinfo_for_mod(userinfo, from);
-  if (!clean) return send_connectionless(from, refusal(clean.error().message));
+  if (!clean) return send_notice(services_.network, from, clean.error().message);
 
   Client* earlier = find(from, qport);
   for_each(
@@ -89,14 +95,17 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
   if (earlier != nullptr) {
     if (earlier->state == State::kKnocking || earlier->standing == Standing::kOffered) return;
     if (earlier->connected() && earlier->qport == qport && earlier->channel.received().sequence == 0) {
-      return send_connectionless(from, "client_connect");  // The first answer was lost.
+      return send_connectionless(services_.network, from, "client_connect");  // The first answer was lost.
     }
+    if (earlier->connected() && services_.now - earlier->state_since < kReconnectPause) return;
     tell_mod_of_leaving(*earlier);
   }
 
   const std::optional<ClientSlot> slot = earlier != nullptr ? earlier->slot : free_slot();
-  if (!slot) return send_connectionless(from, refusal("Server is full."));
-  Client& client = *(slots_[number(*slot)] = std::make_unique<Client>(*slot, from, qport, services_.now));
+  if (!slot) return send_notice(services_.network, from, "Server is full.");
+  auto fresh = std::make_unique<Client>(*slot, from, qport, services_.now);
+  if (earlier != nullptr) fresh->disk = earlier->disk;
+  Client& client = *(slots_[number(*slot)] = std::move(fresh));
   client.challenge = challenge;
   client.sent_userinfo = userinfo;
   client.set_userinfo(*clean);
@@ -140,8 +149,8 @@ void Roster::take_reply(const Input& input, const effect::Reply& reply) {
     tell_mod_of_leaving(*client);
   } else if (client->state == State::kKnocking) {
     client->state = State::kWaiting;
-    client->heard_at = services_.now;
-    send_connectionless(client->address, "client_connect");
+    client->heard_at = client->state_since = services_.now;
+    send_connectionless(services_.network, client->address, "client_connect");
   } else if (match_.playing()) {
     client->stuff("reconnect\n");
     transmit(*client);
@@ -160,7 +169,7 @@ void Roster::drop(Client& client, std::string_view reason) {
   if (!client.connected()) return;
   tell_mod_of_leaving(client);
   client.state = State::kLeaving;
-  client.heard_at = services_.now;
+  client.state_since = services_.now;
   client.download = {};
   client.reset_level();
   if (client.overflowed) client.channel.clear_backlog();
@@ -181,13 +190,13 @@ void Roster::turn_away(ClientSlot slot, std::string_view message) {
     client.send(print_message(PrintLevel::kHigh, fmt::format("{}\n", message)));
     return drop(client, "");
   }
-  send_connectionless(client.address, refusal(message));
+  send_notice(services_.network, client.address, message);
   slots_[number(slot)].reset();
 }
 
 // There is no time to wait for an acknowledgement, so it is said twice instead.
 void Roster::dismiss(Client& client, std::string_view farewell) {
-  if (client.state == State::kKnocking) return send_connectionless(client.address, refusal(farewell));
+  if (client.state == State::kKnocking) return send_notice(services_.network, client.address, farewell);
   Writer words;
   if (client.connected()) words.bytes(print_message(PrintLevel::kHigh, fmt::format("{}\n", farewell)));
   words.put(ServerOp::kDisconnect);
@@ -208,7 +217,8 @@ void Roster::sweep() {
     if (client->connected()) {
       if (client->overflowed) drop(*client, "could not keep up with the server's messages");
       if (silence > timeout) drop(*client, "timed out");
-    } else if (client->state == State::kLeaving ? silence > kLeavingTime : silence > timeout) {
+    } else if (client->state == State::kLeaving ? services_.now - client->state_since > kLeavingTime
+                                                : silence > timeout) {
       dismiss(*client, "The game did not start in time.");
       client.reset();
     }
@@ -249,13 +259,6 @@ void Roster::transmit(Client& client, ByteView unreliable) {
   client.channel.write_packet(packet_, unreliable);
   services_.network.send(client.address, packet_.view());
   if (client.spawned()) client.bandwidth.spend(packet_.size());
-}
-
-void Roster::send_connectionless(const Address& to, std::string_view text) {
-  packet_.truncate(0);
-  packet_.bytes(as_bytes(kConnectionless));
-  packet_.bytes(as_bytes(text.substr(0, kMaxPacket - kConnectionless.size())));
-  services_.network.send(to, packet_.view());
 }
 
 }  // namespace bulkhead

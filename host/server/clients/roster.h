@@ -28,6 +28,9 @@ class Roster {
   // Those that are connected.
   std::vector<Client*> players() const;
 
+  // As of the last frame.
+  int frags_of(const Client& client) const;
+
   // A request to connect, whose challenge was right. The answer is sent once the mod has given one.
   void knock(const Address& from, std::uint16_t qport, std::int32_t challenge, std::string_view userinfo);
   void change_userinfo(Client& client, std::string_view userinfo);
@@ -51,7 +54,6 @@ class Roster {
 
   // One packet, with whatever reliable data is due.
   void transmit(Client& client, ByteView unreliable = {});
-  void send_connectionless(const Address& to, std::string_view text);
 
  private:
   std::optional<ClientSlot> free_slot() const;

@@ -8,6 +8,11 @@ constexpr std::size_t kMaxLibraryBytes = 256 << 20;
 }  // namespace
 
 Result<std::shared_ptr<const Mod>> Mod::read(std::shared_ptr<const SearchPath> files, std::string game) {
+  // Or a misspelt name would run the base game.
+  if (const GameFolders& folders = files->folders(); !folders.is_base_game() && !folders.has(game)) {
+    return fail("there is no folder {} in {} or {}; check the cvar game", game, folders.basedir.string(),
+                folders.homedir.string());
+  }
   Result<FoundFile> file = files->find_game_library();
   if (!file) return file.error();
   Result<Bytes> library = files->read(*file, kMaxLibraryBytes);

@@ -22,11 +22,10 @@ void Loader::enter(Stage stage) {
 std::string Loader::save_path(const std::string& map) const {
   std::string name = to_lower(map);
   std::ranges::replace(name, '/', '_');
-  return fmt::format("{}/save/current/{}.sav", plan_.mod->full_gamedir(), name);
+  return fmt::format("{}/save/current/{}.sav", match_.plan.mod->full_gamedir(), name);
 }
 
-void Loader::change_level(Plan plan, bool new_unit) {
-  plan_ = std::move(plan);
+void Loader::change_level(bool new_unit) {
   new_unit_ = new_unit;
   roster_.leave_level();
   match_.tell({input::WriteLevel{save_path(match_.level->file->name)}});
@@ -39,20 +38,22 @@ void Loader::shut_down() {
   enter(Stage::kShuttingDown);
 }
 
-Status Loader::boot(Plan plan) {
+Status Loader::boot() {
   abandon();
-  plan_ = std::move(plan);
-  Result<std::unique_ptr<Supervisor>> game = launcher_.start(*plan_.mod);
+  const Mod& mod = *match_.plan.mod;
+  Result<std::unique_ptr<Supervisor>> game = launcher_.start(mod);
   if (!game) return game.error();
 
   const Settings& settings = services_.settings;
   CvarTable& cvars = services_.cvars;
-  cvars.force(settings.gamedir, plan_.mod->gamedir());
-  cvars.force(settings.fs_gamedir, plan_.mod->full_gamedir());
+  if (settings.game.value != mod.game)
+    cvars.force(settings.game, mod.game);  // It has gone back to an earlier mod.
+  cvars.force(settings.gamedir, mod.gamedir());
+  cvars.force(settings.fs_gamedir, mod.full_gamedir());
   cvars.force(settings.game_features, "0");
   cvars.set_game_running(true);
   cvars.mark_all_changed();
-  match_.use_files(plan_.mod->files);
+
   match_.game = std::move(*game);
   match_.tell({input::Init{roster_.size()}});
   enter(Stage::kBooting);
@@ -95,7 +96,7 @@ Status Loader::step_completed() {
     case Stage::kSpawning:
       match_.read_snapshot();
       match_.level->make_baselines();
-      if (auto saved = visited_.extract(to_lower(plan_.map->name))) {
+      if (auto saved = visited_.extract(to_lower(match_.plan.map->name))) {
         restore(std::move(saved.mapped()));
       } else {
         begin_play();
@@ -112,9 +113,9 @@ Status Loader::step_completed() {
 void Loader::spawn() {
   const Settings& settings = services_.settings;
   const float air_accelerate = settings.deathmatch.is_on() ? settings.air_accelerate.number() : 0;
-  const MapFile& map = *plan_.map;
-  match_.level = std::make_unique<Level>(plan_.map, roster_.size(), air_accelerate);
-  match_.tell({input::SpawnEntities{map.name, map.bsp, map.entities, plan_.spawn_point,
+  const MapFile& map = *match_.plan.map;
+  match_.level = std::make_unique<Level>(match_.plan.map, roster_.size(), air_accelerate);
+  match_.tell({input::SpawnEntities{map.name, map.bsp, map.entities, match_.plan.spawn_point,
                                     match_.level->list_configstrings(), air_accelerate}});
   for (int i = 0; i < kSettlingFrames; i++) match_.tell({input::RunFrame{}});
   match_.tell({input::MarkBaselines{}});
@@ -132,7 +133,7 @@ void Loader::begin_play() {
   stage_ = Stage::kIdle;
   match_.phase = Match::Phase::kPlaying;
   match_.clock.restart(services_.now);
-  services_.cvars.force(services_.settings.mapname, plan_.map->name);
+  services_.cvars.force(services_.settings.mapname, match_.plan.map->name);
   roster_.enter_level();
   for (Input& command : std::exchange(match_.postponed, {})) match_.ask(std::move(command));
 }

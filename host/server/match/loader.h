@@ -3,20 +3,13 @@
 #include <map>
 
 #include "host/server/clients/roster.h"
-#include "host/server/match/launcher.h"
+
 #include "host/server/match/match.h"
 
 namespace bulkhead {
 
-// A level that can be played: all that it takes has been read and checked.
-struct Plan {
-  std::shared_ptr<const Mod> mod;
-  std::shared_ptr<const MapFile> map;
-  std::string spawn_point;
-};
-
-// Takes the match to a level, one step of the game process at a time, with clients waiting. It follows orders
-// and knows nothing of faults: after one, the Director starts it again.
+// Takes the match to the level of its plan, one step of the game process at a time, with clients waiting. It
+// follows orders and knows nothing of faults: after one, the Director starts it again.
 //
 //   change_level()  ->  kLeaving  ----------------+
 //                                                  +->  kSpawning  ->  [kRestoring]  ->  kIdle, and playing
@@ -32,10 +25,10 @@ class Loader {
   Stage stage() const { return stage_; }
 
   // In the running game process, which must be free.
-  void change_level(Plan plan, bool new_unit);
+  void change_level(bool new_unit);
   void shut_down();
   // In a fresh game process.
-  Status boot(Plan plan);
+  Status boot();
 
   // The step that it last sent has completed. An error says what the mod did wrong, as Fault::how does.
   Status step_completed();
@@ -55,7 +48,7 @@ class Loader {
   Roster& roster_;
   Launcher& launcher_;
   Stage stage_ = Stage::kIdle;
-  Plan plan_;
+
   bool new_unit_ = false;
   std::map<std::string, input::ReadLevel> visited_;  // The levels of this unit, by their names in lower case.
 };

@@ -53,10 +53,13 @@ Result<MapRequest> MapRequest::parse(std::string_view text) {
       request.new_unit = true;
       name.remove_prefix(1);
     }
+    // The end of id's campaign. Every engine starts it over from there.
+    if (next.empty() && equal_ignoring_case(name, "victory.pcx")) next = "*base1";
   } while (is_interlude(name) && !next.empty());
   if (is_interlude(name)) return fail("{} is not a map, and a dedicated server shows nothing else", name);
 
-  if (to_lower(name).starts_with("maps/")) name.remove_prefix(5);
+  if (const std::string lower = to_lower(name); lower.starts_with("maps/") || lower.starts_with("maps\\"))
+    name.remove_prefix(5);
   if (to_lower(name).ends_with(".bsp")) name.remove_suffix(4);
   if (name.empty()) return fail("the map's name is empty");
   if (name.size() > kMaxMapName) return fail("the map's name {} is longer than {} bytes", name, kMaxMapName);

@@ -2,12 +2,22 @@
 
 namespace bulkhead {
 
+namespace {
+
+// More than a frame, so that it never comes to this at full speed.
+constexpr Duration kLongestQueueing = std::chrono::milliseconds(150);
+
+}  // namespace
+
 const SearchPath& Match::files() {
-  if (!files_ ||
-      (phase == Phase::kStopped && files_->folders().game != services_.settings.next_folders().game)) {
-    files_ = index_next_files();
+  if (plan.mod) {
+    idle_files_.reset();
+    return *plan.mod->files;
   }
-  return *files_;
+  if (!idle_files_ || idle_files_->folders().game != services_.settings.next_folders().game) {
+    idle_files_ = index_next_files();
+  }
+  return *idle_files_;
 }
 
 std::shared_ptr<const SearchPath> Match::index_next_files() const {
@@ -24,14 +34,27 @@ void Match::ask(Input input) {
   has_question_ = true;
 }
 
+bool Match::step_wanted() const { return has_question_ || services_.now - last_step_at_ >= kLongestQueueing; }
+
 void Match::send_step(const Cvar& timeout) {
   has_question_ = false;
+  last_step_at_ = services_.now;
   if (game->has_queued())
     game->send(services_.cvars.share_changes(), services_.now, Settings::milliseconds(timeout));
 }
 
 void Match::read_snapshot() {
   game->read_snapshot(level->snapshot, features, static_cast<int>(level->snapshot.players.size()));
+}
+
+void Match::stop() {
+  phase = Phase::kStopped;
+  plan = {};
+  level.reset();
+  postponed.clear();
+  services_.cvars.apply_latched();
+  services_.cvars.set_game_running(false);
+  services_.cvars.force(services_.settings.mapname, "");
 }
 
 }  // namespace bulkhead

@@ -1,11 +1,19 @@
 #pragma once
 
 #include "host/server/match/game_clock.h"
+#include "host/server/match/launcher.h"
 #include "host/server/match/level.h"
 #include "host/server/services.h"
 #include "host/supervisor/supervisor.h"
 
 namespace bulkhead {
+
+// A level that can be played: all that it takes has been read and checked.
+struct Plan {
+  std::shared_ptr<const Mod> mod;
+  std::shared_ptr<const MapFile> map;
+  std::string spawn_point;
+};
 
 // The game that is running, if one is. The Director changes it; the rest of the server reads it and talks to
 // the mod through it.
@@ -20,6 +28,7 @@ class Match {
   explicit Match(Services& services) : services_(services) {}
 
   Phase phase = Phase::kStopped;
+  Plan plan;  // What is being played or loaded. Empty while it is stopped.
   std::unique_ptr<Supervisor> game;
   std::unique_ptr<Level> level;
   Features features;  // That the mod asked for.
@@ -29,7 +38,7 @@ class Match {
 
   // The running game's. With none running, they follow the cvar `game`.
   const SearchPath& files();
-  void use_files(std::shared_ptr<const SearchPath> files) { files_ = std::move(files); }
+
   // Those of the next `map`, indexed afresh.
   std::shared_ptr<const SearchPath> index_next_files() const;
 
@@ -37,18 +46,23 @@ class Match {
   void tell(Input input);
   // For a step that is sent as soon as the game process is free, with all that was told before it.
   void ask(Input input);
-  bool has_question() const { return has_question_; }
+  // Whether what is queued should not wait for the next frame: something was asked, or frames are far apart.
+  bool step_wanted() const;
 
   // Sends all that was told or asked. The game process must be there and free.
   void send_step(const Cvar& timeout);
   void read_snapshot();
+
+  // Once the game process has gone.
+  void stop();
 
   // `sv` commands that came while a level was loading.
   std::vector<Input> postponed;
 
  private:
   Services& services_;
-  std::shared_ptr<const SearchPath> files_;
+  std::shared_ptr<const SearchPath> idle_files_;
+  Time last_step_at_{};
   bool has_question_ = false;
 };
 

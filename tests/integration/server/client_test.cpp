@@ -92,6 +92,13 @@ TEST_F(ClientTest, AClientKeepsItsSlotThroughANewPortAndAReconnect) {
   EXPECT_THAT(server.query("info 34"), HasSubstr(" 2/ 8"));
 }
 
+TEST_F(ClientTest, TheLastWordNeedsNoNul) {
+  server.play();
+  server.join("ann").send_raw(as_bytes("\4disconnect"));
+  server.wait_for("call: ClientDisconnect 1");
+  EXPECT_EQ(server.count("malformed"), 0);
+}
+
 TEST_F(ClientTest, ASilentClientTimesOutOnRealTime) {
   server.play({"+set timeout 1"});
   TestClient& ann = server.join("ann");

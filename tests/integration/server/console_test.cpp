@@ -90,14 +90,15 @@ TEST_F(StartUpTest, TwoServersRunInOneProcess) {
     const std::filesystem::path root = server.folder().path();
     const auto own = std::make_unique<Server>(
         loop, log,
-        Places{root, root / name, root,
+        Places{root, root, root / name, root,
                std::filesystem::path(BULKHEAD_SERVER).replace_filename("bulkhead-gameproc")},
         Server::Entropy{});
     const std::vector<std::string> line{"+set basedir base", "+set game puppet",      "+set ip 127.0.0.1",
                                         "+set port 0",       "+set hostname " + name, "+map one",
                                         "+wait 3",           "+sv cvar hostname",     "+quit"};
     ASSERT_TRUE(own->start(*CommandLine::parse(line)));
-    EXPECT_EQ(run(*own, loop), 0);
+    while (!own->exit_status()) own->handle(loop.next(own->deadline()));
+    EXPECT_EQ(own->exit_status(), 0);
   };
   std::string first, second;
   std::thread other([&] { host("second", second); });
@@ -178,6 +179,37 @@ TEST_F(ConsoleTest, AModCannotReachBeyondItsRights) {
   EXPECT_EQ(server.count("a mod may not run quit"), 4);
   EXPECT_THAT(server.output(), AllOf(Not(HasSubstr("secret")), HasSubstr("a mod may not change game")));
   EXPECT_EQ(server.query("rcon secret echo in"), "print\nin\n");
+}
+
+TEST_F(ConsoleTest, AModsCommandsAreSpreadOverFrames) {
+  server.play();
+  const TestClient& ann = server.join("ann");
+  server.run("sv command \"alias a a\"; sv repeat 10000 a");
+  server.pass_frames(ann, 3);
+  EXPECT_GT(server.count("a was stopped"), 0);
+  EXPECT_LT(server.count("a was stopped"), 2000);
+}
+
+TEST_F(ConsoleTest, AnUnreadConsoleStopsNothing) {
+  server.play({"+set rcon_password pw"});
+  const Udp rcon(server.port());
+  server.type("sv repeat 3000 \"echo " + std::string(200, 'x') + "\"; sv command \"set finished 1\"");
+  const auto finished = [&] {
+    rcon.send_connectionless("rcon pw finished");
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    const std::optional<Bytes> answer = rcon.receive();
+    return answer && as_text(*answer).ends_with("is \"1\"\n");
+  };
+  int attempts = 0;
+  while (!finished() && attempts < 1000) attempts++;
+  EXPECT_LT(attempts, 1000);
+  server.until([&] { return server.count(std::string(200, 'x')) == 3000; });
+}
+
+TEST_F(ConsoleTest, LettersBeyondAsciiNeedQuotes) {
+  server.start({});
+  EXPECT_THAT(server.run("/hostname \"M\u00fcller\"; hostname"), HasSubstr("is \"M\u00fcller\""));
+  EXPECT_THAT(server.run("hostname M\u00fcller"), HasSubstr("need quotes"));
 }
 
 TEST_F(ConsoleTest, AConfigInModdataRunsWithTheModsRights) {

@@ -90,6 +90,23 @@ TEST_F(FaultTest, ASecondSignalDoesNotWaitForAHungMod) {
   EXPECT_EQ(server.wait_for_exit(), 1);
 }
 
+TEST_F(FaultTest, ASignalDoesNotWaitForAModThatIsLoading) {
+  server.start({"+set puppet_hang 1", "+set sv_game_timeout 100", "+map one"});
+  server.wait_for("Starting ");
+  kill(server.pid(), SIGTERM);
+  EXPECT_EQ(server.wait_for_exit(), 0);
+}
+
+TEST_F(FaultTest, AClientThatKeepsCrashingTheModByJoiningIsTurnedAway) {
+  server.play({"+set puppet_fault SecondBegin"});
+  const TestClient& ann = server.join("ann");
+  const TestClient& jinx = server.knock("jinx");
+  server.until([&] { return jinx.state == TestClient::State::kDropped && ann.playing(); });
+  EXPECT_THAT(jinx.printed, HasSubstr("keeps failing on your account"));
+  EXPECT_EQ(server.count("game fault"), 3);
+  EXPECT_EQ(server.count("in a fresh process"), 3);
+}
+
 TEST_F(FaultTest, CommandsBehindAFaultRunInTheFreshProcess) {
   server.play();
   EXPECT_THAT(server.run("sv fault segv; sv say next"),

@@ -80,6 +80,45 @@ TEST_F(LevelTest, ABadMapIsNamedAndTheGameGoesOn) {
   EXPECT_EQ(ann.levels_loaded, 1);
 }
 
+TEST_F(LevelTest, AnIntermissionThatLeadsNowhereEndsOnTheSameMap) {
+  server.play();
+  const TestClient& ann = server.join("ann");
+  server.run("sv command \"gamemap absent\"");
+  server.pass_frames(ann, 55);
+  EXPECT_EQ(ann.levels_loaded, 1) << "a level that has not ended goes on";
+  server.run("sv freeze 1; sv command \"gamemap absent\"");
+  wait_for_level(ann, 1);
+  EXPECT_EQ(map_of(ann), "maps/one.bsp");
+  EXPECT_EQ(server.count("call: Init"), 1);
+}
+
+TEST_F(LevelTest, AModsCommandsOutliveItsOwnMap) {
+  server.play();
+  server.run("sv command \"map two; sv say behind\"");
+  server.wait_for("Playing two");
+  server.wait_for("said: behind");
+}
+
+TEST_F(LevelTest, ThePortMovesOnlyWithAMapThatLoads) {
+  put("base/other/game.so", "MZ");
+  server.play();
+  TestServer neighbour;
+  neighbour.play();
+  EXPECT_THAT(server.run("ip localhost; game other; map two"), Not(HasSubstr("Listening")));
+  EXPECT_THAT(
+      server.run(fmt::format("game puppet; port {}; map two; port", neighbour.port())),
+      AllOf(HasSubstr("Address already in use"), HasSubstr("Playing two"), HasSubstr("\"port\" is \"0\"")));
+  EXPECT_THAT(server.query("status"), HasSubstr("\\mapname\\two")) << "it is still at the same port";
+}
+
+TEST_F(LevelTest, AHomedirThatCannotBeWrittenCostsOnlyTheModsFiles) {
+  put("home", "a file in the folder's place");
+  server.play({"+set coop 1"});
+  EXPECT_EQ(server.count("moddata cannot be written"), 1);
+  EXPECT_THAT(server.run("gamemap two; gamemap one"),
+              AllOf(HasSubstr("Playing one"), Not(HasSubstr("game fault"))));
+}
+
 TEST_F(LevelTest, AnEntFileReplacesTheEntities) {
   put("home/puppet/Maps/TWO.ENT",
       "\xef\xbb\xbf{\r\n\"classname\" \"worldspawn\" \"message\" \"replaced\"\r\n}");
@@ -118,8 +157,9 @@ TEST_F(LevelTest, ALibraryThatIsNoModIsNamedAndTheGameGoesOn) {
       {TestServer::mod("wrapper"), "raised the error"}};
   server.play();
   const TestClient& ann = server.join("ann");
-  EXPECT_THAT(server.run("game other; map two"),
-              AllOf(HasSubstr("game.so"), HasSubstr("; still running one")));
+  EXPECT_THAT(server.run("game other; map two"), HasSubstr("there is no folder other in"));
+  put("base/other/readme.txt", "");
+  EXPECT_THAT(server.run("map two"), AllOf(HasSubstr("game.so"), HasSubstr("; still running one")));
   put("base/baseq2/game.so", good);  // It must not run in the other's place.
   for (const auto& [library, complaint] : cases) {
     put("base/other/game.so", library);

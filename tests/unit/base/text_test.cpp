@@ -21,6 +21,12 @@ TEST(Text, PrintableLeavesNoWayToSteerATerminal) {
   EXPECT_EQ(printable("\x1b[2J\r\x9b\x8a\xe8i\n"), ".[2J...hi\n");
 }
 
+TEST(Text, PrintableKeepsUtf8ButNotItsControls) {
+  EXPECT_EQ(printable("Gr\u00fc\u00dfe \u041f\u20ac\U0001f600"), "Gr\u00fc\u00dfe \u041f\u20ac\U0001f600");
+  const std::string reversal{'\xe2', '\x80', '\xae'};
+  EXPECT_EQ(printable("\xc2\x9b|\xc0\x9b|" + reversal + "|\xe2\x82"), "B.|@.|b..|b.");
+}
+
 TEST(Text, ANumberMustBeWholeAndFit) {
   EXPECT_EQ(parse_number<int>("-12"), -12);
   EXPECT_FALSE(parse_number<int>("12x"));

@@ -118,12 +118,12 @@ TEST(ServerMessages, AllFitInAPacket) {
   }
 }
 
-TEST(ClientMessages, TextMustBeEndedAndTheOpcodeKnown) {
+TEST(ClientMessages, AUserinfoMustBeEndedAndTheOpcodeKnown) {
   Reader in(as_bytes("\1\3\\a\\b\0\4say\0"sv));
   EXPECT_TRUE(std::holds_alternative<NopMessage>(read_client_message(in).value()));
   EXPECT_EQ(std::get<UserinfoMessage>(read_client_message(in).value()).info, "\\a\\b");
   EXPECT_EQ(std::get<CommandMessage>(read_client_message(in).value()).text, "say");
-  for (const std::string_view bad : {"\4say"sv, "\5"sv, "\0"sv, ""sv}) {
+  for (const std::string_view bad : {"\3\\a\\b"sv, "\5"sv, "\0"sv, ""sv}) {
     Reader reader(as_bytes(bad));
     EXPECT_FALSE(read_client_message(reader));
   }

@@ -150,7 +150,8 @@ TEST(CommandLine, EachArgumentStaysOneLiteralWord) {
 }
 
 TEST(CommandLine, MistakesAreRefused) {
-  for (const List& bad : {List{"dm1"}, List{"+map", "--port"}, List{"+set", "a"}, List{"+say", "a\"b"}}) {
+  for (const List& bad : {List{"dm1"}, List{"+map", "--port"}, List{"+set", "a"},
+                          List{"+set", "a", "+map", "dm1"}, List{"+say", "a\"b"}}) {
     EXPECT_FALSE(CommandLine::parse(bad)) << bad.back();
   }
 }

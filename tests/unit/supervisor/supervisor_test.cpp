@@ -129,9 +129,17 @@ TEST_F(SupervisorTest, InputsThatComeDuringAStepWaitForTheNext) {
   EXPECT_FALSE(process.killed);
 }
 
+TEST_F(SupervisorTest, AStallOfTheHostIsNotChargedToTheMod) {
+  send({{input::RunFrame{}}});
+  supervisor.check_deadline(kStart + 1h);
+  EXPECT_FALSE(process.killed);
+  EXPECT_TRUE(std::holds_alternative<Step>(complete()));
+}
+
 TEST_F(SupervisorTest, AMissedDeadlineStandsEvenIfTheAnswerThenComes) {
   send({{input::RunFrame{}}});
-  supervisor.check_deadline(supervisor.deadline() - 1ns);
+  while (supervisor.deadline() < kStart + 1s) supervisor.check_deadline(supervisor.deadline());
+  supervisor.check_deadline(kStart + 1s - 1ns);
   EXPECT_FALSE(process.killed);
   supervisor.check_deadline(kStart + 1s);
   EXPECT_TRUE(process.killed);

@@ -1,0 +1,51 @@
+#include "host/server/clients/frame_history.h"
+
+#include <numeric>
+#include <utility>
+
+namespace bulkhead {
+namespace {
+
+// A client may have overwritten a frame that is nearly as old as its whole backup.
+constexpr int kOldestBase = kFrameBackup - 4;
+
+}  // namespace
+
+Frame& FrameHistory::add(std::int32_t number, Time now) {
+  Sent& sent = sent_[number % kFrameBackup];
+  sent.at = now;
+  sent.frame.number = number;
+  sent.frame.withheld = std::min(std::exchange(withheld_, 0), 255);
+  return sent.frame;
+}
+
+const FrameHistory::Sent* FrameHistory::find(std::int32_t number) const {
+  if (number <= 0) return nullptr;
+  const Sent& sent = sent_[number % kFrameBackup];
+  return sent.frame.number == number ? &sent : nullptr;
+}
+
+void FrameHistory::acknowledge(std::int32_t number, Time now) {
+  const Sent* sent = std::exchange(acknowledged_, number) != number ? find(number) : nullptr;
+  if (sent != nullptr) round_trips_[round_trip_count_++ % round_trips_.size()] = now - sent->at;
+}
+
+const Frame* FrameHistory::base_for(std::int32_t number) const {
+  const Sent* sent = find(acknowledged_);
+  return sent != nullptr && acknowledged_ < number && number - acknowledged_ <= kOldestBase ? &sent->frame
+                                                                                            : nullptr;
+}
+
+int FrameHistory::ping() const {
+  if (round_trip_count_ == 0) return 0;
+  const auto samples = static_cast<int>(std::min(round_trip_count_, round_trips_.size()));
+  const Duration mean = std::accumulate(round_trips_.begin(), round_trips_.end(), Duration()) / samples;
+  return static_cast<int>(std::clamp<std::int64_t>(mean / std::chrono::milliseconds(1), 0, 9999));
+}
+
+void FrameHistory::forget_frames() {
+  sent_ = {};
+  acknowledged_ = -1;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,129 @@
+#include "host/server/match/orders.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/server/match/take_over.h"
+
+namespace bulkhead {
+namespace {
+
+// The cvars as they will be once `mod` has taken over.
+std::vector<Cvar> cvars_for(const Mod& mod, const Services& services) {
+  std::vector<Cvar> cvars = services.cvars.share_all();
+  for (Cvar& cvar : cvars) {
+    cvar.value = std::exchange(cvar.latched, std::nullopt).value_or(cvar.value);
+    if (cvar.name == services.settings.gamedir.name) cvar.value = mod.gamedir();
+    if (cvar.name == services.settings.fs_gamedir.name) cvar.value = mod.full_gamedir();
+  }
+  return cvars;
+}
+
+}  // namespace
+
+Status Orders::add_map(Order::Kind kind, std::string_view request, CommandBuffer::Hold asker) {
+  map_was_asked_for_ = true;
+  Result<Order> order = read_order(match_.plan.mod ? kind : Order::Kind::kFreshGame, request);
+  if (!order) return fail("{}{}", order.error().message, still_running());
+  // A first map is of no use without a socket. One that is open stays until the order is carried out.
+  if (services_.network.addresses().empty()) {
+    if (Status listening = listen(services_); !listening) return listening;
+  }
+  order->asker = std::move(asker);
+  waiting_.push_back(std::move(*order));
+  return kOk;
+}
+
+Result<Order> Orders::read_order(Order::Kind kind, std::string_view text) const {
+  const Settings& settings = services_.settings;
+  const Result<MapRequest> request = MapRequest::parse(text);
+  if (!request) return request.error();
+  const auto files = kind == Order::Kind::kFreshGame ? match_.index_next_files() : match_.plan.mod->files;
+  const auto map = MapFile::load(*files, request->name, settings.map_override_path.value);
+  if (!map) return map.error();
+
+  Order order{kind, {nullptr, *map, request->spawn_point}, *request, "", nullptr};
+  if (kind == Order::Kind::kNewLevel) return order;
+  const auto mod = Mod::read(files, settings.game.latched.value_or(settings.game.value));
+  if (!mod) return mod.error();
+  order.plan.mod = *mod;
+  return order;
+}
+
+void Orders::add_stop(std::string farewell, CommandBuffer::Hold asker) {
+  trial_.reset();
+  waiting_.clear();
+  waiting_.push_back(
+      {.kind = Order::Kind::kStop, .farewell = std::move(farewell), .asker = std::move(asker)});
+}
+
+void Orders::end_intermission() {
+  intermission_ends_at_ = kNever;
+  const auto frozen = [](const Snapshot::Player& player) {
+    return player.present && static_cast<PmoveType>(player.state.move_type) == PmoveType::kFreeze;
+  };
+  if (!empty() || !match_.playing() || std::ranges::none_of(match_.level->snapshot.players, frozen)) return;
+  services_.log.line("The level has ended and the next did not load, so {} is played again",
+                     match_.plan.map->name);
+  MapRequest afresh;
+  afresh.new_unit = true;
+  waiting_.push_back(
+      {Order::Kind::kNewLevel, {nullptr, match_.plan.map, match_.plan.spawn_point}, afresh, "", nullptr});
+}
+
+std::optional<Order> Orders::take() {
+  if (services_.now >= intermission_ends_at_) end_intermission();
+  while (!trial_ && !empty() && needs_trial(waiting_.front())) start_trial(*waiting_.front().plan.mod);
+  if (trial_ || empty()) return std::nullopt;
+  Order order = std::move(waiting_.front());
+  waiting_.pop_front();
+  acquitted_.reset();
+  intermission_ends_at_ = kNever;
+  return order;
+}
+
+bool Orders::needs_trial(const Order& order) const {
+  const auto& mod = order.plan.mod;
+  return mod && mod != acquitted_ && match_.playing() && !mod->same_build(*match_.plan.mod);
+}
+
+void Orders::start_trial(const Mod& mod) {
+  Result<std::unique_ptr<Supervisor>> process = launcher_.start(mod);
+  if (!process) return refuse_first(process.error().message);
+  trial_ = std::move(*process);
+  trial_->send(cvars_for(mod, services_), services_.now,
+               Settings::milliseconds(services_.settings.game_load_timeout));
+}
+
+void Orders::handle(const GameEvent& event) {
+  if (!trial_ || event.process != trial_->id()) return;
+  const Supervisor::Outcome outcome = trial_->handle(event);
+  if (std::holds_alternative<std::monostate>(outcome)) return;
+  trial_.reset();
+  const std::shared_ptr<const Mod> mod = waiting_.front().plan.mod;
+  if (const auto* fault = std::get_if<Fault>(&outcome)) {
+    services_.log.write(fault->last_prints);
+    return refuse_first(fmt::format("{} {}", mod->file.where, fault->how));
+  }
+  acquitted_ = mod;
+}
+
+void Orders::check_deadline() {
+  if (trial_) trial_->check_deadline(services_.now);
+}
+
+void Orders::refuse_first(const std::string& why) {
+  report(services_.log, waiting_.front().asker, why + still_running());
+  waiting_.pop_front();
+}
+
+std::string Orders::still_running() const {
+  return match_.playing() ? "; still running " + match_.plan.map->name : "";
+}
+
+void report(Log& log, const CommandBuffer::Hold& asker, const std::string& line) {
+  log.line("{}", line);
+  if (asker && !asker->reads_log) asker->print(line + "\n");
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,15 @@
+// What is settled from the cvars between one game's end and the next one's start.
+#pragma once
+
+#include "host/server/services.h"
+
+namespace bulkhead {
+
+// Listens where the cvars say, unless it does already. If it cannot, it stays where it is, and the cvars say
+// so.
+Status listen(Services& services);
+
+// Makes deathmatch, coop and maxclients agree, as mods expect of a dedicated server, and returns the last.
+int settle_rules(Services& services);
+
+}  // namespace bulkhead
