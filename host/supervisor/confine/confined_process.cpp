@@ -13,6 +13,8 @@
 
 #include "host/supervisor/confine/broker.h"
 #include "host/supervisor/confine/child.h"
+#include "host/supervisor/confine/idle_meter.h"
+#include "host/supervisor/confine/process_facts.h"
 #include "ipc/launch/descriptors.h"
 
 namespace bulkhead {
@@ -54,7 +56,8 @@ kj::AutoCloseFd receive_descriptor(int socket) {
 class ConfinedProcess::Parts {
  public:
   Parts(const Spec& spec, kj::AutoCloseFd library)
-      : library_(std::move(library)),
+      : terms_(spec.terms),
+        library_(std::move(library)),
         own_folder_(spec.folders.mod_data(), denials_),
         broker_(
             {PathMap(spec.folders, library_name(), spec.library_path),
@@ -65,9 +68,13 @@ class ConfinedProcess::Parts {
   std::string library_name() const { return fmt::format("/proc/{}/fd/{}", getpid(), library_.get()); }
   Child& child() { return *child_; }
   int poll_fd() const { return watched_; }
+  const std::vector<std::string>& layers() const { return layers_; }
+  const Denials& denials() const { return denials_; }
+  void set_in_call(bool in_call) { idle_.set_in_call(in_call, IdleMeter::Clock::now()); }
 
   Status launch(const Spec& spec);
   News service();
+  Usage usage();
 
  private:
   bool watch(int fd);
@@ -77,6 +84,9 @@ class ConfinedProcess::Parts {
   void answer_calls();
   std::string read_output();
 
+  Terms terms_;
+  IdleMeter idle_{terms_.limits.idle_cpu_percent, IdleMeter::Clock::now()};
+  std::vector<std::string> layers_;
   kj::AutoCloseFd library_;
   Denials denials_;
   OwnFolder own_folder_;
@@ -129,6 +139,7 @@ void ConfinedProcess::Parts::take_listener() {
   listener_ = receive_descriptor(launch_socket_);
   drop(launch_socket_);
   if (!watch(listener_)) listener_ = nullptr;
+  if (listener_.get() >= 0) layers_ = {"seccomp"};
 }
 
 void ConfinedProcess::Parts::answer_calls() {
@@ -164,6 +175,15 @@ ConfinedProcess::News ConfinedProcess::Parts::service() {
   return news;
 }
 
+Usage ConfinedProcess::Parts::usage() {
+  Usage usage;
+  usage.memory = address_space(child_->pid());
+  usage.threads = static_cast<int>(status_number(child_->pid(), "Threads"));
+  usage.descriptors = open_descriptors(child_->pid());
+  usage.idle_cpu_percent = idle_.percent();
+  return usage;
+}
+
 Result<std::unique_ptr<ConfinedProcess>> ConfinedProcess::start(const Spec& spec) {
   Opened library = sealed_file("game.so", spec.library);
   if (!library) return start_error(library.error);
@@ -177,6 +197,10 @@ ConfinedProcess::~ConfinedProcess() = default;
 
 std::string ConfinedProcess::library_name() const { return parts_->library_name(); }
 int ConfinedProcess::pid() const { return parts_->child().pid(); }
+std::vector<std::string> ConfinedProcess::layers() const { return parts_->layers(); }
+Usage ConfinedProcess::usage() const { return parts_->usage(); }
+std::vector<std::string> ConfinedProcess::denials() const { return parts_->denials().lines(); }
+void ConfinedProcess::set_in_call(bool in_call) { parts_->set_in_call(in_call); }
 int ConfinedProcess::poll_fd() const { return parts_->poll_fd(); }
 ConfinedProcess::News ConfinedProcess::service() { return parts_->service(); }
 void ConfinedProcess::kill() { parts_->child().kill(); }

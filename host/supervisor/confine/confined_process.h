@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/core/files/game_folders.h"
+#include "host/supervisor/confine/terms.h"
 #include "shared/base/bytes.h"
 #include "shared/base/result.h"
 
@@ -32,6 +33,7 @@ class ConfinedProcess {
     // Optional. Asked at each look-up with the real path of an installed file; a hidden one seems not to
     // exist.
     std::function<bool(const std::filesystem::path&)> is_hidden;
+    Terms terms{};
   };
 
   struct News {
@@ -49,6 +51,15 @@ class ConfinedProcess {
   // What the child passes to dlopen to get its sealed copy of the library.
   std::string library_name() const;
   int pid() const;
+
+  // Those in force, "seccomp" first. Empty until the child has entered its sandbox.
+  std::vector<std::string> layers() const;
+  Usage usage() const;
+  // Every notice so far.
+  std::vector<std::string> denials() const;
+
+  // Whether the host awaits an answer. CPU time used otherwise is limited. Makes no system call.
+  void set_in_call(bool in_call);
 
   // Readable whenever service() has work, and never after the end has been reported.
   int poll_fd() const;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,15 +12,17 @@ class Denials {
  public:
   static constexpr std::size_t kMaxReported = 64;
 
-  // Reads "the mod may not ACTION: REASON". The action may quote the mod.
+  // Reads "the mod may not ACTION: REASON". The action may quote the mod. Where a setting would allow it, the
+  // reason ends with that: "; raise sv_game_threads to allow more".
   void note(std::string_view action, std::string_view reason);
 
   // The lines that are new since the last call.
   std::vector<std::string> take_news();
+  const std::vector<std::string>& lines() const { return lines_; }
 
  private:
-  std::set<std::string> seen_;
-  std::vector<std::string> news_;
+  std::vector<std::string> lines_;
+  std::size_t taken_ = 0;
 };
 
 }  // namespace bulkhead

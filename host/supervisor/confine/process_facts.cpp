@@ -1,0 +1,42 @@
+#include "host/supervisor/confine/process_facts.h"
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+namespace bulkhead {
+
+std::int64_t status_number(pid_t id, std::string_view label) {
+  std::ifstream status(fmt::format("/proc/{}/status", id));
+  const std::string start = fmt::format("{}:", label);
+  std::int64_t last = 0;
+  for (std::string line; std::getline(status, line);) {
+    if (!line.starts_with(start)) continue;
+    std::istringstream numbers(line.substr(start.size()));
+    for (std::int64_t number = 0; numbers >> number;) last = number;
+  }
+  return last;
+}
+
+std::uint64_t address_space(pid_t id) { return status_number(id, "VmSize") << 10; }
+
+int open_descriptors(pid_t id) {
+  std::error_code error;
+  std::filesystem::directory_iterator entry(fmt::format("/proc/{}/fd", id), error);
+  int count = 0;
+  for (; !error && entry != end(entry); entry.increment(error)) ++count;
+  return count;
+}
+
+std::chrono::nanoseconds cpu_time(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) return {};
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace bulkhead

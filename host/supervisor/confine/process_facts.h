@@ -1,0 +1,24 @@
+// What the kernel says about another process. Each fact is 0 or empty once the process has gone.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+namespace bulkhead {
+
+// The last number on a line of /proc/ID/status, such as "Threads". Of the ids on a line such as "NStgid",
+// that is the one by which the process knows itself.
+std::int64_t status_number(pid_t id, std::string_view label);
+
+// In bytes: what RLIMIT_AS counts.
+std::uint64_t address_space(pid_t id);
+
+int open_descriptors(pid_t id);
+
+// Of all its threads, past and present.
+std::chrono::nanoseconds cpu_time(pid_t process);
+
+}  // namespace bulkhead

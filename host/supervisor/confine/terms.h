@@ -1,0 +1,49 @@
+// The terms on which a mod runs: how much it may use, and what it may reach besides its own files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace bulkhead {
+
+struct Limits {
+  std::uint64_t memory = 512 << 20;  // sv_game_memory, which is in MiB.
+  int threads = 16;                  // sv_game_threads; the first thread counts.
+  int descriptors = 64;              // sv_game_descriptors
+  int idle_cpu_percent = 10;         // sv_game_idle_cpu: the share of one core between calls.
+  std::uint64_t disk = 256 << 20;    // sv_game_disk, which is in MiB.
+  int files = 10000;                 // sv_game_files
+};
+
+// In sv_game_allow, net:HOST:PORT.
+struct NetworkGrant {
+  std::string host;  // A name or an address.
+  std::uint16_t port = 0;
+};
+
+// In sv_game_allow, read:/abs/path or write:/abs/path.
+struct FolderGrant {
+  std::filesystem::path path;
+  bool writable = false;
+};
+
+struct Terms {
+  Limits limits;
+  std::vector<NetworkGrant> network;
+  std::vector<FolderGrant> folders;
+  bool extra_layers = true;  // Namespaces and Landlock, where the kernel offers them.
+};
+
+// How much of each limit is in use.
+struct Usage {
+  std::uint64_t memory = 0;
+  std::uint64_t disk = 0;
+  int threads = 0;
+  int descriptors = 0;
+  int files = 0;
+  double idle_cpu_percent = 0;
+};
+
+}  // namespace bulkhead
