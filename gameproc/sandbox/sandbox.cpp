@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <string_view>
 #include <utility>
@@ -48,6 +49,19 @@ Status drop_privileges() {
   __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3]{};
   if (syscall(SYS_capset, &header, none) != 0) return system_error("drop capabilities");
   return kOk;
+}
+
+// A write past the disk quota raises a signal that would be fatal. Asking for more room lets the host say why
+// the write failed.
+void survive_disk_quota() {
+  struct sigaction action {};
+  action.sa_flags = SA_RESTART;
+  action.sa_handler = [](int) {
+    const int error = errno;
+    syscall(SYS_setrlimit, RLIMIT_FSIZE, nullptr);
+    errno = error;
+  };
+  sigaction(SIGXFSZ, &action, nullptr);
 }
 
 // Returns the listener, on which the calls that the policy leaves to the host arrive.
@@ -110,6 +124,7 @@ Status replace_stdin() {
 Status enter_sandbox() {
   if (Status started = check_started_by_host(); !started) return started;
   if (Status dropped = drop_privileges(); !dropped) return dropped;
+  survive_disk_quota();
   auto listener = install_filter();
   if (!listener) return listener.error();
   if (Status given = give_to_host(std::move(*listener)); !given) return given;

@@ -58,11 +58,11 @@ class ConfinedProcess::Parts {
   Parts(const Spec& spec, kj::AutoCloseFd library)
       : terms_(spec.terms),
         library_(std::move(library)),
-        own_folder_(spec.folders.mod_data(), denials_),
-        broker_(
-            {PathMap(spec.folders, library_name(), spec.library_path),
-             FileView(spec.folders, own_folder_, library_, spec.is_hidden, denials_), spec.folders.basedir},
-            denials_) {}
+        quota_(spec.terms.limits, denials_),
+        broker_({PathMap(spec.folders, library_name(), spec.library_path, spec.terms.folders),
+                 FileView(spec.folders, spec.terms.folders, library_, spec.is_hidden, quota_, denials_),
+                 quota_, spec.folders.basedir},
+                denials_) {}
 
   // A real path, so that a debugger finds the library's symbols too.
   std::string library_name() const { return fmt::format("/proc/{}/fd/{}", getpid(), library_.get()); }
@@ -89,7 +89,7 @@ class ConfinedProcess::Parts {
   std::vector<std::string> layers_;
   kj::AutoCloseFd library_;
   Denials denials_;
-  OwnFolder own_folder_;
+  DiskQuota quota_;
   Broker broker_;
   kj::AutoCloseFd watched_;  // An epoll set of the next three, and of the child's end.
   kj::AutoCloseFd launch_socket_;
@@ -113,10 +113,12 @@ Status ConfinedProcess::Parts::launch(const Spec& spec) {
   auto child = Child::spawn(spec.program, descriptors);
   if (!child) return child.error();
   child_ = std::move(*child);
+  quota_.bind(child_->pid());
 
   watched_ = kj::AutoCloseFd(epoll_create1(EPOLL_CLOEXEC));
   const bool ready = watched_.get() >= 0 && fcntl(output_, F_SETFL, O_NONBLOCK) == 0 &&
-                     watch(launch_socket_) && watch(output_) && watch(child_->end_fd());
+                     watch(launch_socket_) && watch(output_) && watch(child_->end_fd()) &&
+                     watch(quota_.timer_fd());
   if (!ready) return start_error(errno);
   return kOk;
 }
@@ -165,11 +167,14 @@ ConfinedProcess::News ConfinedProcess::Parts::service() {
   News news;
   take_listener();
   answer_calls();
+  quota_.review_if_due();
   news.end = child_->reap();
   news.output = read_output();
   news.notices = denials_.take_news();
   if (news.end) {
     unwatch(child_->end_fd());
+    unwatch(quota_.timer_fd());
+    quota_.bind(0);
     for (kj::AutoCloseFd* fd : {&launch_socket_, &listener_, &output_}) drop(*fd);
   }
   return news;
@@ -181,6 +186,9 @@ Usage ConfinedProcess::Parts::usage() {
   usage.threads = static_cast<int>(status_number(child_->pid(), "Threads"));
   usage.descriptors = open_descriptors(child_->pid());
   usage.idle_cpu_percent = idle_.percent();
+  const Tally stored = quota_.used();
+  usage.disk = stored.bytes;
+  usage.files = static_cast<int>(stored.names);
   return usage;
 }
 

@@ -47,14 +47,15 @@ void answer_getdents(Call& call) {
   const int fd = call.int_argument(0);
   const auto state = state_of(call, fd);
   if (!state) return call.finish(EBADF);
-  auto listing = Listing::open(call.descriptor(fd));
+  const auto listing = Listing::open(call.descriptor(fd));
   if (!listing) return call.finish(ENOTDIR);
   const auto records = listing->read(state->position, static_cast<unsigned>(call.argument(2)));
   if (!records) return call.finish(EINVAL);
   if (records->empty()) return call.finish(0);
   if (const int error = call.write(call.argument(1), *records)) return call.finish(error);
-  call.finish(call.replace_descriptor(fd, listing->fd(), (state->flags & O_CLOEXEC) != 0),
-              std::ssize(*records));
+  const Opened further = listing->handle_at(state->position + std::ssize(*records));
+  if (!further) return call.finish(further.error);
+  call.finish(call.replace_descriptor(fd, further.fd, (state->flags & O_CLOEXEC) != 0), std::ssize(*records));
 }
 
 }  // namespace bulkhead

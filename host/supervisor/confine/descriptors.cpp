@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/magic.h>
 #include <linux/openat2.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,6 +17,13 @@ namespace {
 
 int without_waiting(int flags) {
   return flags | O_CLOEXEC | ((flags & O_PATH) != 0 ? 0 : O_NONBLOCK | O_NOCTTY);
+}
+
+bool is_regular(int fd) {
+  struct stat status {};
+  struct statfs system {};
+  return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && fstatfs(fd, &system) == 0 &&
+         system.f_type != PROC_SUPER_MAGIC && system.f_type != SYSFS_MAGIC;
 }
 
 }  // namespace
@@ -38,8 +47,7 @@ Opened open_without_links(const std::filesystem::path& path, int flags) {
 }
 
 Opened only_regular(Opened opened) {
-  struct stat status {};
-  if (opened && (fstat(opened.fd, &status) != 0 || !S_ISREG(status.st_mode))) return Opened::failed(EACCES);
+  if (opened && !is_regular(opened.fd)) return Opened::failed(EACCES);
   return opened;
 }
 
@@ -57,6 +65,6 @@ Opened sealed_file(const char* name, ByteView content) {
   return file;
 }
 
-Opened reopen(int fd) { return open_now(fmt::format("/proc/self/fd/{}", fd), O_RDONLY); }
+Opened reopen(int fd, int flags) { return open_now(fmt::format("/proc/self/fd/{}", fd), flags); }
 
 }  // namespace bulkhead

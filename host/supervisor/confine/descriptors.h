@@ -1,6 +1,7 @@
 // The ways in which the broker comes by a descriptor. Failures are errno values, since they go to the mod.
 #pragma once
 
+#include <fcntl.h>
 #include <kj/io.h>
 #include <sys/types.h>
 
@@ -30,13 +31,14 @@ Opened open_now(const std::filesystem::path& path, int flags);
 // The same, but fails if any part of the path is a link at that moment. A new file gets mode 0644.
 Opened open_without_links(const std::filesystem::path& path, int flags);
 
-// Passes on a regular file, and closes anything else.
+// Passes on a regular file, and closes anything else. What is in /proc or /sys only looks like one, wherever
+// those are mounted.
 Opened only_regular(Opened opened);
 
 // A file in memory that nobody can change.
 Opened sealed_file(const char* name, ByteView content);
 
-// Another descriptor for the same file, for reading, with its own position.
-Opened reopen(int fd);
+// Another descriptor for the same file, with its own position.
+Opened reopen(int fd, int flags = O_RDONLY);
 
 }  // namespace bulkhead

@@ -1,6 +1,7 @@
 #include "host/supervisor/confine/file_calls.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,9 +17,6 @@
 namespace bulkhead {
 namespace {
 
-// A look-up that misses reads every folder on the way, so this bounds its cost.
-constexpr std::size_t kMaxDepth = 16;
-
 // The C library's fstat may be a newfstatat with an empty path.
 bool is_fstat_in_disguise(Call& call) {
   if (call.number() != SYS_newfstatat || (call.int_argument(3) & AT_EMPTY_PATH) == 0) return false;
@@ -28,9 +26,11 @@ bool is_fstat_in_disguise(Call& call) {
 
 }  // namespace
 
-FileCalls::FileCalls(PathMap map, FileView view, const std::filesystem::path& working_folder)
+FileCalls::FileCalls(PathMap map, FileView view, DiskQuota& quota,
+                     const std::filesystem::path& working_folder)
     : map_(std::move(map)),
       view_(std::move(view)),
+      quota_(quota),
       working_folder_(map_.locate("/", working_folder.native()).path) {}
 
 bool FileCalls::answer(Call& call) {
@@ -72,6 +72,10 @@ bool FileCalls::answer_without_path(Call& call) {
     answer_getdents(call);
   } else if (call.number() == SYS_getcwd) {
     tell_folder(call);
+  } else if (call.number() == SYS_setrlimit && call.argument(0) == RLIMIT_FSIZE) {
+    // The game process asks for a higher limit whenever a write has met the present one.
+    quota_.note_refused_write();
+    call.finish(EPERM);
   } else {
     return false;
   }
@@ -89,7 +93,7 @@ int FileCalls::locate(Call& call, int index, bool at, Place& place) const {
     from = listing->folder();
   }
   place = map_.locate(from, path);
-  return place.parts.size() > kMaxDepth ? ENAMETOOLONG : 0;
+  return place.parts.size() > MergedFolder::kMaxDepth ? ENAMETOOLONG : 0;
 }
 
 void FileCalls::open(const Request& request) {

@@ -12,7 +12,7 @@ namespace bulkhead {
 
 class FileCalls {
  public:
-  FileCalls(PathMap map, FileView view, const std::filesystem::path& working_folder);
+  FileCalls(PathMap map, FileView view, DiskQuota& quota, const std::filesystem::path& working_folder);
 
   // Answers the call, or returns false if it is not about files.
   bool answer(Call& call);
@@ -43,6 +43,7 @@ class FileCalls {
 
   PathMap map_;
   FileView view_;
+  DiskQuota& quota_;
   std::string working_folder_;
 };
 

@@ -4,9 +4,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "host/supervisor/confine/listing.h"
 
@@ -20,6 +23,34 @@ bool names_library(const Place& place) {
   return name.ends_with(".so") || name.find(".so.") != std::string_view::npos;
 }
 
+// A host that runs as root could open more.
+Opened only_public(Opened opened) {
+  struct stat status {};
+  if (opened && (fstat(opened.fd, &status) != 0 || (status.st_mode & S_IROTH) == 0))
+    return Opened::failed(EACCES);
+  return opened;
+}
+
+// The admin may paste the advice into the console, and the mod chose the path.
+bool is_safe_to_advise(std::string_view path) {
+  constexpr std::size_t kMaxLength = 200;
+  return path.size() > 1 && path.size() <= kMaxLength && std::ranges::all_of(path, [](unsigned char c) {
+           return std::isalnum(c) != 0 ||
+                  std::string_view("/._-+@").find(static_cast<char>(c)) != std::string_view::npos;
+         });
+}
+
+// Why `place` is refused, and which grant of a folder would allow it.
+std::string reason_to_refuse(const Place& place, std::string_view access, bool is_folder = false) {
+  std::string reason = place.area == Area::kGranted ? "that folder is granted only for reading"
+                                                    : "it is outside the game's folders";
+  const std::string folder = is_folder ? place.path : place.path.substr(0, place.path.rfind('/'));
+  if (is_safe_to_advise(folder) && real_folder({folder, false})) {
+    reason += fmt::format("; to allow it, add {}:{} to sv_game_allow", access, folder);
+  }
+  return reason;
+}
+
 int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& status) {
   if (found) status = found->status;
   return found ? 0 : ENOENT;
@@ -29,20 +60,42 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 
 // A mod's writes to baseq2 stay in its own folder too. Refusing them would crash q2jump, which puts a skin
 // there and does not check.
-FileView::FileView(const GameFolders& folders, OwnFolder& own, int library, const HiddenTest& is_hidden,
-                   Denials& denials)
-    : game_(folders.installed(folders.game), own, {}, is_hidden, denials),
-      base_game_(folders.installed(kBaseGame), own, {std::string(kBaseGame)}, is_hidden, denials),
+FileView::FileView(const GameFolders& folders, std::span<const FolderGrant> grants, int library,
+                   const HiddenTest& is_hidden, DiskQuota& quota, Denials& denials)
+    : own_{OwnFolder(folders.mod_data(), quota, denials)},
+      game_({folders.installed(folders.game), &own_.front(), {}}, is_hidden, denials),
+      base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
       library_(library),
-      denials_(denials) {}
+      denials_(denials) {
+  for (const FolderGrant& grant : grants) {
+    MergedFolder::Layers layers;
+    layers.is_granted = true;
+    const auto real = real_folder(grant);
+    if (!real) {
+      denials_.note("use " + grant.path.string(),
+                    "a granted folder needs a full path outside /proc, /sys and /dev");
+    } else if (grant.writable) {
+      layers.own = &own_.emplace_back(*real, quota, denials);
+    } else {
+      layers.installed = {*real};
+    }
+    granted_.emplace_back(std::move(layers), is_hidden, denials);
+  }
+}
 
 MergedFolder* FileView::folder_of(const Place& place) {
   if (place.area == Area::kGame) return &game_;
+  if (place.area == Area::kGranted) return &granted_.at(place.grant);
   return place.area == Area::kBaseGame ? &base_game_ : nullptr;
 }
 
+MergedFolder* FileView::writable_folder_of(const Place& place) {
+  MergedFolder* folder = folder_of(place);
+  return folder != nullptr && folder->is_writable() ? folder : nullptr;
+}
+
 int FileView::refuse_change(std::string_view verb, const Place& place) {
-  denials_.note(fmt::format("{} {}", verb, place.path), "it is outside the game's folders");
+  denials_.note(fmt::format("{} {}", verb, place.path), reason_to_refuse(place, "write"));
   return EACCES;
 }
 
@@ -50,10 +103,12 @@ Opened FileView::open(const Place& place, int flags) {
   if ((flags & O_ACCMODE) == O_ACCMODE) return Opened::failed(EINVAL);
   // tmpfile() asks for one in /tmp. Having no name, it may as well be in the mod's own folder.
   if ((flags & O_TMPFILE) == O_TMPFILE) return game_.open_nameless(flags);
-  if (MergedFolder* folder = folder_of(place)) return open_merged(*folder, place, flags);
   if (place.area == Area::kNullDevice && place.parts.empty()) return open_now("/dev/null", flags & O_ACCMODE);
-  if (changes_content(flags) || (flags & O_CREAT) != 0) return Opened::failed(refuse_change("write", place));
-  return open_outside(place);
+  if ((changes_content(flags) || (flags & O_CREAT) != 0) && writable_folder_of(place) == nullptr) {
+    return Opened::failed(refuse_change("write", place));
+  }
+  MergedFolder* folder = folder_of(place);
+  return folder != nullptr ? open_merged(*folder, place, flags) : open_outside(place, flags);
 }
 
 Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags) {
@@ -67,7 +122,7 @@ Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags
   return folder.open(place.parts, found, flags);
 }
 
-Opened FileView::open_outside(const Place& place) {
+Opened FileView::open_outside(const Place& place, int flags) {
   switch (place.area) {
     case Area::kOwnLibrary:
       return reopen(library_);
@@ -75,13 +130,13 @@ Opened FileView::open_outside(const Place& place) {
       if (!names_library(place)) return Opened::failed(ENOENT);
       [[fallthrough]];
     case Area::kSystemData:
-      return only_regular(open_now(place.path, O_RDONLY));
+      return only_public(only_regular(open_now(place.path, O_RDONLY)));
     case Area::kRandomDevice:
       return place.parts.empty() ? open_now("/dev/urandom", O_RDONLY) : Opened::failed(ENOTDIR);
     case Area::kProbed:
       return Opened::failed(ENOENT);
     default:
-      denials_.note("read " + place.path, "it is outside the game's folders");
+      denials_.note("read " + place.path, reason_to_refuse(place, "read", (flags & O_DIRECTORY) != 0));
       return Opened::failed(place.area == Area::kAbove ? EACCES : ENOENT);
   }
 }
@@ -113,25 +168,25 @@ int FileView::stat(const Place& place, struct stat& status) {
 int FileView::access(const Place& place, int mode) {
   struct stat status {};
   if (const int error = stat(place, status)) return error;
-  const bool writable = folder_of(place) != nullptr || place.area == Area::kNullDevice;
+  const bool writable = writable_folder_of(place) != nullptr || place.area == Area::kNullDevice;
   return (mode & W_OK) != 0 && !writable ? EACCES : 0;
 }
 
 int FileView::make_folder(const Place& place) {
-  if (MergedFolder* folder = folder_of(place)) return folder->make_folder(place.parts);
+  if (MergedFolder* folder = writable_folder_of(place)) return folder->make_folder(place.parts);
   // Mods make each folder along an absolute path, and stop at any other error.
   return access(place, F_OK) == 0 ? EEXIST : refuse_change("make the folder", place);
 }
 
 int FileView::remove(const Place& place, bool folder) {
-  MergedFolder* parent = folder_of(place);
+  MergedFolder* parent = writable_folder_of(place);
   return parent != nullptr ? parent->remove(place.parts, folder) : refuse_change("delete", place);
 }
 
 int FileView::rename(const Place& from, const Place& to, bool may_replace) {
-  MergedFolder* folder = folder_of(from);
+  MergedFolder* folder = writable_folder_of(from);
   if (folder == nullptr) return refuse_change("rename", from);
-  if (folder_of(to) == nullptr) return refuse_change("write", to);
+  if (writable_folder_of(to) == nullptr) return refuse_change("write", to);
   return folder == folder_of(to) ? folder->rename(from.parts, to.parts, may_replace) : EXDEV;
 }
 

@@ -4,7 +4,10 @@
 
 #include <sys/stat.h>
 
+#include <list>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "host/core/files/game_folders.h"
 #include "host/supervisor/confine/denials.h"
@@ -16,9 +19,9 @@ namespace bulkhead {
 
 class FileView {
  public:
-  // `library` is the sealed copy. It, `own` and `denials` must outlive the view.
-  FileView(const GameFolders& folders, OwnFolder& own, int library, const HiddenTest& is_hidden,
-           Denials& denials);
+  // `library` is the sealed copy. It, `quota` and `denials` must outlive the view.
+  FileView(const GameFolders& folders, std::span<const FolderGrant> grants, int library,
+           const HiddenTest& is_hidden, DiskQuota& quota, Denials& denials);
 
   Opened open(const Place& place, int flags);
   int stat(const Place& place, struct stat& status);
@@ -28,14 +31,17 @@ class FileView {
   int rename(const Place& from, const Place& to, bool may_replace);
 
  private:
-  // Null outside the game's folders.
+  // Null outside the game's folders and the granted ones.
   MergedFolder* folder_of(const Place& place);
+  MergedFolder* writable_folder_of(const Place& place);
   Opened open_merged(MergedFolder& folder, const Place& place, int flags);
-  Opened open_outside(const Place& place);
+  Opened open_outside(const Place& place, int flags);
   int refuse_change(std::string_view verb, const Place& place);
 
+  std::list<OwnFolder> own_;  // moddata first. A list, since the merged folders point into it.
   MergedFolder game_;
   MergedFolder base_game_;
+  std::vector<MergedFolder> granted_;
   int library_;
   Denials& denials_;
 };

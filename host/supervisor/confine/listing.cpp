@@ -18,7 +18,7 @@ constexpr std::size_t kRecordHead = offsetof(dirent64, d_name);
 constexpr std::size_t kMaxRead = 32 << 10;
 
 // The mod can set no file's mode, so it cannot forge this mark.
-constexpr mode_t kMark = S_IFREG | S_ISVTX | S_IRUSR;
+constexpr mode_t kMark = S_IFREG | S_ISVTX | S_IRUSR | S_IWUSR;
 
 void append_record(Bytes& file, std::string_view name, ino_t inode, bool is_folder) {
   const std::size_t start = file.size();
@@ -43,8 +43,15 @@ Opened Listing::make(std::string_view folder, std::span<const DiskEntry> entries
     append_record(content, entry.path.filename().native(), entry.status.st_ino, entry.is_folder());
   }
   Opened file = sealed_file("folder", content);
-  if (file && fchmod(file.fd, kMark & ALLPERMS) != 0) return Opened::failed(errno);
-  return file;
+  if (!file) return file;
+  if (fchmod(file.fd, kMark & ALLPERMS) != 0) return Opened::failed(errno);
+  return Listing(std::move(file.fd)).handle_at(0);
+}
+
+Opened Listing::handle_at(off_t position) const {
+  Opened handle = reopen(fd_, O_ACCMODE);  // Neither to read nor to write; fdopendir refuses O_WRONLY.
+  if (handle) lseek(handle.fd, position, SEEK_SET);
+  return handle;
 }
 
 bool Listing::is_listing(const struct stat& status) {
@@ -67,7 +74,7 @@ std::string Listing::folder() const {
 }
 
 // The mod chooses the position, so what is found there need not be a record.
-std::optional<Bytes> Listing::read(off_t position, std::size_t room) {
+std::optional<Bytes> Listing::read(off_t position, std::size_t room) const {
   if (position < 0 || position > INT_MAX) return std::nullopt;
   Bytes records(kMaxRead);
   const ssize_t got = pread(fd_, records.data(), records.size(), position + static_cast<off_t>(kPathRoom));
@@ -82,7 +89,6 @@ std::optional<Bytes> Listing::read(off_t position, std::size_t room) {
   }
   if (whole == 0 && got > 0) return std::nullopt;
   records.resize(whole);
-  lseek(fd_, position + static_cast<off_t>(whole), SEEK_SET);
   return records;
 }
 

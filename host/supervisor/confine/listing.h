@@ -2,7 +2,8 @@
 // sealed file that holds the folder's path and its entries, in the form that getdents64 returns.
 //
 // The host keeps nothing about a listing: the position is that of the mod's descriptor, and the mod's close
-// frees it all.
+// frees it all. That descriptor is not open for reading, or the mod could map one page of each of thousands
+// of listings, and so keep them all in memory that no limit counts.
 #pragma once
 
 #include <sys/stat.h>
@@ -32,9 +33,10 @@ class Listing {
   std::string folder() const;
 
   // The whole records from `position` on that fit in `room` bytes. Empty at the end; nothing if the next does
-  // not fit. Afterwards fd() stands at the position that follows them.
-  std::optional<Bytes> read(off_t position, std::size_t room);
-  int fd() const { return fd_; }
+  // not fit.
+  std::optional<Bytes> read(off_t position, std::size_t room) const;
+  // A descriptor for the mod.
+  Opened handle_at(off_t position) const;
 
  private:
   explicit Listing(kj::AutoCloseFd fd) : fd_(std::move(fd)) {}

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "host/core/files/game_folders.h"
+#include "host/supervisor/confine/tally.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -17,6 +18,11 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_mod_data(PathView name) { return !name.empty() && equal_ignoring_case(name.front(), kModDataName); }
+
+// A second name for a file that the mod can change may stand anywhere on the disk.
+bool is_plain(const DiskEntry& entry, bool own) {
+  return entry.is_folder() || (entry.is_file() && (!own || entry.status.st_nlink == 1));
+}
 
 // A folder can exist in several spellings at once.
 std::vector<fs::path> folders_named(const fs::path& layer, PathView name) {
@@ -30,11 +36,14 @@ std::vector<fs::path> folders_named(const fs::path& layer, PathView name) {
 
 }  // namespace
 
-MergedFolder::MergedFolder(const std::vector<fs::path>& installed, OwnFolder& own, PathParts own_prefix,
-                           HiddenTest is_hidden, Denials& denials)
-    : own_(own), own_prefix_(std::move(own_prefix)), is_hidden_(std::move(is_hidden)), denials_(denials) {
+MergedFolder::MergedFolder(Layers layers, HiddenTest is_hidden, Denials& denials)
+    : own_(layers.own),
+      own_prefix_(std::move(layers.own_prefix)),
+      is_granted_(layers.is_granted),
+      is_hidden_(std::move(is_hidden)),
+      denials_(denials) {
   // The admin may have made a game's folder a link; below it, links are the package's.
-  for (const fs::path& folder : installed) {
+  for (const fs::path& folder : layers.installed) {
     std::error_code error;
     fs::path real = fs::weakly_canonical(folder, error);
     if (!error) installed_.push_back(std::move(real));
@@ -47,18 +56,20 @@ PathParts MergedFolder::in_own(PathView name) const {
   return parts;
 }
 
-bool MergedFolder::is_visible(const DiskEntry& entry, bool own) const {
-  return (entry.is_file() || entry.is_folder()) && (own || !is_hidden_ || !is_hidden_(entry.path));
+bool MergedFolder::is_private(const DiskEntry& entry, bool own) const {
+  return entry.is_file() && (!own || is_granted_) && is_hidden_ && is_hidden_(entry.path);
 }
 
 std::optional<MergedFolder::Entry> MergedFolder::find_in(const fs::path& layer, PathView name,
                                                          bool own) const {
   auto found = find_ignoring_case(layer, name, Links::kStop, [&](const DiskEntry& entry) {
-    if (is_visible(entry, own)) return true;
-    const bool plain = entry.is_file() || entry.is_folder();
-    denials_.note(
-        "use " + entry.path.string(),
-        plain ? "the server keeps it private" : "it is a link or a special file; put a copy in its place");
+    if (!is_plain(entry, own)) {
+      denials_.note("use " + entry.path.string(), "it is a link or a special file; put a copy in its place");
+    } else if (is_private(entry, own)) {
+      denials_.note("read " + entry.path.string(), "it sets a password or is the server's log");
+    } else {
+      return true;
+    }
     return false;
   });
   if (!found) return std::nullopt;
@@ -66,8 +77,8 @@ std::optional<MergedFolder::Entry> MergedFolder::find_in(const fs::path& layer, 
 }
 
 std::optional<MergedFolder::Entry> MergedFolder::find(PathView name) const {
-  if (is_mod_data(name)) return std::nullopt;
-  if (auto found = find_in(own_.path(), in_own(name), true)) return found;
+  if (!is_granted_ && is_mod_data(name)) return std::nullopt;
+  if (auto found = is_writable() ? find_in(own_->path(), in_own(name), true) : std::nullopt) return found;
   for (const fs::path& layer : installed_) {
     if (auto found = find_in(layer, name, false)) return found;
   }
@@ -80,19 +91,27 @@ std::optional<MergedFolder::Entry> MergedFolder::find(PathView name) const {
 std::vector<DiskEntry> MergedFolder::list(PathView name) const {
   std::vector<DiskEntry> entries;
   std::set<std::string> taken;
-  if (name.empty()) taken.emplace(kModDataName);
+  std::size_t text = 0;
+  if (name.empty() && !is_granted_) taken.emplace(kModDataName);
   const auto add = [&](const fs::path& folder, bool own) {
     for (const std::string& child : names_in(folder)) {
-      if (entries.size() == kMaxListed) {
-        return denials_.note("list all of " + folder.string(),
-                             fmt::format("the limit is {} names", kMaxListed));
+      if (entries.size() == kMaxListed || text + child.size() > kMaxListedText) {
+        return denials_.note(
+            "list all of " + folder.string(),
+            fmt::format("the limit is {} names, of {} MiB in all", kMaxListed, kMaxListedText >> 20));
       }
       DiskEntry entry{folder / child, {}};
-      if (lstat(entry.path.c_str(), &entry.status) != 0 || !is_visible(entry, own)) continue;
-      if (taken.insert(to_lower(child)).second) entries.push_back(std::move(entry));
+      std::string key = to_lower(child);
+      if (taken.contains(key) || lstat(entry.path.c_str(), &entry.status) != 0) continue;
+      if (!is_plain(entry, own) || is_private(entry, own)) continue;
+      text += child.size();
+      taken.insert(std::move(key));
+      entries.push_back(std::move(entry));
     }
   };
-  for (const fs::path& folder : folders_named(own_.path(), in_own(name))) add(folder, true);
+  if (is_writable()) {
+    for (const fs::path& folder : folders_named(own_->path(), in_own(name))) add(folder, true);
+  }
   for (const fs::path& layer : installed_) {
     for (const fs::path& folder : folders_named(layer, name)) add(folder, false);
   }
@@ -108,25 +127,28 @@ Opened MergedFolder::open(PathView name, const std::optional<Entry>& found, int 
   const int mode = flags & (O_ACCMODE | O_APPEND | O_TRUNC | O_SYNC);
   if (!found) {
     const int error = (flags & O_CREAT) == 0 ? ENOENT : check_parent(name);
-    return error != 0 ? Opened::failed(error) : own_.create(in_own(name), mode);
+    return error != 0 ? Opened::failed(error) : own_->create(in_own(name), mode);
   }
-  if (found->own || !changes_content(flags)) return only_regular(open_without_links(found->path, mode));
-  if ((flags & O_TRUNC) != 0) return own_.create(in_own(name), mode);
+  if (!changes_content(flags)) return only_regular(open_without_links(found->path, mode));
+  if (found->own) return own_->open_to_change(found->path, mode);
+  if ((flags & O_TRUNC) != 0) return own_->create(in_own(name), mode);
   if (found->status.st_size > OwnFolder::kMaxCopied) {
     denials_.note("change " + found->path.string(),
                   fmt::format("it is too large to copy while the game runs; move it to {}",
-                              (own_.path() / join_path(in_own(name))).string()));
+                              (own_->path() / join_path(in_own(name))).string()));
     return Opened::failed(EFBIG);
   }
-  return own_.create_copy(in_own(name), found->path, mode);
+  return own_->create_copy(in_own(name), found->path, mode);
 }
 
-Opened MergedFolder::open_nameless(int flags) { return own_.create_nameless(flags & (O_ACCMODE | O_APPEND)); }
+Opened MergedFolder::open_nameless(int flags) {
+  return own_->create_nameless(flags & (O_ACCMODE | O_APPEND));
+}
 
 int MergedFolder::make_folder(PathView name) {
   if (find(name)) return EEXIST;
   if (const int error = check_parent(name)) return error;
-  return own_.make_folder(in_own(name));
+  return own_->make_folder(in_own(name));
 }
 
 int MergedFolder::check_removable(PathView name, const std::optional<Entry>& found) const {
@@ -135,14 +157,23 @@ int MergedFolder::check_removable(PathView name, const std::optional<Entry>& fou
   if (found->own) return 0;
   denials_.note("delete or rename " + found->path.string(),
                 fmt::format("it is installed; move it to {} to make it the mod's own",
-                            (own_.path() / join_path(in_own(name))).string()));
+                            (own_->path() / join_path(in_own(name))).string()));
   return EACCES;
 }
 
 int MergedFolder::remove(PathView name, bool folder) {
   const auto found = find(name);
   if (const int error = check_removable(name, found)) return error;
-  return own_.remove(found->path, folder);
+  if (folder != found->is_folder()) return folder ? ENOTDIR : EISDIR;
+  return own_->remove(found->path, folder);
+}
+
+// What is in a moved folder must stay within reach of the quota's count. In a granted folder it might also
+// be a file that is private by its path.
+int MergedFolder::check_folder_move(const Entry& folder, PathView from, PathView to) const {
+  if (is_granted_) return EXDEV;
+  return to.size() > from.size() && to.size() + tally_folder(folder.path).depth > kMaxDepth ? ENAMETOOLONG
+                                                                                            : 0;
 }
 
 int MergedFolder::rename(PathView from, PathView to, bool may_replace) {
@@ -150,15 +181,16 @@ int MergedFolder::rename(PathView from, PathView to, bool may_replace) {
   if (const int error = check_removable(from, source)) return error;
   if (to.empty()) return EBUSY;
   if (const int error = check_parent(to)) return error;
+  if (const int error = source->is_folder() ? check_folder_move(*source, from, to) : 0) return error;
   const auto target = find(to);
-  if (!target || target->path == source->path) return own_.rename(source->path, in_own(to));
+  if (!target || target->path == source->path) return own_->rename(source->path, in_own(to), false);
   if (!may_replace) return EEXIST;
   if (source->is_folder() != target->is_folder()) return target->is_folder() ? EISDIR : ENOTDIR;
   if (target->is_folder() && !list(to).empty()) return ENOTEMPTY;
   // The name keeps the spelling that it has, or there would be two files of one name.
   PathParts spelt = in_own(to);
   spelt.back() = target->path.filename();
-  return own_.rename(source->path, spelt);
+  return own_->rename(source->path, spelt, target->own);
 }
 
 }  // namespace bulkhead

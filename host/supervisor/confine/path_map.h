@@ -5,41 +5,51 @@
 // other name in BASEDIR is in the game folder too, for the mods that keep files in their working directory.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "host/core/files/disk.h"
 #include "host/core/files/game_folders.h"
+#include "host/supervisor/confine/terms.h"
 
 namespace bulkhead {
 
 enum class Area {
   kGame,
   kBaseGame,
-  kAbove,  // A folder on the way to those two. It exists, and that is all.
+  kGranted,
+  kAbove,  // A folder on the way to those three. It exists, and that is all.
   kOwnLibrary,
   kSystemLibraries,
   kSystemData,
   kNullDevice,
   kRandomDevice,
   kProbed,  // Outside, but libraries look there unasked, so a refusal is no news.
+  kKernel,  // /proc, /sys and /dev, which no grant opens.
   kOutside,
 };
 
 struct Place {
   Area area = Area::kOutside;
-  PathParts parts;   // From the top of the area.
-  std::string path;  // Absolute and without "..", as the mod sees it.
+  PathParts parts;        // From the top of the area.
+  std::string path;       // Absolute and without "..", as the mod sees it.
+  std::size_t grant = 0;  // Its index, in Area::kGranted.
 };
+
+// The folder that a grant stands for, free of links. Empty if that cannot be granted.
+std::optional<std::filesystem::path> real_folder(const FolderGrant& grant);
 
 class PathMap {
  public:
   // `library_name` is where the mod finds its own library. The names beside it stand for those beside
   // `library_path`, so that $ORIGIN works.
   PathMap(const GameFolders& folders, std::string_view library_name,
-          const std::filesystem::path& library_path);
+          const std::filesystem::path& library_path, std::span<const FolderGrant> grants);
 
   // `from` is the absolute folder at which a relative path starts.
   Place locate(std::string_view from, std::string_view path) const;
@@ -48,10 +58,13 @@ class PathMap {
   struct Root {
     PathParts parts;
     Area area;
+    std::size_t grant = 0;
   };
 
   void add_game(const GameFolders& folders, std::string_view name, Area area);
-  bool is_above(PathView parts) const;
+  void add_grants(std::span<const FolderGrant> grants);
+  bool is_granted(PathView parts) const;
+  bool is_above(PathView parts, const Root* within) const;
 
   std::vector<Root> roots_;  // Longest first.
   PathParts basedir_;

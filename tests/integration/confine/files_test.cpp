@@ -154,7 +154,7 @@ TEST_F(ModFiles, NothingOutsideCanBeSeenOrChanged) {
   EXPECT_EQ(mod.ask({"read", "/dev/zero"}), "ENOENT");
   EXPECT_EQ(mod.ask({"fchmod", "mine"}), "EPERM");
   EXPECT_THAT(mod.notices,
-              Contains("the mod may not read " + at("secret") + ": it is outside the game's folders"));
+              Contains(HasSubstr("read " + at("secret") + ": it is outside the game's folders")));
 }
 
 TEST_F(ModFiles, LinksAndFifosThatCameWithThePackageLeadNowhere) {
@@ -180,6 +180,28 @@ TEST_F(ModFiles, LinksAndFifosThatCameWithThePackageLeadNowhere) {
   EXPECT_EQ(read_file(secret), "secret");
 }
 
+TEST_F(ModFiles, AHardLinkChangesNothingOutside) {
+  const fs::path secret = root.put("secret", "secret");
+  root.put("home/mod/moddata/mine", "mine");
+  fs::create_hard_link(secret, at("home/mod/moddata/link"));
+  EXPECT_EQ(mod.ask({"read", "link"}), "ENOENT");
+  EXPECT_EQ(mod.ask({"write", "link", "w", "changed"}), "EEXIST");
+  EXPECT_EQ(mod.ask({"rename", "mine", "link"}), "EACCES");
+  EXPECT_EQ(read_file(secret), "secret");
+}
+
+TEST_F(ModFiles, AListingCannotBeMapped) {
+  EXPECT_EQ(mod.ask({"map_file", mod.ask({"hold", "mod", "r"})}), "EACCES");
+}
+
+TEST_F(ModFiles, RenamingCannotBuryAFolderDeeperThanPathsGo) {
+  const std::string nine = "1/2/3/4/5/6/7/8/9";
+  root.put("home/mod/moddata/a/" + nine, "");
+  root.put("home/mod/moddata/b/" + nine + "/file", "");
+  EXPECT_EQ(mod.ask({"rename", "a", "b/" + nine + "/a"}), "ENAMETOOLONG");
+  EXPECT_EQ(mod.ask({"rename", "a", "b/1/a"}), "ok");
+}
+
 TEST_F(ModFiles, TheGameFolderItselfMayBeALinkOrInAnotherCase) {
   root.put("elsewhere/x", "linked");
   root.put("home/LINKED/y", "upper");
@@ -194,6 +216,8 @@ TEST_F(ModFiles, TheGameFolderItselfMayBeALinkOrInAnotherCase) {
 TEST_F(ModFiles, AHiddenFileIsNeitherReadNorCopied) {
   root.put("home/mod/private.cfg", "password");
   EXPECT_EQ(mod.ask({"read", "mod/PRIVATE.cfg"}), "ENOENT");
+  EXPECT_THAT(mod.notices, ElementsAre("the mod may not read " + at("home/mod/private.cfg") +
+                                       ": it sets a password or is the server's log"));
   EXPECT_EQ(mod.ask({"write", "mod/private.cfg", "a", "mine"}), "ok");
   EXPECT_EQ(mod.ask({"read", "mod/private.cfg"}), "mine");
 }

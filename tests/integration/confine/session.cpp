@@ -14,7 +14,7 @@ namespace bulkhead::testing {
 namespace fs = std::filesystem;
 
 // Nothing here is close-on-exec, so that only the code under test keeps descriptors from the child.
-Session::Session(const fs::path& root, const std::string& game, const std::string& home)
+Session::Session(const fs::path& root, const std::string& game, const std::string& home, const Terms& terms)
     : shared_page(memfd_create("page", 0)) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0 || ftruncate(shared_page, 4096) != 0) {
@@ -30,6 +30,7 @@ Session::Session(const fs::path& root, const std::string& game, const std::strin
       .library_path = root / "base" / game / "game.so",
       .descriptors = {theirs, shared_page},
       .is_hidden = [](const fs::path& path) { return path.filename() == "private.cfg"; },
+      .terms = terms,
   });
   if (!started) throw std::runtime_error(started.error().message);
   process = std::move(*started);

@@ -17,7 +17,8 @@ namespace bulkhead::testing {
 class Session {
  public:
   explicit Session(const std::filesystem::path& root, const std::string& game = "mod",
-                   const std::string& home = "home");
+                   const std::string& home = "home", const Terms& terms = {});
+  Session(const std::filesystem::path& root, const Terms& terms) : Session(root, "mod", "home", terms) {}
 
   ~Session() noexcept {}  // Spelt out, since that of a kj descriptor is not noexcept.
 

@@ -1,15 +1,20 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <set>
+#include <thread>
 
 #include "probe.h"
 
@@ -47,7 +52,8 @@ std::string describe(const Words& w) {
 
 // Reads the folder twice, to show that rewinding works.
 std::string list(const Words& w) {
-  DIR* folder = opendir(w[1].c_str());
+  const int fd = open(w[1].c_str(), O_RDONLY | O_DIRECTORY);
+  DIR* folder = fd < 0 ? nullptr : fdopendir(fd);
   if (folder == nullptr) return last_error();
   while (readdir(folder) != nullptr) continue;
   rewinddir(folder);
@@ -109,6 +115,64 @@ std::string sql(const Words& w) {
   return result;
 }
 
+// hold PATH r|w: the descriptor, which stays open. A PATH of "" makes a temporary file.
+std::string hold(const Words& w) {
+  const int fd = w[1].empty() ? open("/tmp", O_RDWR | O_TMPFILE, 0600)
+                              : open(w[1].c_str(), w[2] == "r" ? O_RDONLY : O_RDWR | O_CREAT, 0600);
+  return fd < 0 ? last_error() : std::to_string(fd);
+}
+
+// grow DESCRIPTOR CALL SIZE: lengthens the file to SIZE
+std::string grow(const Words& w) {
+  const int fd = std::stoi(w[1]);
+  const off_t size = std::stol(w[3]);
+  if (w[2] == "ftruncate") return outcome(ftruncate(fd, size));
+  if (w[2] == "pwrite") return outcome(pwrite(fd, "x", 1, size - 1));
+  if (w[2] == "fallocate") return outcome(fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, size));
+  for (off_t at = 0; (at = lseek(fd, 0, SEEK_END)) < size;) {
+    std::string text(std::min<off_t>(size - at, 1 << 16), 'x');
+    const iovec piece{text.data(), text.size()};
+    if ((w[2] == "writev" ? writev(fd, &piece, 1) : write(fd, text.data(), text.size())) < 0)
+      return last_error();
+  }
+  return "ok";
+}
+
+// flood THREADS: each makes files, and writes to all of its own until they are refused
+std::string flood(const Words& w) {
+  const auto run = [](int thread) {
+    Words files;
+    for (int i = 0; i < 8; ++i) {
+      const std::string fd = hold({"", std::to_string(thread * 8 + i), "w"});
+      if (fd[0] != 'E') files.push_back(fd);
+      for (const std::string& file : files) grow({"", file, "write", std::to_string(20'000 << i)});
+    }
+  };
+  std::vector<std::jthread> threads;
+  for (int i = 0; i < std::stoi(w[1]); ++i) threads.emplace_back(run, i);
+  return "ok";
+}
+
+std::string map_file(const Words& w) {
+  return mmap(nullptr, 1, PROT_READ, MAP_PRIVATE, std::stoi(w[1]), 0) == MAP_FAILED ? last_error() : "ok";
+}
+
+// post DESCRIPTOR: sends it into a socket that nobody reads
+std::string post(const Words& w) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return last_error();
+  const int fd = std::stoi(w[1]);
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof fd)]{};
+  iovec payload{ends, 1};
+  const msghdr message{nullptr, 0, &payload, 1, control, sizeof control, 0};
+  cmsghdr* header = CMSG_FIRSTHDR(&message);
+  header->cmsg_len = CMSG_LEN(sizeof fd);
+  header->cmsg_level = SOL_SOCKET;
+  header->cmsg_type = SCM_RIGHTS;
+  std::memcpy(CMSG_DATA(header), &fd, sizeof fd);
+  return outcome(sendmsg(ends[0], &message, 0));
+}
+
 std::string bad_pointers(const Words&) {
   const std::string reading = outcome(syscall(SYS_openat, AT_FDCWD, 8L, O_RDONLY));
   return reading + " " + outcome(syscall(SYS_newfstatat, AT_FDCWD, ".", -8L, 0));
@@ -129,6 +193,12 @@ Commands file_commands() {
       {"load", load},
       {"sql", sql},
       {"bad_pointers", bad_pointers},
+      {"hold", hold},
+      {"grow", grow},
+      {"flood_files", flood},
+      {"map_file", map_file},
+      {"post", post},
+      {"release", [](const Words& w) { return outcome(close(std::stoi(w[1]))); }},
       {"writable", [](const Words& w) { return outcome(access(w[1].c_str(), W_OK)); }},
       {"mkdir", [](const Words& w) { return outcome(mkdir(w[1].c_str(), 0777)); }},
       {"chdir", [](const Words& w) { return outcome(chdir(w[1].c_str())); }},
