@@ -40,7 +40,7 @@ class ModDisk : public ::testing::Test {
     return ask({"grow", fd, call, std::to_string(size)});
   }
   std::string make(const std::string& name, std::int64_t size, const char* call = "write") {
-    const std::string fd = hold(name);
+    std::string fd = hold(name);
     if (fd.starts_with('E')) return fd;
     std::string result = grow(fd, size, call);
     ask({"release", fd});
@@ -97,8 +97,8 @@ TEST_F(ModDisk, EmptyingOrReplacingAFileGivesItsRoomBack) {
 }
 
 TEST_F(ModDisk, FilesOpenTogetherShareTheRoom) {
-  std::vector<std::string> files;
-  for (int i = 0; i < 32; ++i) files.push_back(hold(std::to_string(i)));
+  std::vector<std::string> files(32);
+  for (std::size_t i = 0; i < files.size(); ++i) files[i] = hold(std::to_string(i));
   for (const std::string& fd : files) EXPECT_EQ(grow(fd, kMiB), "EFBIG");
   EXPECT_GE(on_disk().bytes, kMiB / 2);
   EXPECT_LE(on_disk().bytes, 2 * kMiB);

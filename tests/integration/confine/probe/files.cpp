@@ -148,8 +148,8 @@ std::string flood(const Words& w) {
       for (const std::string& file : files) grow({"", file, "write", std::to_string(20'000 << i)});
     }
   };
-  std::vector<std::jthread> threads;
-  for (int i = 0; i < std::stoi(w[1]); ++i) threads.emplace_back(run, i);
+  std::vector<std::jthread> threads(std::stoi(w[1]));
+  for (int i = 0; i < std::ssize(threads); ++i) threads[i] = std::jthread(run, i);
   return "ok";
 }
 
