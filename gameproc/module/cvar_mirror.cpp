@@ -26,6 +26,7 @@ void CvarMirror::assign(Entry& entry, const Cvar& cvar) {
   entry.cvar.value = cvar.value;
   entry.cvar.latched = cvar.latched;
   entry.cvar.flags = cvar.flags;
+  entry.cvar.withheld = cvar.withheld;
   entry.view.latched_string = cvar.latched ? entry.cvar.latched->data() : nullptr;
   entry.view.flags = cvar.flags;
 }
@@ -42,7 +43,7 @@ GameCvar* CvarMirror::get(std::string_view name, const char* value, int flags) {
   flags &= kCvarFlags;
   if (const auto found = entries_.find(name); found != entries_.end()) {
     Entry& entry = found->second;
-    if ((flags & ~entry.cvar.flags) != 0) {
+    if (std::exchange(entry.cvar.withheld, false) || (flags & ~entry.cvar.flags) != 0) {
       entry.view.flags = entry.cvar.flags |= flags;
       effects_.cvar(entry.cvar);
     }

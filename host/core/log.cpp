@@ -15,6 +15,16 @@ void Log::write(std::string_view text) {
   sink_(printable(text));
 }
 
+void Log::write_for_mod(std::string_view text, Time now) {
+  if (mod_allowance_.allows(now)) {
+    mod_allowance_.spend(text.size());
+    write(text);
+  } else if (now > told_of_dropping_at_ + std::chrono::minutes(1)) {
+    told_of_dropping_at_ = now;
+    line("warning: the mod prints too much, and some of it is being dropped");
+  }
+}
+
 void Log::write_line(std::string_view text) { write(fmt::format("{}{}\n", mid_line_ ? "\n" : "", text)); }
 
 void Log::warn_once(std::string_view text) {

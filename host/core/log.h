@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "host/core/net/token_bucket.h"
+
 namespace bulkhead {
 
 // The server's console output. Players and mods write much of it, so all of it is made printable first.
@@ -18,6 +20,9 @@ class Log {
 
   // Text that need not end its line, as a mod prints it.
   void write(std::string_view text);
+
+  // The same, for what a mod can make any amount of. Past a rate that would fill a disk, it is dropped.
+  void write_for_mod(std::string_view text, Time now);
 
   // A whole line, which starts on a fresh one.
   template <typename... Args>
@@ -33,6 +38,8 @@ class Log {
 
   Sink sink_;
   bool mid_line_ = false;
+  TokenBucket mod_allowance_{32 << 10, 64};
+  Time told_of_dropping_at_ = Time::min();
   std::set<std::string, std::less<>> warnings_;
 };
 

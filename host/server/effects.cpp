@@ -1,5 +1,7 @@
 #include "host/server/effects.h"
 
+#include "shared/protocol/stuff_filter.h"
+
 namespace bulkhead {
 namespace {
 
@@ -25,7 +27,8 @@ struct Applier {
 
   void print_to_console(std::string_view text) const {
     const auto* command = std::get_if<input::ServerCommand>(&cause.call);
-    command != nullptr ? command->asker->print(text) : services.log.write(text);
+    if (command != nullptr && !command->asker->reads_log) return command->asker->print(text);
+    services.log.write_for_mod(text, services.now);
   }
 
   void operator()(const effect::ConsolePrint& print) const { print_to_console(print.text); }
@@ -62,11 +65,24 @@ struct Applier {
   void operator()(const effect::Messages& messages) const {
     if (!messages.flaw.empty())
       services.log.warn_once("the mod's message to clients was dropped: " + messages.flaw);
-    for (const ClientSlot slot : messages.delivery.clients) {
-      for (const Bytes& message : messages.list) {
+    for (const Bytes& message : messages.list) {
+      if (is_denied(message)) continue;
+      for (const ClientSlot slot : messages.delivery.clients) {
         if (Client* client = recipient(slot)) deliver(*client, message, messages.delivery.reliable);
       }
     }
+  }
+
+  bool is_denied(const Bytes& message) const {
+    if (static_cast<ServerOp>(message.front()) != ServerOp::kStuffText) return false;
+    ModPolicy& policy = services.cvars.policy();
+    const std::string& secret = services.settings.rcon_password.name;
+    if (policy.grants().cvars.contains(secret) ||
+        !goes_for_rcon(Reader(ByteView(message).subspan(1)).string()))
+      return false;
+    const Error denial = policy.deny("make a client run a command that uses rcon", "cvar:" + secret);
+    if (!denial.message.empty()) services.log.line("{}", denial.message);
+    return true;
   }
 
   void deliver(Client& client, const Bytes& message, bool reliable) const {
@@ -88,8 +104,9 @@ struct Applier {
   }
 
   void operator()(const Cvar& cvar) const {
-    if (const Status taken = services.cvars.adopt(cvar); !taken)
-      services.log.warn_once(taken.error().message);
+    const Status taken = services.cvars.adopt(cvar);
+    if (!taken && !taken.error().message.empty())
+      services.log.write_for_mod(taken.error().message + "\n", services.now);
   }
 
   void operator()(const effect::Command& command) const {

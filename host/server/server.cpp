@@ -28,9 +28,10 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
   declare_match_commands(console_, match_, orders_, director_);
   declare_player_commands(console_, services_, match_, roster_);
   declare_file_commands(console_, match_);
+  declare_trust_commands(console_, services_, match_);
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
-                    .needs = Rights::kAdmin,
+                    .for_mods = false,
                     .run = [this](const Invocation& call) -> Status {
                       quit(EXIT_SUCCESS, call.buffer.hold());
                       return kOk;
@@ -67,7 +68,8 @@ void Server::handle_packet(const PacketEvent& packet) {
 }
 
 void Server::handle_game(const GameEvent& event) {
-  if (const auto* said = std::get_if<GameEvent::Said>(&event.what)) return log_.write(said->text);
+  if (const auto* said = std::get_if<GameEvent::Said>(&event.what))
+    return log_.write_for_mod(said->text, services_.now);
   if (!match_.game || event.process != match_.game->id()) return orders_.handle(event);
 
   const Supervisor::Outcome outcome = match_.game->handle(event);

@@ -53,7 +53,9 @@ class Server {
   Services services_{log_, console_.cvars(), settings_, network_};
 
   Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
-  CommandBuffer typed_commands_{terminal_}, config_commands_{terminal_}, mod_commands_{terminal_};
+  CommandBuffer typed_commands_{terminal_}, config_commands_{terminal_};
+  CommandBuffer mod_commands_{
+      {[this](std::string_view text) { log_.write_for_mod(text, services_.now); }, true}};
 
   Match match_{services_};
   Roster roster_{services_, match_};

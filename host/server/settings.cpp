@@ -21,6 +21,38 @@ Network::Endpoint Settings::next_endpoint() const {
   return {next(ip).value, static_cast<std::uint16_t>(next(port).integer())};
 }
 
+Grants Settings::next_grants() const { return *Grants::parse(next(game_allow).value, next_folders().game); }
+
+Terms Settings::next_terms() const {
+  const auto count = [](const Cvar& cvar) { return next(cvar).integer(); };
+  const auto bytes = [&](const Cvar& cvar) { return static_cast<std::uint64_t>(count(cvar)) << 20; };
+  Grants grants = next_grants();
+  return {{.memory = bytes(game_memory),
+           .threads = count(game_threads),
+           .descriptors = count(game_descriptors),
+           .idle_cpu_percent = count(game_idle_cpu),
+           .disk = bytes(game_disk),
+           .files = count(game_files)},
+          std::move(grants.network),
+          std::move(grants.folders),
+          next(game_layers).is_on()};
+}
+
+const Cvar& Settings::limit(const char* name, std::uint64_t initial, double lowest, double highest,
+                            const char* help) {
+  return table_.declare({.name = name,
+                         .initial = std::to_string(initial),
+                         .help = help,
+                         .flags = kLatch,
+                         .check = number_between(lowest, highest),
+                         .local = true});
+}
+
+Status Settings::check_grants(std::string_view text) {
+  const Result<Grants> grants = Grants::parse(text, "");
+  return grants ? Status(kOk) : grants.error();
+}
+
 const Cvar& Settings::download_switch(const std::string& kind, const std::string& what) {
   return table_.declare({.name = "allow_download" + kind,
                          .initial = "1",

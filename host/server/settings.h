@@ -4,6 +4,7 @@
 
 #include "host/core/files/game_folders.h"
 #include "host/core/net/network.h"
+#include "host/server/trust/grants.h"
 #include "shared/abi/features.h"
 #include "shared/console/cvar_table.h"
 
@@ -19,6 +20,8 @@ class Settings {
   const Cvar& download_switch(const std::string& kind, const std::string& what);
   const Cvar& rule(const char* name, const char* initial, const char* help, int flags = 0);
   const Cvar& fact(const char* name, std::string value, const char* help, int flags = 0);
+  const Cvar& limit(const char* name, std::uint64_t initial, double lowest, double highest, const char* help);
+  static Status check_grants(std::string_view text);
   static Status check_folder_name(std::string_view name);
 
  public:
@@ -27,6 +30,8 @@ class Settings {
   // These go by latched values, and so say what the next `map` will use.
   GameFolders next_folders() const;
   Network::Endpoint next_endpoint() const;
+  Grants next_grants() const;
+  Terms next_terms() const;
 
   static std::chrono::milliseconds milliseconds(const Cvar& cvar) {
     return std::chrono::milliseconds(cvar.integer());
@@ -96,12 +101,43 @@ class Settings {
       {.name = "sv_game_timeout",
        .initial = "1000",
        .help = "Milliseconds that the mod may take over a frame or a command before it is restarted.",
-       .check = number_between(10, 86400000)});
+       .check = number_between(10, 86400000),
+       .local = true});
   const Cvar& game_load_timeout =
       table_.declare({.name = "sv_game_load_timeout",
                       .initial = "60000",
                       .help = "Milliseconds that the mod may take to start, to load a level or to shut down.",
-                      .check = number_between(10, 86400000)});
+                      .check = number_between(10, 86400000),
+                      .local = true});
+  const Cvar& game_memory = limit("sv_game_memory", Limits{}.memory >> 20, 32, 1 << 20,
+                                  "The memory that the mod may have, in MiB.");
+  const Cvar& game_threads =
+      limit("sv_game_threads", Limits{}.threads, 1, 1024, "The threads that the mod may have.");
+  const Cvar& game_descriptors = limit("sv_game_descriptors", Limits{}.descriptors, 16, 1024,
+                                       "The files and sockets that the mod may have open.");
+  const Cvar& game_idle_cpu = limit("sv_game_idle_cpu", Limits{}.idle_cpu_percent, 1, 10000,
+                                    "The CPU time that the mod may use between calls, in percent of a core.");
+  const Cvar& game_disk =
+      limit("sv_game_disk", Limits{}.disk >> 20, 0, 1 << 20, "What the mod may write to disk, in MiB.");
+  const Cvar& game_files =
+      limit("sv_game_files", Limits{}.files, 0, 1000000, "The files and folders that the mod may make.");
+  const Cvar& game_layers =
+      limit("sv_game_layers", 1, 0, 1,
+            "Whether namespaces and Landlock are added to the sandbox where the kernel has them.");
+  const Cvar& game_allow =
+      table_.declare({.name = "sv_game_allow",
+                      .help = "What mods are granted, as words: [MOD=] and then net:HOST:PORT, read:/FOLDER, "
+                              "write:/FOLDER, cvar:NAME or command:NAME.",
+                      .flags = kLatch,
+                      .check = check_grants,
+                      .local = true});
+  const Cvar& game_policy =
+      table_.declare({.name = "sv_game_policy",
+                      .help = "A config that may set grants and limits, run at start-up. Empty for "
+                              "policy.cfg in homedir, if that is there.",
+                      .flags = kFixed,
+                      .local = true,
+                      .at_start = true});
   const Cvar& timescale = table_.declare({.name = "timescale",
                                           .initial = "1",
                                           .help = "How fast game time runs, from 0 (paused) to 10.",

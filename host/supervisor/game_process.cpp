@@ -78,11 +78,13 @@ class RunningProcess final : public GameProcess {
     auto request = connection_->game.stepRequest();
     write_step(request, cvars, inputs, library_);
     channel_.allow(1);
+    process_->set_in_call(true);
     channel_.set_corked(false);
     connection_->step =
         request.send()
             .then([this](const capnp::Response<rpc::Game::StepResults>& response) {
               channel_.set_corked(true);  // The RPC layer's Finish goes with the next step.
+              process_->set_in_call(false);
               push(GameEvent::Answered{Unchecked(flatten(response.getAnswer()))});
             })
             .eagerlyEvaluate([this](const kj::Exception& failure) {
@@ -90,6 +92,10 @@ class RunningProcess final : public GameProcess {
             });
     loop_.run_promises();
     watch_channel();
+  }
+
+  Confinement confinement() const override {
+    return {process_->pid(), process_->layers(), process_->usage(), process_->denials()};
   }
 
   void kill() override { process_->kill(); }

@@ -12,6 +12,13 @@
 
 namespace bulkhead {
 
+struct Confinement {
+  int pid = 0;
+  std::vector<std::string> layers;
+  Usage usage{};
+  std::vector<std::string> denials;
+};
+
 // A running bulkhead-gameproc and the RPC connection to it. Nothing here waits or judges: all that the
 // process does comes back as GameEvents.
 class GameProcess {
@@ -30,6 +37,7 @@ class GameProcess {
   virtual void kill() = 0;
 
   virtual const SharedRegion& region() const = 0;
+  virtual Confinement confinement() const = 0;
 };
 
 }  // namespace bulkhead

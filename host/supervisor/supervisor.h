@@ -31,6 +31,7 @@ class Supervisor {
   Supervisor(ProcessId id, std::unique_ptr<GameProcess> process) : id_(id), process_(std::move(process)) {}
 
   ProcessId id() const { return id_; }
+  Confinement confinement() const { return process_->confinement(); }
 
   void queue(Input input) { queued_.push_back(std::move(input)); }
   bool has_queued() const { return !queued_.empty(); }

@@ -19,10 +19,12 @@ inline void to_rpc(const Cvar& cvar, rpc::Cvar::Builder out) {
   out.setValue(to_rpc(cvar.value));
   if (cvar.latched) out.setLatched(to_rpc(*cvar.latched));
   out.setFlags(cvar.flags & kCvarFlags);
+  out.setWithheld(cvar.withheld);
 }
 
 inline Cvar from_rpc(rpc::Cvar::Reader in) {
-  Cvar cvar{in.getName().cStr(), in.getValue().cStr(), std::nullopt, in.getFlags() & kCvarFlags};
+  Cvar cvar{in.getName().cStr(), in.getValue().cStr(), std::nullopt, in.getFlags() & kCvarFlags,
+            in.getWithheld()};
   if (in.hasLatched()) cvar.latched = from_rpc(in.getLatched());
   return cvar;
 }

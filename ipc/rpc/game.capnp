@@ -22,6 +22,7 @@ struct Cvar {
   value @1 :Text;
   latched @2 :Text;  # Null unless a value waits for the next `map`.
   flags @3 :UInt8;
+  withheld @4 :Bool;  # The true value is a secret. The cvar is sent back when the mod asks for it, so the admin hears.
 }
 
 struct Configstring {

@@ -12,7 +12,7 @@ namespace bulkhead {
 
 struct Script {
   std::string text;
-  Rights rights = Rights::kAdmin;
+  Rights rights = Rights::kLocal;
   std::string file{};   // Named in errors; empty for typed text.
   bool single = false;  // One statement, whatever semicolons it holds.
 };

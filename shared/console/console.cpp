@@ -15,8 +15,10 @@ std::size_t required_arguments(const CommandSpec& command) {
   return split_words(command.arguments.substr(0, command.arguments.find('['))).size();
 }
 
-Status invoke(const CommandSpec& command, const Invocation& call) {
-  if (call.rights < command.needs) return fail("a mod may not run {}", command.name);
+Status invoke(const CommandSpec& command, const Invocation& call, ModPolicy& policy) {
+  if (call.rights == Rights::kMod && !command.for_mods && !policy.grants().commands.contains(command.name)) {
+    return policy.deny("run " + command.name, "command:" + command.name);
+  }
   if (call.words.size() <= required_arguments(command)) {
     return fail("usage: {} {}", command.name, command.arguments);
   }
@@ -48,7 +50,7 @@ void Console::declare(CommandSpec command) {
 void Console::run(CommandBuffer& buffer) {
   while (const std::optional<Statement> statement = buffer.next()) {
     const Status done = execute(*statement, buffer);
-    if (done) continue;
+    if (done || done.error().message.empty()) continue;
     const std::string& place = statement->place;
     buffer.print(fmt::format("{}{}{}\n", place, place.empty() ? "" : ": ", done.error().message));
   }
@@ -66,7 +68,7 @@ Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   const Invocation call{words, rights, buffer};
   const std::string name = to_lower(words[0]);
   if (const auto command = commands_.find(name); command != commands_.end()) {
-    return invoke(command->second, call);
+    return invoke(command->second, call, cvars_.policy());
   }
   if (const auto alias = aliases_.find(name); alias != aliases_.end()) {
     return insert_script(buffer, {alias->second.text, std::min(alias->second.rights, rights)}, name);

@@ -26,7 +26,7 @@ struct CommandSpec {
   std::string name;
   std::string arguments{};  // As "NAME [VALUE]". Those without brackets must be given.
   std::string help;
-  Rights needs = Rights::kMod;
+  bool for_mods = true;  // Without a grant.
   bool slow =
       false;  // It reads files or prints a long list, which costs a mod as much as hundreds of others.
   std::function<Status(const Invocation&)> run;

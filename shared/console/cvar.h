@@ -25,6 +25,7 @@ struct Cvar {
   std::string value;
   std::optional<std::string> latched;
   int flags = 0;
+  bool withheld = false;  // In the game process only: the true value is a secret.
 
   bool operator==(const Cvar&) const = default;
 

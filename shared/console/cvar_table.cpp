@@ -9,9 +9,7 @@
 namespace bulkhead {
 namespace {
 
-ModAccess mod_access(const CvarTable::Entry& entry) {
-  return entry.spec ? entry.spec->mod : ModAccess::kWrite;
-}
+bool is_secret(const CvarTable::Entry& entry) { return entry.spec && entry.spec->mod == ModAccess::kNone; }
 
 Status check_against_spec(const CvarTable::Entry& entry, std::string_view value) {
   if (!entry.spec || !entry.spec->check) return kOk;
@@ -21,8 +19,8 @@ Status check_against_spec(const CvarTable::Entry& entry, std::string_view value)
               entry.cvar.value);
 }
 
-void share(const CvarTable::Entry& entry, std::vector<Cvar>& list) {
-  Cvar seen = mod_access(entry) == ModAccess::kNone ? Cvar{entry.cvar.name, "", std::nullopt, 0} : entry.cvar;
+void share(const CvarTable::Entry& entry, bool withhold, std::vector<Cvar>& list) {
+  Cvar seen = withhold ? Cvar{entry.cvar.name, "", std::nullopt, 0, true} : entry.cvar;
   list.push_back(seen);
   if (!entry.spec || entry.spec->also.empty()) return;
   seen.name = entry.spec->also;
@@ -41,10 +39,25 @@ CvarCheck number_between(double low, double high) {
 
 const Cvar& CvarTable::declare(CvarSpec spec) {
   if (find(spec.name) != nullptr) throw std::logic_error("the cvar " + spec.name + " is declared twice");
-  Entry& entry = **add({spec.name, spec.initial, std::nullopt, spec.flags}, Rights::kAdmin);
+  Entry& entry = **add({spec.name, spec.initial, std::nullopt, spec.flags}, Rights::kLocal);
   if (!spec.also.empty()) by_name_[spec.also] = &entry;
   entry.spec = std::move(spec);
   return entry.cvar;
+}
+
+ModAccess CvarTable::mod_access(const Entry& entry) const {
+  if (!entry.spec) return ModAccess::kWrite;
+  const ModPolicy::Names& granted = policy_.grants().cvars;
+  if (entry.spec->local || !(granted.contains(entry.spec->name) || granted.contains(entry.spec->also)))
+    return entry.spec->mod;
+  if (is_secret(entry)) return ModAccess::kRead;
+  return (entry.spec->flags & kCvarNoSet) != 0 ? entry.spec->mod : ModAccess::kWrite;
+}
+
+Error CvarTable::deny_change(const Entry& entry) {
+  const std::string& name = entry.cvar.name;
+  const bool can_be_granted = !entry.spec->local && !is_secret(entry) && (entry.cvar.flags & kCvarNoSet) == 0;
+  return policy_.deny("change " + name, can_be_granted ? "cvar:" + name : "");
 }
 
 CvarTable::Entry* CvarTable::lookup(std::string_view name) const {
@@ -58,7 +71,7 @@ const CvarTable::Entry* CvarTable::find_typed(std::string_view name) const {
   const Entry* exact = find(name);
   const Entry* folded = find(to_lower(name));
   if (folded == nullptr || !folded->spec) return exact;
-  return exact == nullptr || mod_access(*folded) == ModAccess::kNone ? folded : exact;
+  return exact == nullptr || is_secret(*folded) || folded->spec->local ? folded : exact;
 }
 
 std::vector<const CvarTable::Entry*> CvarTable::sorted() const {
@@ -71,7 +84,8 @@ std::vector<const CvarTable::Entry*> CvarTable::sorted() const {
 
 std::string_view CvarTable::value_for(Rights rights, std::string_view name) const {
   const Entry* entry = find_typed(name);
-  if (entry == nullptr || (rights == Rights::kMod && mod_access(*entry) == ModAccess::kNone)) return {};
+  // Even with a grant: what a command reads, it can put in the serverinfo or the log.
+  if (entry == nullptr || (is_secret(*entry) && rights < Rights::kRemote)) return {};
   return entry->cvar.value;
 }
 
@@ -102,8 +116,10 @@ Status CvarTable::set(Rights rights, std::string_view name, std::string_view val
     unshared_.emplace(name);
     return kOk;
   }
-  if (rights == Rights::kMod && mod_access(*known) != ModAccess::kWrite) {
-    return fail("a mod may not change {}", name);
+  if (rights == Rights::kMod && mod_access(*known) != ModAccess::kWrite) return deny_change(*known);
+  if (rights < Rights::kLocal && known->spec && known->spec->local) {
+    return fail("{} can be set only on the command line, at the server's own console or in the policy file",
+                name);
   }
   Entry& entry = *lookup(known->cvar.name);
   return pinned_.contains(entry.cvar.name) ? assign(entry, entry.author, entry.cvar.value, mode_, flags)
@@ -115,8 +131,8 @@ Status CvarTable::set_and_pin(std::string_view name, std::string_view value) {
   const std::string own_name(known != nullptr ? std::string_view(known->cvar.name) : name);
   pinned_.erase(own_name);
   Status done = known != nullptr && known->spec && known->spec->at_start
-                    ? assign(*lookup(own_name), Rights::kAdmin, value, SetMode::kForced, 0)
-                    : set(Rights::kAdmin, name, value);
+                    ? assign(*lookup(own_name), Rights::kLocal, value, SetMode::kForced, 0)
+                    : set(Rights::kLocal, name, value);
   pinned_.insert(own_name);
   return done;
 }
@@ -140,21 +156,24 @@ std::string CvarTable::info_string(int flag) const {
     const Cvar& cvar = entry->cvar;
     // A flag may be added to a cvar whose value was set without one.
     if ((cvar.flags & flag) == 0 || cvar.value.empty() || !cvar.check()) continue;
-    if (mod_access(*entry) != ModAccess::kNone) info += "\\" + cvar.name + "\\" + cvar.value;
+    if (!is_secret(*entry)) info += "\\" + cvar.name + "\\" + cvar.value;
   }
   return info;
 }
 
 std::vector<Cvar> CvarTable::share_all() const {
   std::vector<Cvar> list;
-  for (const Entry& entry : entries_) share(entry, list);
+  for (const Entry& entry : entries_) share(entry, is_secret(entry), list);
   return list;
 }
 
 std::vector<Cvar> CvarTable::share_changes() {
   std::vector<Cvar> list;
   unshared_.merge(std::exchange(corrections_, {}));
-  for (const std::string& name : std::exchange(unshared_, {})) share(*find(name), list);
+  for (const std::string& name : std::exchange(unshared_, {})) {
+    const Entry& entry = *find(name);
+    share(entry, mod_access(entry) == ModAccess::kNone, list);
+  }
   return list;
 }
 
@@ -172,14 +191,16 @@ Status CvarTable::adopt(const Cvar& from_mod) {
   Cvar& own = entry->cvar;
   const ModAccess access = mod_access(*entry);
   // A mod may publish what it can read, but must not lock the admin out of a cvar of the engine's.
-  if (access != ModAccess::kNone) own.flags |= from_mod.flags & (entry->spec ? kCvarServerinfo : kCvarFlags);
+  if (!is_secret(*entry)) own.flags |= from_mod.flags & (entry->spec ? kCvarServerinfo : kCvarFlags);
   // The admin changed it while the mod was running. That change is the later one, and is on its way there.
   if (unshared_.contains(own.name)) return kOk;
 
-  const std::string_view seen = access == ModAccess::kNone ? std::string_view() : own.value;
-  if (from_mod.value == seen && from_mod.latched == own.latched) return kOk;
-  Status verdict = access == ModAccess::kWrite ? check_against_spec(*entry, from_mod.value)
-                                               : fail("a mod may not change {}", own.name);
+  if (access == ModAccess::kNone && from_mod.value.empty())
+    return policy_.deny("read " + own.name, "cvar:" + own.name);
+  if (access != ModAccess::kNone && from_mod.value == own.value && from_mod.latched == own.latched)
+    return kOk;
+  Status verdict =
+      access == ModAccess::kWrite ? check_against_spec(*entry, from_mod.value) : deny_change(*entry);
   if (verdict && from_mod.latched) verdict = check_against_spec(*entry, *from_mod.latched);
   if (verdict) {
     own.value = from_mod.value;

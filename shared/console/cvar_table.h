@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "shared/console/cvar.h"
+#include "shared/console/mod_policy.h"
 #include "shared/console/rights.h"
 
 namespace bulkhead {
 
-// What a mod may do with a cvar of the engine's.
+// What a mod may do with a cvar of the engine's, without a grant. One that it may not even read is a secret.
 enum class ModAccess { kWrite, kRead, kNone };
 
 // Says what is wrong with a value, as the end of a sentence that starts with the cvar's name.
@@ -27,6 +28,7 @@ struct CvarSpec {
   ModAccess mod = ModAccess::kRead;
   std::string also{};  // A second name, as another engine calls it.
   CvarCheck check{};
+  bool local = false;     // A grant or a limit, which only Rights::kLocal may set, and no grant opens.
   bool at_start = false;  // Despite kCvarNoSet, the command line may set it.
 };
 
@@ -37,10 +39,12 @@ class CvarTable {
   struct Entry {
     Cvar cvar;
     std::optional<CvarSpec> spec;
-    Rights author = Rights::kAdmin;  // kMod if the value, or the latched one, may be a mod's text.
+    Rights author = Rights::kLocal;  // The least of those who wrote the value and the latched one.
   };
 
   const Cvar& declare(CvarSpec spec);
+
+  ModPolicy& policy() { return policy_; }
 
   const Entry* find(std::string_view name) const;
   // As find(), but an engine cvar is also found in another letter case. A secret one always is, so that
@@ -65,18 +69,21 @@ class CvarTable {
 
   std::string info_string(int flag) const;
 
-  // The game process keeps a copy of the table. These keep the two alike: all cvars as the mod may see them,
-  // those that changed here since the last time of asking, and a change that was made there.
+  // The game process keeps a copy of the table. These keep the two alike: all cvars as a mod without grants
+  // may see them, those that changed here since the last time of asking, and a change that was made there.
   std::vector<Cvar> share_all() const;
   std::vector<Cvar> share_changes();
   void mark_all_changed();
   Status adopt(const Cvar& from_mod);
 
  private:
+  ModAccess mod_access(const Entry& entry) const;
+  Error deny_change(const Entry& entry);
   Entry* lookup(std::string_view name) const;
   Result<Entry*> add(Cvar cvar, Rights author);
   Status assign(Entry& entry, Rights author, std::string_view value, SetMode mode, int flags);
 
+  ModPolicy policy_;
   std::deque<Entry> entries_;
   std::map<std::string, Entry*, std::less<>> by_name_;
   std::set<std::string, std::less<>> unshared_;     // Changed here, which wins over a change made there.

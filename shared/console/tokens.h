@@ -16,6 +16,7 @@
 namespace bulkhead {
 
 inline constexpr std::size_t kMaxStatement = 4096;
+inline constexpr std::size_t kMaxConfigBytes = 1 << 20;
 
 struct Words {
   std::vector<std::string> list;

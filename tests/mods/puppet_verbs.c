@@ -100,6 +100,18 @@ static void bytes(void) {
   gi.unicast(edict(1), 1);
 }
 
+// stuff ENTITY TEXT
+static void stuff(void) {
+ gi.WriteByte(svc_stufftext);
+ gi.WriteString(word(2));
+ gi.unicast(edict(1), 1);
+}
+
+// shout COUNT
+static void shout(void) {
+ for (int i = 0; i < integer(1); i++) gi.dprintf("%1000d\n", i);
+}
+
 // tell ENTITY LEVEL TEXT
 static void tell(void) { gi.cprintf(edict(1), integer(2), "%s\n", word(3)); }
 
@@ -178,7 +190,7 @@ static const struct {
 } verbs[] = {
     {"fault", fault},     {"say", say},           {"rand", print_random}, {"frames", print_frames},
     {"root", print_root}, {"command", command},   {"cvar", print_cvar},   {"force", force},
-    {"put", put},         {"unuse", unuse},       {"freeze", freeze},     {"repeat", repeat},
+    {"put", put},         {"unuse", unuse}, {"stuff", stuff}, {"shout", shout},       {"freeze", freeze},     {"repeat", repeat},
     {"hide", hide},       {"event", event},       {"crowd", crowd},       {"portal", portal},
     {"watch", watch},     {"score", score},       {"sound", sound},       {"cast", cast},
     {"bytes", bytes},     {"tell", tell},         {"flood", flood},       {"configstring", configstring},

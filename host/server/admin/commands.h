@@ -12,6 +12,9 @@ void declare_match_commands(Console& console, Match& match, Orders& orders, cons
 // status, kick, say, dumpuser and serverinfo.
 void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster);
 
+// game_status.
+void declare_trust_commands(Console& console, Services& services, Match& match);
+
 // exec and path.
 void declare_file_commands(Console& console, Match& match);
 

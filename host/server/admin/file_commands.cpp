@@ -5,9 +5,8 @@
 namespace bulkhead {
 namespace {
 
-constexpr std::size_t kMaxConfigBytes = 1 << 20;
-
-Status exec(const Invocation& call, const SearchPath& files) {
+Status exec(const Invocation& call, Match& match, ModPolicy& policy) {
+  const SearchPath& files = match.files();
   // A mod that writes a config and then runs it means its own.
   const auto order = call.rights == Rights::kMod ? SearchPath::ModData::kFirst : SearchPath::ModData::kLast;
   const std::string name(call.words[1]);
@@ -15,6 +14,13 @@ Status exec(const Invocation& call, const SearchPath& files) {
   const Result<FoundFile> file =
       exact || to_lower(name).ends_with(".cfg") ? exact : files.find(name + ".cfg", order);
   if (!file) return exact.error();
+  // A line that is no command can be caught by a cvar named as its first word, so to run a file is to read
+  // it.
+  if (call.rights == Rights::kMod && file->provenance == Provenance::kLoose &&
+      (match.plan.mod ? match.plan.mod->private_files->contains(file->path)
+                      : PrivateFiles(false).contains(file->path))) {
+    return policy.deny(fmt::format("run {}: it sets a password or is the server's log", file->where));
+  }
   call.print("Running {}\n", file->where);
   return exec_config(files, *file, call.rights, call.buffer);
 }
@@ -27,16 +33,17 @@ Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights
   Result<std::string> text = decode_text_file(*bytes);
   if (!text) return fail("{}: {}", file.where, text.error().message);
 
-  if (file.provenance != Provenance::kLoose) rights = Rights::kMod;
+  rights = std::min(rights, file.provenance == Provenance::kLoose ? Rights::kConfig : Rights::kMod);
   return insert_script(buffer, {without_block_comments(std::move(*text)), rights, file.where}, file.where);
 }
 
 void declare_file_commands(Console& console, Match& match) {
-  console.declare({.name = "exec",
-                   .arguments = "FILE",
-                   .help = "Runs the commands in a config file from the search path.",
-                   .slow = true,
-                   .run = [&](const Invocation& call) { return exec(call, match.files()); }});
+  console.declare(
+      {.name = "exec",
+       .arguments = "FILE",
+       .help = "Runs the commands in a config file from the search path.",
+       .slow = true,
+       .run = [&](const Invocation& call) { return exec(call, match, console.cvars().policy()); }});
   console.declare({.name = "path",
                    .help = "Shows where files are looked for, in order.",
                    .run = [&](const Invocation& call) -> Status {

@@ -1,6 +1,12 @@
 #include "host/server/admin/commands.h"
 
 namespace bulkhead {
+namespace {
+
+// Each `sv` is a step of its own, so a mod that queues them gets no more than a few dozen to a frame.
+constexpr int kRoundTripCost = 100;
+
+}  // namespace
 
 void declare_match_commands(Console& console, Match& match, Orders& orders, const Director& director) {
   const auto order = [&](Order::Kind kind) {
@@ -24,7 +30,7 @@ void declare_match_commands(Console& console, Match& match, Orders& orders, cons
 
   console.declare({.name = "killserver",
                    .help = "Disconnects everyone and shuts the mod down. The console and rcon go on.",
-                   .needs = Rights::kAdmin,
+                   .for_mods = false,
                    .run = [&](const Invocation& call) -> Status {
                      orders.add_stop("The server was stopped.", call.buffer.hold());
                      return kOk;
@@ -35,6 +41,7 @@ void declare_match_commands(Console& console, Match& match, Orders& orders, cons
                    .help = "Runs one of the mod's own server commands.",
                    .run = [&](const Invocation& call) -> Status {
                      if (!match.playing() && !director.about_to_play()) return fail("sv: no game is running");
+                     if (call.rights == Rights::kMod) call.buffer.charge(kRoundTripCost);
                      Input command{input::ServerCommand{call.words, call.buffer.hold()}};
                      match.playing() ? match.ask(std::move(command))
                                      : match.postponed.push_back(std::move(command));

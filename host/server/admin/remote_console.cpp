@@ -25,7 +25,7 @@ void RemoteConsole::submit(const Address& from, std::string_view command) {
     if (output->size() > kMaxOutput) *output += "\n(The rest is too long to send.)\n";
   };
   CommandBuffer buffer({collect, false});
-  if (buffer.append({.text = std::string(command), .single = true})) {
+  if (buffer.append({.text = std::string(command), .rights = Rights::kRemote, .single = true})) {
     requests_.push_back({from, output, std::move(buffer)});
   }
 }

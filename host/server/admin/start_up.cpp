@@ -1,9 +1,12 @@
 #include "host/server/admin/start_up.h"
 
+#include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "host/server/admin/commands.h"
 #include "shared/base/text.h"
+#include "shared/base/text_file.h"
 
 namespace bulkhead {
 namespace {
@@ -28,6 +31,7 @@ fs::path locate(const std::string& typed, const Places& places) {
 Status StartUp::begin(const CommandLine& line, const Places& places, CommandBuffer& buffer) {
   if (Status applied = apply_settings(line); !applied) return applied;
   if (Status chosen = choose_folders(line, places); !chosen) return chosen;
+  if (Status ran = run_policy(places); !ran) return ran;
   configure_mod();
   services_.cvars.unpin();
   for (const std::string& command : line.commands) {
@@ -74,6 +78,32 @@ Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   return kOk;
 }
 
+// It is not on the search path, where a mod's package could bring its own.
+Status StartUp::run_policy(const Places& places) {
+  const std::string& named = services_.settings.game_policy.value;
+  const fs::path file =
+      named.empty() ? fs::path(services_.settings.homedir.value) / "policy.cfg" : locate(named, places);
+  std::error_code failure;
+  if (named.empty() && !fs::exists(file, failure)) return kOk;
+
+  const std::uintmax_t size = fs::file_size(file, failure);
+  if (failure) return fail("the policy file {} cannot be read: {}", file.string(), failure.message());
+  if (size > kMaxConfigBytes)
+    return fail("the policy file {} is larger than {} bytes", file.string(), kMaxConfigBytes);
+  std::string content(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size))) {
+    return fail("the policy file {} cannot be read: {}", file.string(), std::strerror(errno));
+  }
+  Result<std::string> text = decode_text_file(as_bytes(content));
+  if (!text) return fail("{}: {}", file.string(), text.error().message);
+
+  services_.log.line("Running {}", file.string());
+  Status queued = insert_script(
+      config_buffer_, {without_block_comments(std::move(*text)), Rights::kLocal, file}, file.string());
+  console_.run(config_buffer_);
+  return queued;
+}
+
 bool StartUp::configure_mod() {
   const SearchPath& files = match_.files();
   const std::string game = to_lower(files.folders().game);
@@ -83,7 +113,7 @@ bool StartUp::configure_mod() {
   const Result<FoundFile> file = files.find("autoexec.cfg", SearchPath::ModData::kNever);
   if (!file || !(first || file->in_mod_folder)) return true;
   services_.log.line("Running {}", file->where);
-  const Status queued = exec_config(files, *file, Rights::kAdmin, config_buffer_);
+  const Status queued = exec_config(files, *file, Rights::kConfig, config_buffer_);
   if (!queued) services_.log.line("{}", queued.error().message);
   console_.run(config_buffer_);
   return true;

@@ -17,7 +17,7 @@ struct Places {
   std::filesystem::path game_process;     // The program.
 };
 
-// Applies the command line and the mods' autoexec.cfg. The command line has the last word.
+// Applies the command line, the policy file and the mods' autoexec.cfg. The command line has the last word.
 class StartUp {
  public:
   // Configs run from `config_buffer`, at once, and as far as they can without waiting.
@@ -36,6 +36,7 @@ class StartUp {
 
  private:
   Status apply_settings(const CommandLine& line);
+  Status run_policy(const Places& places);
   Status choose_folders(const CommandLine& line, const Places& places);
 
   Services& services_;

@@ -47,7 +47,8 @@ void Client::send_unless_behind(ByteView message) {
 }
 
 void Client::print(PrintLevel level, std::string_view text) {
-  if (static_cast<int>(level) >= print_level) send_unless_behind(print_message(level, text));
+  if (static_cast<int>(level) >= print_level && channel.backlog() <= kFarBehind)
+    send(print_message(level, text));
 }
 
 void Client::send_with_frame(ByteView message) {

@@ -79,6 +79,7 @@ void Director::follow_shutdown() {
   match_.plan = current_->plan;
   services_.cvars.apply_latched();
   services_.cvars.set_game_running(false);
+  services_.cvars.policy().set_grants(match_.plan.mod->grants.console);
   configure_();
   roster_.resize(settle_rules(services_));
   if (const Status moved = listen(services_); !moved)

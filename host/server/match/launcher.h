@@ -3,6 +3,8 @@
 #include <random>
 
 #include "host/core/files/search_path.h"
+#include "host/server/settings.h"
+#include "host/server/trust/private_files.h"
 #include "host/supervisor/supervisor.h"
 
 namespace bulkhead {
@@ -13,8 +15,12 @@ struct Mod {
   std::string game;  // The value of the cvar that chose it.
   FoundFile file;
   Bytes library;
+  Grants grants;
+  Terms terms;
+  std::shared_ptr<PrivateFiles> private_files;
 
-  static Result<std::shared_ptr<const Mod>> read(std::shared_ptr<const SearchPath> files, std::string game);
+  static Result<std::shared_ptr<const Mod>> read(std::shared_ptr<const SearchPath> files,
+                                                 const Settings& settings);
 
   bool same_build(const Mod& other) const { return file.path == other.file.path && library == other.library; }
 

@@ -1,5 +1,8 @@
 #include "host/server/match/loader.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -52,6 +55,7 @@ Status Loader::boot() {
   cvars.force(settings.fs_gamedir, mod.full_gamedir());
   cvars.force(settings.game_features, "0");
   cvars.set_game_running(true);
+  cvars.policy().set_grants(mod.grants.console);
   cvars.mark_all_changed();
 
   match_.game = std::move(*game);
@@ -91,6 +95,7 @@ Status Loader::step_completed() {
                     wanted);
       }
       match_.features = {settings.game_features.integer()};
+      announce_layers();
       spawn();
       break;
     case Stage::kSpawning:
@@ -108,6 +113,11 @@ Status Loader::step_completed() {
       break;
   }
   return kOk;
+}
+
+void Loader::announce_layers() {
+  const std::vector<std::string> layers = match_.game->confinement().layers;
+  if (std::exchange(layers_, layers) != layers) services_.log.line("Sandbox: {}", fmt::join(layers, ", "));
 }
 
 void Loader::spawn() {

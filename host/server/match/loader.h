@@ -38,6 +38,7 @@ class Loader {
 
  private:
   void enter(Stage stage);
+  void announce_layers();
   void spawn();
   void restore(input::ReadLevel saved);
   void begin_play();
@@ -50,6 +51,7 @@ class Loader {
   Stage stage_ = Stage::kIdle;
 
   bool new_unit_ = false;
+  std::vector<std::string> layers_;                  // As last announced.
   std::map<std::string, input::ReadLevel> visited_;  // The levels of this unit, by their names in lower case.
 };
 

@@ -44,7 +44,7 @@ Result<Order> Orders::read_order(Order::Kind kind, std::string_view text) const 
 
   Order order{kind, {nullptr, *map, request->spawn_point}, *request, "", nullptr};
   if (kind == Order::Kind::kNewLevel) return order;
-  const auto mod = Mod::read(files, settings.game.latched.value_or(settings.game.value));
+  const auto mod = Mod::read(files, settings);
   if (!mod) return mod.error();
   order.plan.mod = *mod;
   return order;

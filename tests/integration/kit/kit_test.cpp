@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "tests/harness/test_server.h"
@@ -11,17 +13,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void run_check(const std::string& name) {
+void run_check(const std::string& name, const fs::path& server = BULKHEAD_SERVER) {
   const std::optional<fs::path> script = material("kit/" + name);
   if (!script) GTEST_SKIP() << "the kit is not at hand";
   setenv("KIT_SLACK", "4", 1);
   setenv("KIT_SCRIPT", script->c_str(), 1);
-  setenv("KIT_SERVER", BULKHEAD_SERVER, 1);
+  setenv("KIT_SERVER", server.c_str(), 1);
   EXPECT_EQ(std::system(R"(python3 -B "$KIT_SCRIPT" --server "$KIT_SERVER")"), 0);
 }
 
 TEST(Kit, Conformance) { run_check("check_conformance.py"); }
 TEST(Kit, Play) { run_check("check_play.py"); }
+
+// Under root, the kit runs the server as an ordinary user if that user can reach it.
+TEST(Kit, Sandbox) {
+  for (const bool reachable : {false, true}) {
+    if (reachable && geteuid() != 0) continue;
+    const Scratch programs;
+    const fs::path server = BULKHEAD_SERVER;
+    for (const fs::path& program : {server, server.parent_path() / "bulkhead-gameproc"}) {
+      fs::copy(program, programs.path());
+    }
+    if (reachable) fs::permissions(programs.path(), fs::perms::others_exec, fs::perm_options::add);
+    for (const int layers : {1, 0}) {
+      SCOPED_TRACE(fmt::format("ordinary user: {}, layers: {}", reachable, layers));
+      const fs::path script = programs.put(
+          "start", fmt::format("#!/bin/sh\nexec \"${{0%/*}}/bulkhead-server\" +set sv_game_layers {} \"$@\"\n", layers));
+      fs::permissions(script, fs::perms::owner_all | fs::perms::others_read | fs::perms::others_exec);
+      run_check("check_sandbox.py", script);
+    }
+  }
+}
 
 TEST(Material, EveryMapIsServed) {
   const std::optional<fs::path> data = material("data");

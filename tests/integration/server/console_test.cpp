@@ -164,23 +164,6 @@ TEST_F(ConsoleTest, EveryCommandAndCvarHasHelp) {
   }
 }
 
-TEST_F(ConsoleTest, AModCannotReachBeyondItsRights) {
-  put("base/puppet/bad.cfg", "quit\nset sv_game_timeout 99");
-  server.play({"+set rcon_password secret", "+alias bye quit"});
-  server.run("sv write puppet/own.cfg killserver; sv force sv_game_timeout 5; sv force rcon_password mine");
-  for (const std::string command : {"quit", "bye", "exec bad.cfg", "echo [$rcon_password]", "rcon_password",
-                                    "cvarlist", "alias trap quit", "set game other", "echo done"}) {
-    server.run("sv command \"" + command + "\"");
-  }
-  server.wait_for("done");
-  EXPECT_THAT(server.run("trap; sv cvar rcon_password; sv cvar sv_game_timeout"),
-              AllOf(HasSubstr("a mod may not run quit"), HasSubstr("cvar rcon_password: []"),
-                    HasSubstr("cvar sv_game_timeout: [20000]")));
-  EXPECT_EQ(server.count("a mod may not run quit"), 4);
-  EXPECT_THAT(server.output(), AllOf(Not(HasSubstr("secret")), HasSubstr("a mod may not change game")));
-  EXPECT_EQ(server.query("rcon secret echo in"), "print\nin\n");
-}
-
 TEST_F(ConsoleTest, AModsCommandsAreSpreadOverFrames) {
   server.play();
   const TestClient& ann = server.join("ann");
@@ -210,12 +193,6 @@ TEST_F(ConsoleTest, LettersBeyondAsciiNeedQuotes) {
   server.start({});
   EXPECT_THAT(server.run("/hostname \"M\u00fcller\"; hostname"), HasSubstr("is \"M\u00fcller\""));
   EXPECT_THAT(server.run("hostname M\u00fcller"), HasSubstr("need quotes"));
-}
-
-TEST_F(ConsoleTest, AConfigInModdataRunsWithTheModsRights) {
-  put("home/puppet/moddata/own.cfg", "echo ran; quit");
-  server.play();
-  EXPECT_THAT(server.run("exec own.cfg"), AllOf(HasSubstr("ran"), HasSubstr("a mod may not run quit")));
 }
 
 TEST_F(ConsoleTest, ControlCharactersFromAPlayerNeverReachTheTerminal) {

@@ -46,11 +46,10 @@ class ConsoleTest : public ::testing::Test {
   ConsoleTest() {
     console.cvars().declare({.name = "secret", .help = "Hidden.", .mod = ModAccess::kNone});
     run("set secret xyzzy");
-    console.declare(
-        {.name = "quit", .help = "Ends.", .needs = Rights::kAdmin, .run = [](auto& call) -> Status {
-           call.print("bye\n");
-           return kOk;
-         }});
+    console.declare({.name = "quit", .help = "Ends.", .for_mods = false, .run = [](auto& call) -> Status {
+                       call.print("bye\n");
+                       return kOk;
+                     }});
     console.declare({.name = "slow", .help = "Answers later.", .run = [this](auto& call) -> Status {
                        hold = call.buffer.hold();
                        return kOk;
@@ -62,7 +61,7 @@ class ConsoleTest : public ::testing::Test {
     console.run(buffer);
     return std::exchange(output, {});
   }
-  std::string run(std::string text, Rights rights = Rights::kAdmin) {
+  std::string run(std::string text, Rights rights = Rights::kLocal) {
     EXPECT_TRUE(buffer.append({std::move(text), rights}));
     return resume();
   }
@@ -94,7 +93,7 @@ TEST_F(ConsoleTest, MacrosExpandOnceAndOutsideQuotes) {
   run(R"(set a 1; set b "$a; quit")");
   EXPECT_EQ(run(R"(echo $a ${a}0 "$a" $$a $none $)"), "1 10 $a $a $\n");
   EXPECT_EQ(run("echo $b"), "$a; quit\n");
-  ASSERT_TRUE(console.cvars().set(Rights::kAdmin, "lines", "x\ny"));
+  ASSERT_TRUE(console.cvars().set(Rights::kLocal, "lines", "x\ny"));
   EXPECT_EQ(run("echo $lines z"), "x y z\n");
 }
 
@@ -105,7 +104,7 @@ TEST_F(ConsoleTest, AnOverlongExpansionIsRefused) {
 
 TEST_F(ConsoleTest, AConfigFromAnyEditorWorksAndItsErrorsNameTheLine) {
   const auto text = decode_text_file(as_bytes("\xef\xbb\xbfset a 1\r\n/*\r\n*/ echo; set\r\nset b 2"));
-  ASSERT_TRUE(buffer.insert({without_block_comments(*text), Rights::kAdmin, "server.cfg"}));
+  ASSERT_TRUE(buffer.insert({without_block_comments(*text), Rights::kLocal, "server.cfg"}));
   EXPECT_EQ(run("echo ${a}${b}"), "\nserver.cfg:3: usage: set NAME VALUE [u|s]\n12\n");
 }
 
@@ -113,7 +112,7 @@ TEST_F(ConsoleTest, PiecesJoinOnlyEachOther) {
   ASSERT_TRUE(buffer.append({"echo a", Rights::kMod}));
   for (const char* piece : {"echo ", "b", "c\n", "echo d"})
     ASSERT_TRUE(buffer.append_text(piece, Rights::kMod));
-  ASSERT_TRUE(buffer.append_text("quit", Rights::kAdmin));
+  ASSERT_TRUE(buffer.append_text("quit", Rights::kLocal));
   EXPECT_EQ(resume(), "a\nbc\nd\nbye\n");
 }
 

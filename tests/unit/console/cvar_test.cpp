@@ -44,7 +44,7 @@ TEST(Cvar, OnlyForceChangesAProtectedOneOrDropsALatchedValue) {
 class CvarTableTest : public ::testing::Test {
  protected:
   Status set(std::string_view name, std::string_view value, int flags = 0) {
-    return table.set(Rights::kAdmin, name, value, flags);
+    return table.set(Rights::kLocal, name, value, flags);
   }
 
   CvarTable table;

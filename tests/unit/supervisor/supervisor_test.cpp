@@ -83,6 +83,7 @@ struct FakeProcess : GameProcess {
   explicit FakeProcess(const SharedRegion& shared) : shared(shared) {}
 
   void send(std::span<const Cvar>, std::span<const Input> inputs) override { steps.push_back(inputs.size()); }
+  Confinement confinement() const override { return {}; }
   void kill() override { killed = true; }
   const SharedRegion& region() const override { return shared; }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <map>
+#include <string_view>
+
+namespace bulkhead {
+
+// Whether a config's text gives rcon_password a value, outside a // comment.
+bool sets_secret(std::string_view text);
+
+// Says which installed files a mod must not read: logs, and configs that set a secret. A config is known by
+// what it holds, not by its name or by having been run, so that a backup or another server's config is
+// covered too.
+class PrivateFiles {
+ public:
+  explicit PrivateFiles(bool secrets_granted) : secrets_granted_(secrets_granted) {}
+
+  bool contains(const std::filesystem::path& file);
+
+ private:
+  struct Verdict {
+    std::int64_t changed_ns;
+    off_t size;
+    bool sets_secret;
+  };
+
+  bool secrets_granted_;
+  std::map<std::pair<dev_t, ino_t>, Verdict> verdicts_;
+};
+
+}  // namespace bulkhead
