@@ -174,15 +174,19 @@ TEST_F(ConsoleTest, AHoldStopsTheBufferAndCarriesALateAnswer) {
 
 TEST_F(ConsoleTest, AModGainsNoRightsThroughAnAlias) {
   run("alias theirs quit", Rights::kMod);
-  EXPECT_EQ(run("alias ours quit; ours; theirs"), "bye\na mod may not run quit\n");
-  EXPECT_EQ(run("ours", Rights::kMod), "a mod may not run quit\n");
+  EXPECT_EQ(run("alias ours quit; ours; theirs"),
+            "bye\nthe mod may not run quit; to allow it, add command:quit to sv_game_allow\n");
+  EXPECT_EQ(run("ours", Rights::kMod), "") << "a denial is said once";
+  console.cvars().policy().set_grants({{}, {"quit"}});
+  EXPECT_EQ(run("ours", Rights::kMod), "bye\n");
 }
 
 TEST_F(ConsoleTest, AModsTextKeepsItsRightsInACvar) {
   run("set typed quit; set leak echo", Rights::kMod);
   ASSERT_TRUE(console.cvars().adopt({"made", "quit", std::nullopt, 0}));
   for (const char* text : {"$typed", "$made", "set copy $made; $copy", "alias a $made; a"}) {
-    EXPECT_EQ(run(text), "a mod may not run quit\n") << text;
+    console.cvars().policy() = {};
+    EXPECT_TRUE(run(text).starts_with("the mod may not run quit")) << text;
   }
   EXPECT_EQ(run("$leak $secret"), "\n");
   EXPECT_EQ(run("set made quit; $made"), "bye\n");

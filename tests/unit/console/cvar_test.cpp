@@ -80,7 +80,8 @@ TEST_F(CvarTableTest, ARefusalSaysWhyAndChangesNothing) {
   EXPECT_FALSE(set("slots", "a\\b", kCvarServerinfo));
   EXPECT_FALSE(set("new", std::string(kMaxCvarValue + 1, 'x')));
   EXPECT_FALSE(set(std::string(kMaxCvarName + 1, 'x'), "1"));
-  EXPECT_EQ(table.set(Rights::kMod, "slots", "1").error().message, "a mod may not change slots");
+  EXPECT_EQ(table.set(Rights::kMod, "slots", "1").error().message,
+            "the mod may not change slots; to allow it, add cvar:slots to sv_game_allow");
   EXPECT_EQ(slots, cvar("slots", "8", kCvarLatch));
   EXPECT_EQ(shown(table.share_changes()), List());
 }
@@ -135,7 +136,7 @@ TEST_F(CvarTableTest, ARefusedChangeIsUndoneInTheModsCopy) {
 
 TEST_F(CvarTableTest, AModMayPublishButNotLockTheEnginesCvars) {
   EXPECT_TRUE(table.adopt(cvar("speed", "1", kCvarFlags)));
-  EXPECT_TRUE(table.adopt(cvar("secret", "", kCvarFlags)));
+  EXPECT_FALSE(table.adopt(cvar("secret", "", kCvarFlags)));
   EXPECT_EQ(speed.flags, kCvarServerinfo);
   EXPECT_EQ(secret, cvar("secret", "x"));
 }
