@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <kj/io.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -24,7 +26,7 @@ constexpr int kAllowed[] = {
     SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_lseek,
     SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64, SYS_flock, SYS_close, SYS_close_range,
     SYS_dup, SYS_dup2, SYS_dup3, SYS_poll, SYS_ppoll, SYS_select, SYS_pselect6,
-    SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockopt,
+    SYS_recvmsg, SYS_recvfrom, SYS_shutdown, SYS_getsockopt, SYS_getsockname, SYS_getpeername,
     // Descriptors that lead back to itself
     SYS_pipe, SYS_pipe2, SYS_eventfd2,
     // Memory
@@ -43,6 +45,21 @@ constexpr int kAllowed[] = {
     SYS_sched_getaffinity,
 };
 // clang-format on
+
+constexpr int kOnlyForSettingUp[] = {SYS_sendmsg, SYS_seccomp};
+
+// The host hears of mappings from this size on, so that it can tell the admin when one is over the limit.
+constexpr std::uint64_t kLargeMapping = 4 << 20;
+
+struct SocketOption {
+  int level;
+  int name;
+};
+
+constexpr SocketOption kSocketOptions[] = {{SOL_SOCKET, SO_KEEPALIVE},
+                                           {SOL_SOCKET, SO_RCVTIMEO},
+                                           {SOL_SOCKET, SO_SNDTIMEO},
+                                           {IPPROTO_TCP, TCP_NODELAY}};
 
 // F_SETOWN and F_SETSIG would signal other processes, F_SETLEASE stall them, and F_SETPIPE_SZ take memory.
 constexpr int kFcntlCommands[] = {F_DUPFD,     F_DUPFD_CLOEXEC, F_GETFD,    F_SETFD,  F_GETFL,
@@ -80,8 +97,8 @@ scmp_arg_cmp masked(unsigned argument, std::uint64_t mask, std::uint64_t value) 
 // Keeps the first failure, so that the rules read as a list.
 class Filter {
  public:
-  Filter() : context_(seccomp_init(SCMP_ACT_NOTIFY), seccomp_release) {
-    check(seccomp_attr_set(context_.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY));
+  explicit Filter(std::uint32_t otherwise) : context_(seccomp_init(otherwise), seccomp_release) {
+    check(seccomp_attr_set(context_.get(), SCMP_FLTATR_ACT_BADARCH, otherwise));
   }
 
   void allow(int call, std::initializer_list<scmp_arg_cmp> all_of = {}) { add(SCMP_ACT_ALLOW, call, all_of); }
@@ -117,16 +134,22 @@ class Filter {
 }  // namespace
 
 Result<std::vector<sock_filter>> compile_policy() {
-  Filter filter;
+  Filter filter(SCMP_ACT_NOTIFY);
+  for (const int call : kOnlyForSettingUp) filter.allow(call);
   for (const int call : kAllowed) filter.allow(call);
   for (const int command : kFcntlCommands) filter.allow(SYS_fcntl, {equal(1, command)});
   for (const int advice : kMemoryAdvice) filter.allow(SYS_madvise, {equal(2, advice)});
   for (const Refusal& refusal : kQuietRefusals) filter.refuse(refusal.call, refusal.error);
 
   // Shared anonymous memory stays allocated when parts of it are unmapped, where no limit counts it.
-  filter.allow(SYS_mmap, {masked(3, MAP_SHARED, 0)});
-  filter.allow(SYS_mmap, {masked(3, MAP_ANONYMOUS, 0)});
-  // One end of a datagram pair could send to any named socket.
+  const scmp_arg_cmp small{1, SCMP_CMP_LT, kLargeMapping, 0};
+  filter.allow(SYS_mmap, {small, masked(3, MAP_SHARED, 0)});
+  filter.allow(SYS_mmap, {small, masked(3, MAP_ANONYMOUS, 0)});
+  // Without an address, it reaches only the socket's peer.
+  filter.allow(SYS_sendto, {equal(4, 0)});
+  for (const SocketOption& option : kSocketOptions) {
+    filter.allow(SYS_setsockopt, {equal(1, option.level), equal(2, option.name)});
+  }
   constexpr std::uint64_t kSocketType = ~std::uint64_t{SOCK_CLOEXEC | SOCK_NONBLOCK};
   filter.allow(SYS_socketpair, {equal(0, AF_UNIX), masked(1, kSocketType, SOCK_STREAM)});
   // Reading its own limits.
@@ -134,6 +157,12 @@ Result<std::vector<sock_filter>> compile_policy() {
   filter.allow(SYS_ioctl, {equal(1, FIONREAD)});
   filter.allow(SYS_ioctl, {equal(1, FIONBIO)});
   filter.refuse(SYS_ioctl, ENOTTY, {equal(1, TCGETS)});  // isatty
+  return filter.compile();
+}
+
+Result<std::vector<sock_filter>> compile_latch() {
+  Filter filter(SCMP_ACT_ALLOW);
+  for (const int call : kOnlyForSettingUp) filter.refuse(call, EPERM);
   return filter.compile();
 }
 

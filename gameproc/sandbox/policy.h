@@ -15,4 +15,8 @@ namespace bulkhead {
 
 Result<std::vector<sock_filter>> compile_policy();
 
+// A second filter, which takes back the two calls that setting up needs. With sendmsg, a process could name
+// an address where no filter sees it, and park descriptors in a socket where no limit counts them.
+Result<std::vector<sock_filter>> compile_latch();
+
 }  // namespace bulkhead

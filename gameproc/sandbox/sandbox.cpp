@@ -4,6 +4,7 @@
 #include <kj/io.h>
 #include <linux/capability.h>
 #include <linux/seccomp.h>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -15,7 +16,9 @@
 #include <cstring>
 #include <string_view>
 #include <utility>
+#include <vector>
 
+#include "gameproc/sandbox/layers.h"
 #include "gameproc/sandbox/policy.h"
 #include "ipc/launch/descriptors.h"
 
@@ -32,11 +35,9 @@ namespace {
 
 Error system_error(std::string_view doing) { return fail("cannot {}: {}", doing, std::strerror(errno)); }
 
-Status check_started_by_host() {
-  int type = 0;
-  socklen_t size = sizeof type;
-  if (getsockopt(kLaunchDescriptor, SOL_SOCKET, SO_TYPE, &type, &size) == 0 && type == SOCK_SEQPACKET)
-    return kOk;
+Result<LayerSet> receive_greeting() {
+  LayerSet wanted;
+  if (recv(kLaunchDescriptor, &wanted, sizeof wanted, MSG_DONTWAIT) == sizeof wanted) return wanted;
   return fail("this program runs a mod for bulkhead-server, which starts it; run that instead");
 }
 
@@ -64,18 +65,31 @@ void survive_disk_quota() {
   sigaction(SIGXFSZ, &action, nullptr);
 }
 
+// Returns those in force, perhaps in another process.
+Result<LayerSet> enter_layers(LayerSet wanted) {
+  LayerSet active;
+  enter_namespaces(wanted, active);
+  if (Status dropped = drop_privileges(); !dropped) return dropped.error();
+  enter_landlock(wanted, active);
+  if (!active.has(Layer::kPid)) return active;
+  if (Status moved = move_into_pid_namespace(); !moved) return moved.error();
+  return active;
+}
+
+long set_filter(std::vector<sock_filter>& code, unsigned long flags) {
+  const sock_fprog program{static_cast<unsigned short>(code.size()), code.data()};
+  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+}
+
 // Returns the listener, on which the calls that the policy leaves to the host arrive.
 Result<kj::AutoCloseFd> install_filter() {
   auto code = compile_policy();
   if (!code) return code.error();
-  const sock_fprog program{static_cast<unsigned short>(code->size()), code->data()};
-  const auto install = [&](unsigned long flags) {
-    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER | flags, &program);
-  };
   // From Linux 5.19 on, a signal need not interrupt, and so repeat, a call that the host has begun to
   // perform.
-  long listener = install(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
-  if (listener < 0 && errno == EINVAL) listener = install(0);
+  long listener =
+      set_filter(*code, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+  if (listener < 0 && errno == EINVAL) listener = set_filter(*code, SECCOMP_FILTER_FLAG_NEW_LISTENER);
   if (listener >= 0) return kj::AutoCloseFd(static_cast<int>(listener));
   if (errno == EBUSY) {
     return fail(
@@ -87,9 +101,8 @@ Result<kj::AutoCloseFd> install_filter() {
 }
 
 // The listener must not stay here: whoever holds it decides what is allowed.
-Status give_to_host(kj::AutoCloseFd listener) {
-  char byte = 0;
-  iovec payload{&byte, 1};
+Status give_to_host(kj::AutoCloseFd listener, LayerSet active) {
+  iovec payload{&active, sizeof active};
   alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))]{};
   msghdr message{};
   message.msg_iov = &payload;
@@ -102,7 +115,7 @@ Status give_to_host(kj::AutoCloseFd listener) {
   header->cmsg_len = CMSG_LEN(sizeof(int));
   const int fd = listener.get();
   std::memcpy(CMSG_DATA(header), &fd, sizeof fd);
-  const bool sent = sendmsg(kLaunchDescriptor, &message, MSG_NOSIGNAL) == 1;
+  const bool sent = sendmsg(kLaunchDescriptor, &message, MSG_NOSIGNAL) > 0;
   const int error = errno;
   listener = nullptr;
   if (!sent) return fail("cannot reach the host: {}", std::strerror(error));
@@ -122,12 +135,19 @@ Status replace_stdin() {
 }  // namespace
 
 Status enter_sandbox() {
-  if (Status started = check_started_by_host(); !started) return started;
-  if (Status dropped = drop_privileges(); !dropped) return dropped;
+  const Result<LayerSet> wanted = receive_greeting();
+  if (!wanted) return wanted.error();
+  // Otherwise each thread's heap reserves 64 MiB of the memory limit.
+  mallopt(M_ARENA_MAX, 1);
+  const Result<LayerSet> active = enter_layers(*wanted);
+  if (!active) return active.error();
   survive_disk_quota();
+  auto latch = compile_latch();
+  if (!latch) return latch.error();
   auto listener = install_filter();
   if (!listener) return listener.error();
-  if (Status given = give_to_host(std::move(*listener)); !given) return given;
+  if (Status given = give_to_host(std::move(*listener), *active); !given) return given;
+  if (set_filter(*latch, 0) != 0) return system_error("set the second seccomp filter");
   return replace_stdin();
 }
 

@@ -3,8 +3,7 @@
 
 namespace bulkhead {
 
-// A socket, in the place of stdin. The process sends one byte on it, with its seccomp listener attached, and
-// then puts /dev/null there.
+// A socket for the greetings, in the place of stdin. The process then puts /dev/null there.
 inline constexpr int kLaunchDescriptor = 0;
 
 // Where the descriptors that the host chose to pass begin.

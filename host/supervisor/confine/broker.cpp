@@ -1,15 +1,18 @@
 #include "host/supervisor/confine/broker.h"
 
+#include <fmt/core.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
-#include <fstream>
 #include <string>
 #include <utility>
 
-#include "shared/base/text.h"
+#include "host/supervisor/confine/process_facts.h"
+#include "host/supervisor/confine/warden.h"
 
 namespace bulkhead {
 namespace {
@@ -21,31 +24,30 @@ bool makes_thread(std::uint64_t flags) {
   return (flags & ~kOptional) == kRequired;
 }
 
-// The caller's own process id, or 0 if the caller has gone.
-int process_of(const Call& call) {
-  std::ifstream status(call.proc("status"));
-  for (std::string line; std::getline(status, line);) {
-    constexpr std::string_view kLabel = "Tgid:";
-    if (line.starts_with(kLabel)) return parse_number<int>(trim(line.substr(kLabel.size()))).value_or(0);
-  }
-  return 0;
-}
-
 bool signals_itself(const Call& call) {
-  return call.int_argument(0) > 0 && call.int_argument(0) == process_of(call);
+  return call.int_argument(0) > 0 && call.int_argument(0) == status_number(call.thread(), "NStgid");
 }
 
 }  // namespace
 
-Broker::Broker(FileCalls files, Denials& denials) : files_(std::move(files)), denials_(denials) {}
+Broker::Broker(FileCalls files, NetworkCalls& network, const Limits& limits, Denials& denials)
+    : files_(std::move(files)), network_(network), limits_(limits), denials_(denials) {}
 
 void Broker::answer(Call& call) {
   if (!call.is_native())
     return deny(call, ENOSYS, "make 32-bit system calls", "only those of x86-64 are allowed");
-  if (files_.answer(call)) return;
+  if (!network_.answer(call) && !files_.answer(call)) answer_other(call);
+  if (call.ran_out_of_descriptors()) {
+    denials_.note(
+        "open another file or socket",
+        fmt::format("it has {} open; raise sv_game_descriptors to allow more", limits_.descriptors));
+  }
+}
+
+void Broker::answer_other(Call& call) {
   switch (call.number()) {
     case SYS_clone:
-      if (makes_thread(call.argument(0))) return call.proceed();
+      if (makes_thread(call.argument(0))) return start_thread(call);
       [[fallthrough]];
     case SYS_fork:
     case SYS_vfork:
@@ -56,11 +58,36 @@ void Broker::answer(Call& call) {
     case SYS_tgkill:
       if (signals_itself(call)) return call.proceed();
       return deny(call, EPERM, "send a signal", "it can signal only itself");
-    case SYS_socket:
-      return deny(call, EACCES, "open a socket", "it has no network");
+    case SYS_mmap:
+      return map_memory(call);
+    case SYS_setsockopt:  // The resolver gives up unless its options seem to be taken.
+      return call.finish(0);
     default:
       return deny(call, EPERM, "call " + call.name(), "the sandbox does not allow it");
   }
+}
+
+// Threads that ask at the same moment are not counted against each other, so the limit can be passed, but
+// never doubled.
+void Broker::start_thread(Call& call) {
+  const std::int64_t threads = status_number(call.thread(), "Threads");
+  if (threads > 0 && threads < limits_.threads) return call.proceed();
+  deny(call, EAGAIN, "start another thread",
+       fmt::format("it has {}; raise sv_game_threads to allow more", limits_.threads));
+}
+
+// The kernel enforces the limit, but tells nobody. Large requests come here so that the log can.
+void Broker::map_memory(Call& call) {
+  const std::uint64_t flags = call.argument(3);
+  if ((flags & MAP_SHARED) != 0 && (flags & MAP_ANONYMOUS) != 0) {
+    return deny(call, EPERM, "map shared memory", "no limit would count it");
+  }
+  const std::uint64_t room = limits_.memory - std::min(limits_.memory, address_space(call.thread()));
+  if (kLimitsAddressSpace && (flags & MAP_FIXED) == 0 && call.argument(1) > room) {
+    return deny(call, ENOMEM, "take more memory",
+                fmt::format("it may have {} MiB; raise sv_game_memory to allow more", limits_.memory >> 20));
+  }
+  call.proceed();
 }
 
 void Broker::deny(Call& call, int error, std::string_view action, std::string_view reason) {

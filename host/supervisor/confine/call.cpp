@@ -75,6 +75,13 @@ int Call::read_path(std::uint64_t address, std::string& path) {
   return got == PATH_MAX ? ENAMETOOLONG : EFAULT;
 }
 
+int Call::read(std::uint64_t address, std::span<std::uint8_t> bytes) {
+  if (const int error = open_memory()) return error;
+  return pread(memory_, bytes.data(), bytes.size(), static_cast<off_t>(address)) == std::ssize(bytes)
+             ? 0
+             : EFAULT;
+}
+
 int Call::write(std::uint64_t address, ByteView bytes) {
   if (const int error = open_memory()) return error;
   return pwrite(memory_, bytes.data(), bytes.size(), static_cast<off_t>(address)) == std::ssize(bytes)
@@ -100,6 +107,7 @@ void Call::finish(int error, std::int64_t value) { send({request_.id, error == 0
 
 void Call::finish(const Opened& file, bool close_on_exec) {
   const int error = file ? add_descriptor(file.fd, 0, SECCOMP_ADDFD_FLAG_SEND, close_on_exec) : file.error;
+  ran_out_of_descriptors_ = file && error == EMFILE;
   if (error != 0) finish(error);
 }
 

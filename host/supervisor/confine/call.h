@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,7 @@ class Call {
   std::uint64_t argument(int index) const { return request_.data.args[index]; }
   int int_argument(int index) const { return static_cast<int>(argument(index)); }
 
+  pid_t thread() const { return static_cast<pid_t>(request_.pid); }
   // An entry of the calling thread's folder in /proc.
   std::filesystem::path proc(std::string_view entry) const;
   // The link in /proc to one of the caller's descriptors.
@@ -38,6 +40,7 @@ class Call {
 
   // These return 0 or an errno value.
   int read_path(std::uint64_t address, std::string& path);
+  int read(std::uint64_t address, std::span<std::uint8_t> bytes);
   int write(std::uint64_t address, ByteView bytes);
   int replace_descriptor(int theirs, int ours, bool close_on_exec);
 
@@ -45,6 +48,9 @@ class Call {
   void finish(int error, std::int64_t value = 0);
   void finish(const Opened& file, bool close_on_exec);
   void proceed();
+
+  // Whether the answer was a descriptor for which the caller had no room.
+  bool ran_out_of_descriptors() const { return ran_out_of_descriptors_; }
 
  private:
   Call(int listener, const seccomp_notif& request) : listener_(listener), request_(request) {}
@@ -56,6 +62,7 @@ class Call {
   int listener_;
   seccomp_notif request_;
   kj::AutoCloseFd memory_;
+  bool ran_out_of_descriptors_ = false;
 };
 
 }  // namespace bulkhead

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bulkhead {
@@ -77,11 +78,15 @@ class Launcher {
   int error_ = 0;
 };
 
-ProcessEnd end_from(int wait_status) {
-  if (WIFEXITED(wait_status)) {
-    return {fmt::format("exited with status {}", WEXITSTATUS(wait_status)), 0, WEXITSTATUS(wait_status)};
-  }
-  const int signal = WTERMSIG(wait_status);
+// `which` is as for waitpid.
+void reap_all(pid_t which) {
+  while (waitpid(which, nullptr, 0) >= 0 || errno == EINTR) continue;
+}
+
+ProcessEnd end_from(const siginfo_t& end) {
+  if (end.si_code == CLD_EXITED)
+    return {fmt::format("exited with status {}", end.si_status), 0, end.si_status};
+  const int signal = end.si_status;
   const char* name = sigabbrev_np(signal);
   return {name != nullptr ? fmt::format("was killed by SIG{}", name)
                           : fmt::format("was killed by signal {}", signal),
@@ -98,12 +103,24 @@ Result<std::unique_ptr<Child>> Child::spawn(const std::filesystem::path& program
   const auto pid = launcher.launch(program);
   if (!pid) return pid.error();
   std::unique_ptr<Child> child(new Child(*pid));
-  child->pidfd_ = kj::AutoCloseFd(static_cast<int>(syscall(SYS_pidfd_open, *pid, 0)));
-  if (child->pidfd_.get() < 0 || !child->tie_to_host()) {
+  if (!child->open_pidfd() || !child->tie_to_host()) {
     return fail("cannot watch over {}: {}; the sandbox needs Linux 5.14 or later", program.string(),
                 std::strerror(errno));
   }
   return child;
+}
+
+bool Child::open_pidfd() {
+  const int fd = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
+  if (fd >= 0) pidfd_ = kj::AutoCloseFd(fd);
+  return fd >= 0;
+}
+
+bool Child::follow(pid_t successor) {
+  if (successor == pid_) return true;
+  ::kill(pid_, SIGKILL);
+  reap_all(std::exchange(pid_, successor));
+  return open_pidfd();
 }
 
 // The host alone holds both ends of a pipe. Whichever closes first, the other raises its I/O signal, and that
@@ -115,29 +132,32 @@ bool Child::tie_to_host() {
   lifeline_[0] = kj::AutoCloseFd(ends[0]);
   lifeline_[1] = kj::AutoCloseFd(ends[1]);
   const auto arm = [&](int end) {
-    return fcntl(end, F_SETOWN, -pid_) == 0 && fcntl(end, F_SETSIG, SIGKILL) == 0 &&
+    return fcntl(end, F_SETOWN, -group_) == 0 && fcntl(end, F_SETSIG, SIGKILL) == 0 &&
            fcntl(end, F_SETFL, O_ASYNC) == 0;
   };
   return arm(ends[0]) && arm(ends[1]);
 }
 
-Child::~Child() {
-  kill();
-  while (!reaped_) reaped_ = waitpid(pid_, nullptr, 0) >= 0 || errno != EINTR;
+Child::~Child() { end_group(); }
+
+// Until the child is reaped, its group's id cannot pass to another.
+void Child::kill() {
+  if (!reaped_) ::kill(-group_, SIGKILL);
 }
 
-// Until it is reaped, its id cannot pass to another process.
-void Child::kill() {
-  if (!reaped_) ::kill(pid_, SIGKILL);
+void Child::end_group() {
+  kill();
+  if (!std::exchange(reaped_, true)) reap_all(-group_);
 }
 
 std::optional<ProcessEnd> Child::reap() {
-  int status = 0;
-  const pid_t ended = reaped_ ? 0 : waitpid(pid_, &status, WNOHANG);
-  if (ended == 0) return std::nullopt;
-  reaped_ = true;
+  if (reaped_) return std::nullopt;
+  siginfo_t end{};
+  const bool known = waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT) == 0;
+  if (known && end.si_pid == 0) return std::nullopt;
+  end_group();
   // Whoever started the host may have left SIGCHLD ignored, and then the kernel discards the status.
-  return ended < 0 ? ProcessEnd{"ended", 0, -1} : end_from(status);
+  return known ? end_from(end) : ProcessEnd{"ended", 0, -1};
 }
 
 }  // namespace bulkhead

@@ -27,19 +27,26 @@ class Child {
 
   pid_t pid() const { return pid_; }
 
+  // From now on the child is `successor`: itself, or a sibling that it made to go on in its place. On
+  // failure, errno says why.
+  bool follow(pid_t successor);
+
   // Readable once the child has ended.
   int end_fd() const { return pidfd_; }
 
   void kill();
 
-  // Never waits. Gives the end once.
+  // Never waits for the child to end. Gives the end once, and ends its siblings.
   std::optional<ProcessEnd> reap();
 
  private:
-  explicit Child(pid_t pid) : pid_(pid) {}
+  explicit Child(pid_t pid) : group_(pid), pid_(pid) {}
 
+  bool open_pidfd();
   bool tie_to_host();
+  void end_group();
 
+  pid_t group_;  // Holds the child and its siblings.
   pid_t pid_;
   bool reaped_ = false;
   kj::AutoCloseFd pidfd_;

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
@@ -13,8 +14,8 @@
 
 #include "host/supervisor/confine/broker.h"
 #include "host/supervisor/confine/child.h"
-#include "host/supervisor/confine/idle_meter.h"
-#include "host/supervisor/confine/process_facts.h"
+#include "host/supervisor/confine/greeting.h"
+#include "host/supervisor/confine/warden.h"
 #include "ipc/launch/descriptors.h"
 
 namespace bulkhead {
@@ -34,35 +35,19 @@ int events_now(int fd) {
   return poll(&entry, 1, 0) > 0 ? entry.revents : 0;
 }
 
-kj::AutoCloseFd receive_descriptor(int socket) {
-  char byte = 0;
-  iovec payload{&byte, 1};
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))]{};
-  msghdr message{};
-  message.msg_iov = &payload;
-  message.msg_iovlen = 1;
-  message.msg_control = control;
-  message.msg_controllen = CMSG_LEN(sizeof(int));
-  if (recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) <= 0) return nullptr;
-  const cmsghdr* header = CMSG_FIRSTHDR(&message);
-  if (header == nullptr || header->cmsg_type != SCM_RIGHTS) return nullptr;
-  int fd = -1;
-  std::memcpy(&fd, CMSG_DATA(header), sizeof fd);
-  return kj::AutoCloseFd(fd);
-}
-
 }  // namespace
 
 class ConfinedProcess::Parts {
  public:
   Parts(const Spec& spec, kj::AutoCloseFd library)
       : terms_(spec.terms),
+        warden_(terms_.limits, spec.descriptors),
         library_(std::move(library)),
         quota_(spec.terms.limits, denials_),
         broker_({PathMap(spec.folders, library_name(), spec.library_path, spec.terms.folders),
                  FileView(spec.folders, spec.terms.folders, library_, spec.is_hidden, quota_, denials_),
                  quota_, spec.folders.basedir},
-                denials_) {}
+                network_, terms_.limits, denials_) {}
 
   // A real path, so that a debugger finds the library's symbols too.
   std::string library_name() const { return fmt::format("/proc/{}/fd/{}", getpid(), library_.get()); }
@@ -70,7 +55,7 @@ class ConfinedProcess::Parts {
   int poll_fd() const { return watched_; }
   const std::vector<std::string>& layers() const { return layers_; }
   const Denials& denials() const { return denials_; }
-  void set_in_call(bool in_call) { idle_.set_in_call(in_call, IdleMeter::Clock::now()); }
+  void set_in_call(bool in_call) { warden_.set_in_call(in_call); }
 
   Status launch(const Spec& spec);
   News service();
@@ -80,18 +65,23 @@ class ConfinedProcess::Parts {
   bool watch(int fd);
   void unwatch(int fd);
   void drop(kj::AutoCloseFd& fd);
-  void take_listener();
+  void take_greeting();
+  bool take_charge(Greeting& greeting);
+  void kill_for(std::string reason);
+  void stop_watching();
   void answer_calls();
   std::string read_output();
 
   Terms terms_;
-  IdleMeter idle_{terms_.limits.idle_cpu_percent, IdleMeter::Clock::now()};
+  Warden warden_;
+  std::optional<std::string> killed_for_;
   std::vector<std::string> layers_;
   kj::AutoCloseFd library_;
   Denials denials_;
   DiskQuota quota_;
+  NetworkCalls network_{terms_.network, denials_};
   Broker broker_;
-  kj::AutoCloseFd watched_;  // An epoll set of the next three, and of the child's end.
+  kj::AutoCloseFd watched_;  // An epoll set of all that can give service() work.
   kj::AutoCloseFd launch_socket_;
   kj::AutoCloseFd listener_;
   kj::AutoCloseFd output_;
@@ -103,6 +93,7 @@ Status ConfinedProcess::Parts::launch(const Spec& spec) {
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) return start_error(errno);
   launch_socket_ = kj::AutoCloseFd(ends[0]);
   const kj::AutoCloseFd their_socket(ends[1]);
+  if (!send_greeting(launch_socket_, terms_.extra_layers)) return start_error(errno);
   if (pipe2(ends, O_CLOEXEC) != 0) return start_error(errno);
   output_ = kj::AutoCloseFd(ends[0]);
   const kj::AutoCloseFd their_output(ends[1]);
@@ -113,12 +104,10 @@ Status ConfinedProcess::Parts::launch(const Spec& spec) {
   auto child = Child::spawn(spec.program, descriptors);
   if (!child) return child.error();
   child_ = std::move(*child);
-  quota_.bind(child_->pid());
 
   watched_ = kj::AutoCloseFd(epoll_create1(EPOLL_CLOEXEC));
   const bool ready = watched_.get() >= 0 && fcntl(output_, F_SETFL, O_NONBLOCK) == 0 &&
-                     watch(launch_socket_) && watch(output_) && watch(child_->end_fd()) &&
-                     watch(quota_.timer_fd());
+                     watch(launch_socket_) && watch(output_) && watch(quota_.timer_fd());
   if (!ready) return start_error(errno);
   return kOk;
 }
@@ -135,20 +124,44 @@ void ConfinedProcess::Parts::drop(kj::AutoCloseFd& fd) {
   fd = nullptr;
 }
 
-// Without a listener every call of the child's that needs the host fails, and enter_sandbox() with them.
-void ConfinedProcess::Parts::take_listener() {
+// Until the greeting, or the socket's closing, it is not known which process to wait for.
+void ConfinedProcess::Parts::take_greeting() {
   if (launch_socket_.get() < 0 || events_now(launch_socket_) == 0) return;
-  listener_ = receive_descriptor(launch_socket_);
+  std::optional<Greeting> greeting = receive_greeting(launch_socket_);
   drop(launch_socket_);
-  if (!watch(listener_)) listener_ = nullptr;
-  if (listener_.get() >= 0) layers_ = {"seccomp"};
+  if ((greeting && !take_charge(*greeting)) || !watch(child_->end_fd())) {
+    kill_for(fmt::format("because the host cannot watch over it: {}", std::strerror(errno)));
+    watch(child_->end_fd());
+  }
+}
+
+// The child waits in enter_sandbox() for its first answer, so the limits are in force before the mod loads.
+bool ConfinedProcess::Parts::take_charge(Greeting& greeting) {
+  if (!child_->follow(greeting.sender) || !warden_.take_charge(greeting.sender)) return false;
+  quota_.bind(greeting.sender);
+  listener_ = std::move(greeting.listener);
+  layers_ = std::move(greeting.layers);
+  return watch(listener_) && watch(warden_.poll_fd()) &&
+         std::ranges::all_of(network_.poll_fds(), [&](int fd) { return watch(fd); });
+}
+
+void ConfinedProcess::Parts::kill_for(std::string reason) {
+  if (!killed_for_) killed_for_ = std::move(reason);
+  child_->kill();
+}
+
+void ConfinedProcess::Parts::stop_watching() {
+  for (const int fd : {child_->end_fd(), warden_.poll_fd(), quota_.timer_fd()}) unwatch(fd);
+  for (const int fd : network_.poll_fds()) unwatch(fd);
+  for (kj::AutoCloseFd* fd : {&listener_, &output_}) drop(*fd);
+  quota_.bind(0);
 }
 
 void ConfinedProcess::Parts::answer_calls() {
   const auto deadline = std::chrono::steady_clock::now() + kTimeSlice;
   do {
     const int events = events_now(listener_);
-    if ((events & POLLHUP) != 0) return drop(listener_);
+    if ((events & POLLHUP) != 0) return unwatch(listener_);
     if ((events & POLLIN) == 0) return;
     if (auto call = Call::receive(listener_)) broker_.answer(*call);
   } while (std::chrono::steady_clock::now() < deadline);
@@ -165,27 +178,23 @@ std::string ConfinedProcess::Parts::read_output() {
 
 ConfinedProcess::News ConfinedProcess::Parts::service() {
   News news;
-  take_listener();
-  answer_calls();
+  take_greeting();
+  if (listener_.get() >= 0) {
+    network_.service();
+    answer_calls();
+    if (auto offence = warden_.inspect_if_due()) kill_for(std::move(*offence));
+  }
   quota_.review_if_due();
-  news.end = child_->reap();
+  if (launch_socket_.get() < 0) news.end = child_->reap();
+  if (news.end && killed_for_) news.end->description = "was killed " + *killed_for_;
   news.output = read_output();
   news.notices = denials_.take_news();
-  if (news.end) {
-    unwatch(child_->end_fd());
-    unwatch(quota_.timer_fd());
-    quota_.bind(0);
-    for (kj::AutoCloseFd* fd : {&launch_socket_, &listener_, &output_}) drop(*fd);
-  }
+  if (news.end) stop_watching();
   return news;
 }
 
 Usage ConfinedProcess::Parts::usage() {
-  Usage usage;
-  usage.memory = address_space(child_->pid());
-  usage.threads = static_cast<int>(status_number(child_->pid(), "Threads"));
-  usage.descriptors = open_descriptors(child_->pid());
-  usage.idle_cpu_percent = idle_.percent();
+  Usage usage = warden_.usage();
   const Tally stored = quota_.used();
   usage.disk = stored.bytes;
   usage.files = static_cast<int>(stored.names);

@@ -50,6 +50,7 @@ class ConfinedProcess {
 
   // What the child passes to dlopen to get its sealed copy of the library.
   std::string library_name() const;
+  // It may change as the child enters its sandbox.
   int pid() const;
 
   // Those in force, "seccomp" first. Empty until the child has entered its sandbox.

@@ -8,6 +8,8 @@
 #include <sstream>
 #include <string>
 
+#include "shared/base/text.h"
+
 namespace bulkhead {
 
 std::int64_t status_number(pid_t id, std::string_view label) {
@@ -23,6 +25,19 @@ std::int64_t status_number(pid_t id, std::string_view label) {
 }
 
 std::uint64_t address_space(pid_t id) { return status_number(id, "VmSize") << 10; }
+
+// Once the first thread has ended, only the others tell.
+std::uint64_t private_memory(pid_t process) {
+  std::error_code error;
+  std::filesystem::directory_iterator entry(fmt::format("/proc/{}/task", process), error);
+  for (; !error && entry != end(entry); entry.increment(error)) {
+    const pid_t thread = parse_number<pid_t>(entry->path().filename().native()).value_or(0);
+    const std::int64_t tables = status_number(thread, "VmPTE");
+    if (tables > 0)
+      return (tables + status_number(thread, "RssAnon") + status_number(thread, "VmSwap")) << 10;
+  }
+  return 0;
+}
 
 int open_descriptors(pid_t id) {
   std::error_code error;

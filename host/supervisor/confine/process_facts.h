@@ -16,6 +16,9 @@ std::int64_t status_number(pid_t id, std::string_view label);
 // In bytes: what RLIMIT_AS counts.
 std::uint64_t address_space(pid_t id);
 
+// In bytes: the pages that it has written and shares with no file, swapped out or not, and its page tables.
+std::uint64_t private_memory(pid_t process);
+
 int open_descriptors(pid_t id);
 
 // Of all its threads, past and present.

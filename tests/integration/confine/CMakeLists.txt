@@ -1,4 +1,4 @@
-add_executable(confine_probe probe/main.cpp probe/files.cpp probe/process.cpp)
+add_executable(confine_probe probe/main.cpp probe/files.cpp probe/network.cpp probe/process.cpp)
 target_link_libraries(confine_probe PRIVATE gameproc_sandbox ipc_launch ${CMAKE_DL_LIBS})
 target_compile_options(confine_probe PRIVATE -O0)
 set_target_properties(confine_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -123,7 +123,7 @@ TEST_F(ModDisk, WritesStopOnceTheHostSeesThatTheQuotaIsUsedUp) {
 }
 
 TEST_F(ModDisk, ADeletedFileCountsForAsLongAsItIsHeld) {
-  for (const std::string keep : {"", "map_file", "post"}) {
+  for (const std::string keep : {"", "map_file"}) {
     for (const char* mode : {"r", "w"}) {
       mod.reset();
       fs::remove_all(at("home"));
@@ -138,6 +138,7 @@ TEST_F(ModDisk, ADeletedFileCountsForAsLongAsItIsHeld) {
       EXPECT_EQ(make("next", kMiB), keep.empty() ? "ok" : "EDQUOT") << keep << mode;
     }
   }
+  EXPECT_EQ(ask({"post", "1"}), "EPERM");
 }
 
 TEST_F(ModDisk, CopiesOfInstalledFilesCount) {

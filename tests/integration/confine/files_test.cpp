@@ -18,16 +18,18 @@ using ::testing::IsEmpty;
 using testing::read_file;
 using testing::Session;
 
-class ModFiles : public ::testing::Test {
+class ModFiles : public ::testing::TestWithParam<bool> {
  protected:
   std::string at(const std::string& name) const { return root.path() / name; }
   std::string own(const std::string& name) const { return read_file(at("home/mod/moddata/" + name)); }
 
   testing::Scratch root;
-  Session mod{root.path()};
+  Session mod{root.path(), testing::terms_with_layers(GetParam())};
 };
 
-TEST_F(ModFiles, AreFoundAtEveryPathThatModsUse) {
+INSTANTIATE_TEST_SUITE_P(, ModFiles, ::testing::Bool(), testing::layers_name);
+
+TEST_P(ModFiles, AreFoundAtEveryPathThatModsUse) {
   root.put("base/mod/Cfg/Maps.txt", "maps");
   for (const std::string& path : std::vector<std::string>{
            "mod/Cfg/Maps.txt", "./MOD/cfg/maps.TXT", "cfg/maps.txt", ".\\mod\\cfg\\maps.txt",
@@ -44,14 +46,14 @@ TEST_F(ModFiles, AreFoundAtEveryPathThatModsUse) {
   EXPECT_THAT(mod.notices, IsEmpty());
 }
 
-TEST_F(ModFiles, OwnComeBeforeHomedirsAndThoseBeforeBasedirs) {
+TEST_P(ModFiles, OwnComeBeforeHomedirsAndThoseBeforeBasedirs) {
   for (const char* folder : {"base/mod/", "home/mod/", "home/mod/moddata/"}) {
     root.put(folder + std::string("x"), folder);
     EXPECT_EQ(mod.ask({"read", "mod/x"}), folder);
   }
 }
 
-TEST_F(ModFiles, WritesLandInModData) {
+TEST_P(ModFiles, WritesLandInModData) {
   root.put("base/mod/logs/readme", "");
   EXPECT_EQ(mod.ask({"write", "mod\\LOGS\\Today.log", "w", "one"}), "ok");
   EXPECT_EQ(mod.ask({"write", at("base/mod/logs/today.log"), "a", " two"}), "ok");
@@ -65,7 +67,7 @@ TEST_F(ModFiles, WritesLandInModData) {
   EXPECT_EQ(mod.ask({"tmpfile"}), "scratch");
 }
 
-TEST_F(ModFiles, AnInstalledFileIsCopiedBeforeItChanges) {
+TEST_P(ModFiles, AnInstalledFileIsCopiedBeforeItChanges) {
   for (const auto& [mode, result] : {std::pair{"a", "installed!"}, {"r+", "!nstalled"}, {"w", "!"}}) {
     const fs::path installed = root.put(fs::path("base/mod/sub") / mode, "installed");
     EXPECT_EQ(mod.ask({"write", installed, mode, "!"}), "ok");
@@ -76,7 +78,7 @@ TEST_F(ModFiles, AnInstalledFileIsCopiedBeforeItChanges) {
   EXPECT_EQ(mod.ask({"write", "huge", "a", "!"}), "EFBIG");
 }
 
-TEST_F(ModFiles, CanBeMadeRenamedAndRemoved) {
+TEST_P(ModFiles, CanBeMadeRenamedAndRemoved) {
   root.put("base/mod/Scores.txt", "installed");
   EXPECT_EQ(mod.ask({"mkdir", at("home")}), "EEXIST");
   EXPECT_EQ(mod.ask({"mkdir", "mod"}), "EEXIST");
@@ -97,7 +99,7 @@ TEST_F(ModFiles, CanBeMadeRenamedAndRemoved) {
   EXPECT_THAT(mod.notices, ElementsAre(HasSubstr("Scores.txt: it is installed")));
 }
 
-TEST_F(ModFiles, AListingIsMerged) {
+TEST_P(ModFiles, AListingIsMerged) {
   for (const char* name :
        {"base/mod/a", "base/mod/sub/x", "home/mod/A", "home/mod/private.cfg", "home/mod/moddata/c"}) {
     root.put(name, "");
@@ -110,7 +112,7 @@ TEST_F(ModFiles, AListingIsMerged) {
   EXPECT_EQ(mod.ask({"list", "mod/many"}) + " ", many);
 }
 
-TEST_F(ModFiles, WritesToTheBaseGameLandInModDataToo) {
+TEST_P(ModFiles, WritesToTheBaseGameLandInModDataToo) {
   root.put("base/baseq2/maps/dm1.bsp", "map");
   EXPECT_EQ(mod.ask({"read", "baseq2/maps/DM1.bsp"}), "map");
   EXPECT_EQ(mod.ask({"list", at("home/baseq2/maps")}), "dm1.bsp");
@@ -128,7 +130,7 @@ TEST_F(ModFiles, WritesToTheBaseGameLandInModDataToo) {
   EXPECT_EQ(mod.ask({"read", "baseq2/moddata/log"}), "ENOENT");
 }
 
-TEST_F(ModFiles, NothingOutsideCanBeSeenOrChanged) {
+TEST_P(ModFiles, NothingOutsideCanBeSeenOrChanged) {
   root.put("home/mod/moddata/mine", "");
   const std::vector<fs::path> secrets = {root.put("secret", "secret"),
                                          root.put("home/other/secret", "secret"),
@@ -157,7 +159,7 @@ TEST_F(ModFiles, NothingOutsideCanBeSeenOrChanged) {
               Contains(HasSubstr("read " + at("secret") + ": it is outside the game's folders")));
 }
 
-TEST_F(ModFiles, LinksAndFifosThatCameWithThePackageLeadNowhere) {
+TEST_P(ModFiles, LinksAndFifosThatCameWithThePackageLeadNowhere) {
   const fs::path secret = root.put("outside/secret", "secret");
   for (const char* layer : {"base/mod", "home/mod/moddata"}) {
     fs::create_directories(at(layer));
@@ -180,7 +182,7 @@ TEST_F(ModFiles, LinksAndFifosThatCameWithThePackageLeadNowhere) {
   EXPECT_EQ(read_file(secret), "secret");
 }
 
-TEST_F(ModFiles, AHardLinkChangesNothingOutside) {
+TEST_P(ModFiles, AHardLinkChangesNothingOutside) {
   const fs::path secret = root.put("secret", "secret");
   root.put("home/mod/moddata/mine", "mine");
   fs::create_hard_link(secret, at("home/mod/moddata/link"));
@@ -190,11 +192,11 @@ TEST_F(ModFiles, AHardLinkChangesNothingOutside) {
   EXPECT_EQ(read_file(secret), "secret");
 }
 
-TEST_F(ModFiles, AListingCannotBeMapped) {
+TEST_P(ModFiles, AListingCannotBeMapped) {
   EXPECT_EQ(mod.ask({"map_file", mod.ask({"hold", "mod", "r"})}), "EACCES");
 }
 
-TEST_F(ModFiles, RenamingCannotBuryAFolderDeeperThanPathsGo) {
+TEST_P(ModFiles, RenamingCannotBuryAFolderDeeperThanPathsGo) {
   const std::string nine = "1/2/3/4/5/6/7/8/9";
   root.put("home/mod/moddata/a/" + nine, "");
   root.put("home/mod/moddata/b/" + nine + "/file", "");
@@ -202,7 +204,7 @@ TEST_F(ModFiles, RenamingCannotBuryAFolderDeeperThanPathsGo) {
   EXPECT_EQ(mod.ask({"rename", "a", "b/1/a"}), "ok");
 }
 
-TEST_F(ModFiles, TheGameFolderItselfMayBeALinkOrInAnotherCase) {
+TEST_P(ModFiles, TheGameFolderItselfMayBeALinkOrInAnotherCase) {
   root.put("elsewhere/x", "linked");
   root.put("home/LINKED/y", "upper");
   fs::create_directories(at("base"));
@@ -213,7 +215,7 @@ TEST_F(ModFiles, TheGameFolderItselfMayBeALinkOrInAnotherCase) {
   EXPECT_EQ(read_file(at("home/LINKED/moddata/y")), "upper!");
 }
 
-TEST_F(ModFiles, AHiddenFileIsNeitherReadNorCopied) {
+TEST_P(ModFiles, AHiddenFileIsNeitherReadNorCopied) {
   root.put("home/mod/private.cfg", "password");
   EXPECT_EQ(mod.ask({"read", "mod/PRIVATE.cfg"}), "ENOENT");
   EXPECT_THAT(mod.notices, ElementsAre("the mod may not read " + at("home/mod/private.cfg") +
@@ -222,7 +224,7 @@ TEST_F(ModFiles, AHiddenFileIsNeitherReadNorCopied) {
   EXPECT_EQ(mod.ask({"read", "mod/private.cfg"}), "mine");
 }
 
-TEST_F(ModFiles, NoPathChangesAnythingButModData) {
+TEST_P(ModFiles, NoPathChangesAnythingButModData) {
   root.put("base/mod/a/b", "installed");
   const std::vector<std::string> pieces = {"..",     "..",   ".",    "mod", "MOD", "moddata",
                                            "baseq2", "home", "base", "a",   "b",   ""};
@@ -246,7 +248,7 @@ TEST_F(ModFiles, NoPathChangesAnythingButModData) {
   EXPECT_EQ(std::distance(fs::recursive_directory_iterator(root.path()), {}), 6);
 }
 
-TEST_F(ModFiles, BadArgumentsGetErrors) {
+TEST_P(ModFiles, BadArgumentsGetErrors) {
   EXPECT_EQ(mod.ask({"bad_pointers"}), "EFAULT EFAULT");
   EXPECT_EQ(mod.ask({"read", std::string(5000, 'a')}), "ENAMETOOLONG");
   EXPECT_EQ(mod.ask({"write", std::string(300, 'a'), "w", ""}), "ENAMETOOLONG");
@@ -254,14 +256,14 @@ TEST_F(ModFiles, BadArgumentsGetErrors) {
   EXPECT_EQ(mod.ask({"read", ""}), "ENOENT");
 }
 
-TEST_F(ModFiles, DevicesAndTimeZonesWork) {
+TEST_P(ModFiles, DevicesAndTimeZonesWork) {
   EXPECT_EQ(mod.ask({"read", "/dev/urandom"}).size(), 64);
   EXPECT_EQ(mod.ask({"write", "/dev/null", "w", "text"}), "ok");
   if (!fs::exists("/usr/share/zoneinfo/Asia/Tokyo")) GTEST_SKIP() << "needs tzdata";
   EXPECT_EQ(mod.ask({"hour", "Asia/Tokyo"}), "9");
 }
 
-TEST_F(ModFiles, TheLibraryLoadsConfinedAndFindsOthersBesideIt) {
+TEST_P(ModFiles, TheLibraryLoadsConfinedAndFindsOthersBesideIt) {
   root.put("base/mod" / fs::path(PROBE_HELPER).filename(), read_file(PROBE_HELPER));
   root.put("home/mod/Second.so", read_file(PROBE_HELPER));
   EXPECT_EQ(mod.ask({"load", mod.process->library_name(), "module_report"}), "helper, confined");
@@ -270,7 +272,7 @@ TEST_F(ModFiles, TheLibraryLoadsConfinedAndFindsOthersBesideIt) {
   EXPECT_EQ(mod.ask({"write", mod.process->library_name(), "r+", ""}), "EACCES");
 }
 
-TEST_F(ModFiles, SqliteCommits) {
+TEST_P(ModFiles, SqliteCommits) {
   if (mod.ask({"load", "libsqlite3.so.0"}) != "ok") GTEST_SKIP() << "needs libsqlite3";
   for (const std::string mode : {"delete", "wal"}) {
     const std::string name = mode + ".db";

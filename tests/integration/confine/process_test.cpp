@@ -1,15 +1,18 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <poll.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "host/supervisor/confine/denials.h"
+#include "host/supervisor/confine/process_facts.h"
 #include "session.h"
+#include "shared/base/text.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead {
@@ -18,6 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 using ::testing::AllOf;
 using ::testing::AnyOf;
+using testing::becomes_readable;
+using ::testing::Contains;
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -25,42 +30,58 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using testing::Session;
 
-bool becomes_readable(int fd, int milliseconds) {
-  pollfd entry{fd, POLLIN, 0};
-  return poll(&entry, 1, milliseconds) == 1;
-}
-
-class Confinement : public ::testing::Test {
+// The parameter says whether the layers on top of the floor are on.
+class Confinement : public ::testing::TestWithParam<bool> {
  protected:
   testing::Scratch root;
-  Session mod{root.path()};
+  Terms terms = testing::terms_with_layers(GetParam());
+  Session mod{root.path(), terms};
 };
 
-TEST_F(Confinement, TheChildInheritsNothingUnasked) {
+INSTANTIATE_TEST_SUITE_P(, Confinement, ::testing::Bool(), testing::layers_name);
+
+TEST_P(Confinement, TheLayersThatItNamesAreInForce) {
+  const std::string own_pid = mod.ask({"pid"});
+  const std::vector<std::string> layers = mod.process->layers();
+  ASSERT_THAT(layers, Contains("seccomp"));
+  EXPECT_TRUE(GetParam() || layers.size() == 1);
+  const auto has = [&](const std::string& name) { return std::ranges::count(layers, name) == 1; };
+  const fs::path proc = fmt::format("/proc/{}", mod.process->pid());
+  const std::pair<std::string, std::string> namespaces[] = {
+      {"user", "user"}, {"PID", "pid"}, {"network", "net"}, {"IPC", "ipc"}};
+  for (const auto& [name, link] : namespaces) {
+    EXPECT_NE(has(name + " namespace"), fs::equivalent(proc / "ns" / link, "/proc/self/ns/" + link)) << name;
+  }
+  EXPECT_EQ(has("mount namespace"), fs::is_empty(proc / "root"));
+  EXPECT_EQ(own_pid, std::to_string(has("PID namespace") ? 2 : mod.process->pid()));
+  EXPECT_EQ(status_number(mod.process->pid(), "PPid"), getpid());
+}
+
+TEST_P(Confinement, TheChildInheritsNothingUnasked) {
   setenv("TZ", "UTC0", 1);
-  Session second(root.path());
+  Session second(root.path(), terms);
   EXPECT_EQ(second.ask({"environment"}), "TZ=UTC0");
   EXPECT_EQ(second.ask({"descriptors"}), "01234");
   const int pid = second.process->pid();
-  EXPECT_EQ(getsid(pid), pid);
+  EXPECT_NE(getsid(pid), getsid(0));
   EXPECT_THAT(
       testing::read_file(fmt::format("/proc/{}/status", pid)),
       AllOf(HasSubstr("NoNewPrivs:\t1"), HasSubstr("Seccomp:\t2"), HasSubstr("CapPrm:\t0000000000000000")));
 }
 
-TEST_F(Confinement, TheHostsSignalSettingsAreReset) {
+TEST_P(Confinement, TheHostsSignalSettingsAreReset) {
   sigset_t blocked;
   sigemptyset(&blocked);
   sigaddset(&blocked, SIGPIPE);
   pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
   const auto handler = std::signal(SIGPIPE, SIG_IGN);
-  Session second(root.path());
+  Session second(root.path(), terms);
   std::signal(SIGPIPE, handler);
   pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
   EXPECT_EQ(second.ask({"raise", std::to_string(SIGPIPE)}), "was killed by SIGPIPE");
 }
 
-TEST_F(Confinement, WhatTheGameProcessNeedsWorks) {
+TEST_P(Confinement, WhatTheGameProcessNeedsWorks) {
   EXPECT_EQ(mod.ask({"throw", "caught"}), "caught");
   EXPECT_EQ(mod.ask({"share", "edicts"}), "ok");
   char page[7]{};
@@ -71,39 +92,51 @@ TEST_F(Confinement, WhatTheGameProcessNeedsWorks) {
   EXPECT_THAT(mod.notices, IsEmpty());
 }
 
-TEST_F(Confinement, DeniedCallsFailAndAreLoggedOnce) {
+TEST_P(Confinement, DeniedCallsFailAndAreLoggedOnce) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(mod.ask({"fork"}), "EPERM");
     EXPECT_EQ(mod.ask({"exec", PROBE_PROGRAM}), "EPERM");
-    EXPECT_EQ(mod.ask({"socket"}), "EACCES");
     EXPECT_EQ(mod.ask({"datagram_pair"}), "EPERM");
     EXPECT_EQ(mod.ask({"setsid"}), "EPERM");
     EXPECT_EQ(mod.ask({"x32"}), "ENOSYS");
   }
-  EXPECT_THAT(mod.notices,
-              ElementsAre(HasSubstr("start a process"), HasSubstr("open a socket"),
-                          HasSubstr("call socketpair"), HasSubstr("call setsid"), HasSubstr("32-bit")));
+  EXPECT_THAT(mod.notices, ElementsAre(HasSubstr("start a process"), HasSubstr("call socketpair"),
+                                       HasSubstr("call setsid"), HasSubstr("32-bit")));
   // A kernel without the i386 entry point faults instead.
   EXPECT_THAT(mod.ask({"i386"}), AnyOf("ENOSYS", "was killed by SIGSEGV"));
 }
 
-TEST_F(Confinement, NoticesAreFewAndPrintable) {
+TEST_P(Confinement, NoticesAreFewAndPrintable) {
   for (int i = 0; i < 200; ++i) mod.ask({"read", root.path() / fmt::format("\x1b[2J\n{}", i)});
   EXPECT_EQ(mod.notices.size(), Denials::kMaxReported + 1);
   EXPECT_THAT(mod.notices, Each(Not(AnyOf(HasSubstr("\x1b"), HasSubstr("\n")))));
 }
 
-TEST_F(Confinement, ItCanSignalOnlyItself) {
-  Session other(root.path());
+TEST_P(Confinement, ItCanSignalOnlyItself) {
+  Session other(root.path(), terms);
+  const std::string own_pid = other.ask({"pid"});
   const std::string pid = std::to_string(other.process->pid());
   EXPECT_EQ(mod.ask({"kill", pid}), "EPERM");
   EXPECT_EQ(mod.ask({"setown", pid}), "EPERM");
-  EXPECT_EQ(other.ask({"kill", pid}), "was killed by SIGKILL");
+  EXPECT_EQ(other.ask({"kill", own_pid}), "was killed by SIGKILL");
   EXPECT_EQ(mod.ask({"abort"}), "was killed by SIGABRT");
   EXPECT_EQ(mod.end->signal, SIGABRT);
 }
 
-TEST_F(Confinement, TheEndComesOnceAfterAllOutput) {
+TEST_P(Confinement, ItCannotReachIntoAnotherProcessOrATerminal) {
+  Session other(root.path(), terms);
+  other.ask({"pid"});
+  const std::string pid = std::to_string(other.process->pid());
+  EXPECT_EQ(mod.ask({"trace", pid}), "EPERM");
+  EXPECT_EQ(mod.ask({"peek", pid}), "EPERM");
+  EXPECT_EQ(mod.ask({"type"}), "EPERM");
+  EXPECT_EQ(mod.ask({"unshare"}), "EPERM");
+  EXPECT_THAT(mod.notices, ElementsAre(HasSubstr("ptrace"), HasSubstr("process_vm_readv"), HasSubstr("ioctl"),
+                                       HasSubstr("unshare")));
+  EXPECT_EQ(mod.ask({"read", "/dev/tty"}), "ENOENT");
+}
+
+TEST_P(Confinement, TheEndComesOnceAfterAllOutput) {
   EXPECT_EQ(mod.ask({"print", "0123456789", "30000", "3"}), "exited with status 3");
   EXPECT_EQ(mod.end->status, 3);
   EXPECT_EQ(mod.output.size(), 300000);
@@ -111,33 +144,36 @@ TEST_F(Confinement, TheEndComesOnceAfterAllOutput) {
   EXPECT_FALSE(mod.process->service().end);
 }
 
-TEST_F(Confinement, AnIdleChildGivesTheHostNoWork) {
+TEST_P(Confinement, AnIdleChildGivesTheHostNoSteadyWork) {
   EXPECT_EQ(mod.ask({"stat", "mod"}), "folder");
-  EXPECT_FALSE(becomes_readable(mod.process->poll_fd(), 0));
+  int rounds = 0;
+  for (; rounds < 10 && becomes_readable(mod.process->poll_fd(), 0); ++rounds) mod.process->service();
+  EXPECT_LT(rounds, 10);
 }
 
-TEST_F(Confinement, ServiceReturnsDuringAFlood) {
+TEST_P(Confinement, ServiceReturnsDuringAFlood) {
   EXPECT_EQ(mod.ask({"flood"}), "ok");
   for (int round = 0; round < 20; ++round) EXPECT_EQ(mod.ask({"stat", "mod"}), "folder");
   mod.process->kill();
   EXPECT_EQ(mod.await(), "was killed by SIGKILL");
 }
 
-TEST_F(Confinement, NoProcessOrDescriptorIsLeftBehind) {
+TEST_P(Confinement, NoProcessOrDescriptorIsLeftBehind) {
   const auto descriptors = [] { return std::distance(fs::directory_iterator("/proc/self/fd"), {}); };
   const auto before = descriptors();
   for (int round = 0; round < 4; ++round) {
-    auto session = std::make_unique<Session>(root.path());
-    const int pid = session->process->pid();
+    auto session = std::make_unique<Session>(root.path(), terms);
+    const int group = session->process->pid();
     if (round % 2 == 0) session->ask({"list", "mod"});
     session.reset();
-    EXPECT_EQ(waitpid(pid, nullptr, WNOHANG), -1);
+    EXPECT_EQ(waitpid(-group, nullptr, WNOHANG), -1);
   }
   EXPECT_EQ(descriptors(), before);
 }
 
-[[noreturn]] void host_a_spinning_probe(const fs::path& root, int report) {
-  Session session(root);
+// Reports the probe's id.
+[[noreturn]] void host_a_spinning_probe(const fs::path& root, const Terms& terms, int report) {
+  Session session(root, terms);
   session.ask({"stat", "mod"});
   session.tell({"spin"});
   const int pid = session.process->pid();
@@ -145,22 +181,42 @@ TEST_F(Confinement, NoProcessOrDescriptorIsLeftBehind) {
   _exit(1);
 }
 
-TEST(Lifeline, TheChildDiesWithAHostThatIsKilled) {
-  const testing::Scratch root;
+// The probe comes first: a namespace's first process ends only once the others have been reaped.
+std::vector<kj::AutoCloseFd> pidfds_of_group(pid_t probe) {
+  std::vector<kj::AutoCloseFd> members;
+  const auto add = [&](pid_t pid) {
+    members.emplace_back(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
+  };
+  add(probe);
+  for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
+    const pid_t pid = parse_number<pid_t>(entry.path().filename().native()).value_or(0);
+    if (pid > 0 && pid != probe && getpgid(pid) == getpgid(probe)) add(pid);
+  }
+  return members;
+}
+
+TEST_P(Confinement, NothingOutlivesAHostThatIsKilled) {
   int ends[2];
   ASSERT_EQ(pipe(ends), 0);
   const kj::AutoCloseFd report(ends[0]);
   const pid_t host = fork();
   ASSERT_GE(host, 0);
-  if (host == 0) host_a_spinning_probe(root.path(), ends[1]);
+  if (host == 0) host_a_spinning_probe(root.path(), terms, ends[1]);
   close(ends[1]);
   int pid = 0;
   ASSERT_EQ(read(report, &pid, sizeof pid), sizeof pid);
-  const kj::AutoCloseFd child(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
+  const std::vector<kj::AutoCloseFd> members = pidfds_of_group(pid);
+  // The test takes the orphans, since the first process of a container may never reap them.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   kill(host, SIGKILL);
   waitpid(host, nullptr, 0);
-  EXPECT_TRUE(becomes_readable(child, 60'000));
-  syscall(SYS_pidfd_send_signal, child.get(), SIGKILL, nullptr, 0);
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  for (const kj::AutoCloseFd& member : members) {
+    EXPECT_TRUE(becomes_readable(member, 60'000));
+    syscall(SYS_pidfd_send_signal, member.get(), SIGKILL, nullptr, 0);
+    siginfo_t end{};
+    waitid(P_PIDFD, member.get(), &end, WEXITED);
+  }
 }
 
 TEST(Launch, AMissingProgramIsNamed) {

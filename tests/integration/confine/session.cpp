@@ -13,6 +13,11 @@ namespace bulkhead::testing {
 
 namespace fs = std::filesystem;
 
+bool becomes_readable(int fd, int milliseconds) {
+  pollfd entry{fd, POLLIN, 0};
+  return poll(&entry, 1, milliseconds) == 1;
+}
+
 // Nothing here is close-on-exec, so that only the code under test keeps descriptors from the child.
 Session::Session(const fs::path& root, const std::string& game, const std::string& home, const Terms& terms)
     : shared_page(memfd_create("page", 0)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gtest/gtest.h>
 #include <kj/io.h>
 
 #include <filesystem>
@@ -11,6 +12,19 @@
 #include "host/supervisor/confine/confined_process.h"
 
 namespace bulkhead::testing {
+
+bool becomes_readable(int fd, int milliseconds);
+
+inline Terms terms_with_layers(bool extra_layers) {
+  Terms terms;
+  terms.extra_layers = extra_layers;
+  return terms;
+}
+
+// For tests whose parameter is Terms::extra_layers.
+inline std::string layers_name(const ::testing::TestParamInfo<bool>& test) {
+  return test.param ? "AllLayers" : "Floor";
+}
 
 // A probe, confined with base/ and home/ under `root` as its folders. It gets its channel as descriptor 3 and
 // a page of shared memory as 4. Files named "private.cfg" are hidden from it.

@@ -14,6 +14,7 @@ int main() {
     return 1;
   }
   probe::Commands commands = probe::file_commands();
+  commands.merge(probe::network_commands());
   commands.merge(probe::process_commands());
   std::string message(1 << 16, '\0');
   for (ssize_t size = 0; (size = read(kFirstPassedDescriptor, message.data(), message.size())) > 0;) {

@@ -13,6 +13,7 @@ using Words = std::vector<std::string>;  // The command's name, then its argumen
 using Commands = std::map<std::string, std::string (*)(const Words&)>;
 
 Commands file_commands();
+Commands network_commands();
 Commands process_commands();
 
 // The name of errno, such as "ENOENT".

@@ -1,8 +1,13 @@
 #include <fcntl.h>
+#include <pthread.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -98,6 +103,50 @@ std::string print(const Words& w) {
   std::exit(std::stoi(w[3]));
 }
 
+// allocate MIB [TIMES]
+std::string allocate(const Words& w) {
+  static std::vector<void*> held;
+  for (int times = w.size() > 2 ? std::stoi(w[2]) : 1; times > 0; --times) {
+    void* block = std::malloc(std::stoul(w[1]) << 20);
+    if (block == nullptr) return last_error();
+    held.push_back(block);
+  }
+  return "ok";
+}
+
+// hold_threads COUNT: says how many it got.
+std::string hold_threads(const Words& w) {
+  const auto rest = [](void*) -> void* {
+    const std::string on_the_heap(100, ' ');
+    while (true) pause();
+  };
+  int count = 0;
+  for (pthread_t thread{}; count < std::stoi(w[1]) && pthread_create(&thread, nullptr, rest, nullptr) == 0;)
+    ++count;
+  return std::to_string(count);
+}
+
+std::string hold_descriptors(const Words&) {
+  while (open("/dev/null", O_RDONLY) >= 0) continue;
+  return last_error();
+}
+
+std::string raise_limits(const Words&) {
+  const rlimit none{RLIM_INFINITY, RLIM_INFINITY};
+  return outcome(setrlimit(RLIMIT_AS, &none));
+}
+
+std::string map_shared(const Words&) {
+  return mmap(nullptr, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED ? last_error()
+                                                                                         : "ok";
+}
+
+std::string peek(const Words& w) {
+  char byte = 0;
+  const iovec place{&byte, 1};
+  return outcome(process_vm_readv(std::stoi(w[1]), &place, 1, &place, 1, 0));
+}
+
 std::string spin(const Words&) {
   while (true) sched_yield();
 }
@@ -119,7 +168,16 @@ Commands process_commands() {
       {"spin", spin},
       {"x32", [](const Words&) { return outcome(syscall(SYS_getpid | __X32_SYSCALL_BIT)); }},
       {"exec", [](const Words& w) { return outcome(execl(w[1].c_str(), "probe", nullptr)); }},
-      {"socket", [](const Words&) { return outcome(socket(AF_INET, SOCK_DGRAM, 0)); }},
+      {"allocate", allocate},
+      {"hold_threads", hold_threads},
+      {"hold_descriptors", hold_descriptors},
+      {"raise_limits", raise_limits},
+      {"map_shared", map_shared},
+      {"pid", [](const Words&) { return std::to_string(getpid()); }},
+      {"trace", [](const Words& w) { return outcome(ptrace(PTRACE_SEIZE, std::stoi(w[1]), 0, 0)); }},
+      {"peek", peek},
+      {"type", [](const Words&) { return outcome(ioctl(STDOUT_FILENO, TIOCSTI, "x")); }},
+      {"unshare", [](const Words&) { return outcome(unshare(CLONE_NEWUSER)); }},
       {"setsid", [](const Words&) { return outcome(setsid()); }},
       {"kill", [](const Words& w) { return outcome(kill(std::stoi(w[1]), SIGKILL)); }},
       {"setown", [](const Words& w) { return outcome(fcntl(STDOUT_FILENO, F_SETOWN, std::stoi(w[1]))); }},

@@ -1,0 +1,82 @@
+#include "host/supervisor/confine/warden.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "host/supervisor/confine/process_facts.h"
+
+namespace bulkhead {
+namespace {
+
+// Each takes kernel memory.
+constexpr rlim_t kMaxQueuedSignals = 1024;
+
+// The hard limit too. Even root cannot raise that again, having dropped its capabilities.
+bool lower_limit(pid_t process, __rlimit_resource resource, rlim_t value) {
+  rlimit limit{};
+  if (prlimit(process, resource, nullptr, &limit) != 0) return false;
+  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, value);
+  return prlimit(process, resource, &limit, nullptr) == 0;
+}
+
+}  // namespace
+
+Warden::Warden(const Limits& limits, std::span<const int> passed)
+    : limits_(limits), idle_(limits.idle_cpu_percent, IdleMeter::Clock::now()) {
+  for (const int fd : passed) {
+    if (fcntl(fd, F_GET_SEALS) >= 0) shared_memory_.emplace_back(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+  }
+}
+
+bool Warden::take_charge(pid_t process) {
+  constexpr itimerspec kEverySecond{{1, 0}, {1, 0}};
+  process_ = process;
+  timer_ = kj::AutoCloseFd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK));
+  return timer_.get() >= 0 && timerfd_settime(timer_, 0, &kEverySecond, nullptr) == 0 &&
+         (!kLimitsAddressSpace || lower_limit(process, RLIMIT_AS, limits_.memory)) &&
+         lower_limit(process, RLIMIT_NOFILE, limits_.descriptors) &&
+         lower_limit(process, RLIMIT_SIGPENDING, kMaxQueuedSignals);
+}
+
+std::uint64_t Warden::memory_held() const {
+  std::uint64_t held = private_memory(process_);
+  for (const kj::AutoCloseFd& file : shared_memory_) {
+    struct stat status {};
+    if (fstat(file, &status) == 0) held += status.st_blocks * S_BLKSIZE;
+  }
+  return held;
+}
+
+std::optional<std::string> Warden::inspect_if_due() {
+  std::uint64_t periods = 0;
+  if (read(timer_, &periods, sizeof periods) <= 0) return std::nullopt;
+  idle_.sample(cpu_time(process_), IdleMeter::Clock::now());
+  if (idle_.is_over_share()) {
+    return fmt::format(
+        "for using {:.0f}% of a core between calls, where {}% is allowed; raise sv_game_idle_cpu to allow "
+        "more",
+        idle_.percent(), limits_.idle_cpu_percent);
+  }
+  if (const std::uint64_t held = memory_held(); held > limits_.memory) {
+    return fmt::format("for holding {} MiB, where {} are allowed; raise sv_game_memory to allow more",
+                       held >> 20, limits_.memory >> 20);
+  }
+  return std::nullopt;
+}
+
+Usage Warden::usage() const {
+  Usage usage;
+  usage.memory = std::max(kLimitsAddressSpace ? address_space(process_) : 0, memory_held());
+  usage.threads = static_cast<int>(status_number(process_, "Threads"));
+  usage.descriptors = open_descriptors(process_);
+  usage.idle_cpu_percent = idle_.percent();
+  return usage;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,53 @@
+// Holds a process to its limits: through the kernel where it can, and otherwise by a look once a second.
+#pragma once
+
+#include <kj/io.h>
+#include <sys/types.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/supervisor/confine/idle_meter.h"
+#include "host/supervisor/confine/terms.h"
+
+namespace bulkhead {
+
+// AddressSanitizer reserves terabytes, so under it only the memory in use is limited.
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool kLimitsAddressSpace = false;
+#else
+inline constexpr bool kLimitsAddressSpace = true;
+#endif
+
+class Warden {
+ public:
+  // The files among `passed` are shared memory, which the process can fill without mapping it.
+  Warden(const Limits& limits, std::span<const int> passed);
+
+  // On failure, errno says why.
+  bool take_charge(pid_t process);
+
+  // Readable when an inspection is due.
+  int poll_fd() const { return timer_; }
+
+  // If the process must end, says why: "for using ...".
+  std::optional<std::string> inspect_if_due();
+
+  void set_in_call(bool in_call) { idle_.set_in_call(in_call, IdleMeter::Clock::now()); }
+
+  // Without that of the disk.
+  Usage usage() const;
+
+ private:
+  std::uint64_t memory_held() const;
+
+  Limits limits_;
+  IdleMeter idle_;
+  std::vector<kj::AutoCloseFd> shared_memory_;
+  kj::AutoCloseFd timer_;
+  pid_t process_ = 0;
+};
+
+}  // namespace bulkhead
