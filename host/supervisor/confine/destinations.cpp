@@ -11,6 +11,7 @@
 #include <cstring>
 #include <mutex>
 #include <set>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -66,12 +67,17 @@ std::vector<Destinations::Entry> Destinations::look_up(const std::vector<Network
 void Destinations::refresh_if_older_than(std::chrono::steady_clock::duration age) {
   const auto now = std::chrono::steady_clock::now();
   if (!any_granted() || looking_up_ || (looked_up_at_ && now - *looked_up_at_ < age)) return;
-  std::thread([grants = grants_, mailbox = mailbox_] {
+  const auto work = [grants = grants_, mailbox = mailbox_] {
     std::vector<Entry> entries = look_up(grants);
     const std::lock_guard lock(mailbox->mutex);
     mailbox->entries = std::move(entries);
     eventfd_write(mailbox->bell, 1);
-  }).detach();
+  };
+  try {
+    std::thread(work).detach();
+  } catch (const std::system_error&) {
+    return;  // The old addresses stay, and the mod's next call tries again.
+  }
   looked_up_at_ = now;
   looking_up_ = true;
 }

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "shared/base/text.h"
+
 namespace bulkhead {
 namespace {
 
@@ -20,6 +22,12 @@ std::string name_in(std::string_view question) {
     at += length + 1;
   }
   return name;
+}
+
+// The admin may paste the advice into the console, and the mod chose the name.
+bool is_host_name(const std::string& name) {
+  return !name.empty() &&
+         to_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") == std::string::npos;
 }
 
 }  // namespace
@@ -37,9 +45,8 @@ void NameServer::service() {
   const ssize_t size = recv(server_, question.data(), question.size(), MSG_DONTWAIT);
   if (size < 0) return;
   const std::string name = name_in({question.data(), static_cast<std::size_t>(size)});
-  denials_.note(
-      "look up " + name,
-      fmt::format("no grant gives its address; to allow it, add net:{}:PORT to sv_game_allow", name));
+  const std::string advice = fmt::format("; to allow it, add net:{}:PORT to sv_game_allow", name);
+  denials_.note("look up " + name, "no grant gives its address" + (is_host_name(name) ? advice : ""));
   send(server_, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 

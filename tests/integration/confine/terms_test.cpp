@@ -9,6 +9,7 @@
 #include <array>
 
 #include "host/supervisor/confine/idle_meter.h"
+#include "host/supervisor/confine/name_server.h"
 #include "host/supervisor/confine/warden.h"
 #include "session.h"
 #include "tests/support/scratch.h"
@@ -138,6 +139,15 @@ TEST_P(OnTerms, WithoutAGrantTheLogSaysWhatTheModWanted) {
   EXPECT_THAT(mod.notices,
               ElementsAre(hint("127.0.0.1:" + tcp.port()), hint("localhost:PORT"), HasSubstr("listen"),
                           hint("127.0.0.1:" + udp.port()), HasSubstr("only TCP and UDP")));
+}
+
+TEST(NameServer, GivesNoAdviceThatHidesACommand) {
+  Denials denials;
+  NameServer server(denials);
+  const std::string question = std::string(12, '\0') + "\6a;quit\77org";
+  ASSERT_GT(send(server.client_fd(), question.data(), question.size(), 0), 0);
+  server.service();
+  EXPECT_THAT(denials.lines(), ElementsAre("the mod may not look up a;quit.org: no grant gives its address"));
 }
 
 TEST_P(OnTerms, AGrantedHostIsFoundAndReached) {
