@@ -58,8 +58,8 @@ class RunningProcess final : public GameProcess {
         region_(std::move(region)),
         process_(std::move(process)),
         library_(process_->library_name()),
-        channel_(std::move(socket),
-                 {.message_bytes = kMaxAnswerBytes, .messages = 1}),  // The bootstrap's return.
+        // The first message is the bootstrap's return.
+        channel_(std::move(socket), {.message_bytes = kMaxAnswerBytes, .messages = 1, .returns_only = true}),
         channel_watch_(loop, channel_.fd(), [this] { serve_channel(); }),
         process_watch_(loop, process_->poll_fd(), [this] { serve_process(); }),
         connection_(kj::heap<Connection>(channel_)) {

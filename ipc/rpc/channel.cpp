@@ -1,5 +1,6 @@
 #include "ipc/rpc/channel.h"
 
+#include <capnp/rpc.capnp.h>
 #include <capnp/serialize.h>
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -20,6 +21,21 @@ constexpr std::uint32_t kMaxSegments = 512;
 void consume(Bytes& buffer, std::size_t count) {
   buffer.erase(buffer.begin(), buffer.begin() + static_cast<std::ptrdiff_t>(count));
   if (buffer.capacity() > 4 * kReadSize) buffer.shrink_to_fit();
+}
+
+// Empty for a plain return.
+std::string offence_in(kj::ArrayPtr<const capnp::word> words) {
+  try {
+    capnp::FlatArrayMessageReader reader(words);
+    const auto message = reader.getRoot<capnp::rpc::Message>();
+    if (!message.isReturn()) return "sent a message that is no answer";
+    const auto answer = message.getReturn();
+    return answer.isResults() && answer.getResults().getCapTable().size() > 1
+               ? "sent capabilities that were not asked for"
+               : "";
+  } catch (const kj::Exception&) {
+    return "sent a malformed message";
+  }
 }
 
 }  // namespace
@@ -54,7 +70,11 @@ std::size_t Channel::next_message_size() {
                       kMaxSegments));
     return 0;
   }
-  return size <= words.size() ? size * kWord : 0;
+  if (size > words.size()) return 0;
+  std::string offence = limits_.returns_only ? offence_in(words.slice(0, size)) : "";
+  if (offence.empty()) return size * kWord;
+  close(std::move(offence));
+  return 0;
 }
 
 // What the other side sent before it hung up still counts; what follows an offence does not.

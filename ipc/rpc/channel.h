@@ -22,6 +22,9 @@ class Channel final : public capnp::MessageStream {
   struct Limits {
     std::size_t message_bytes = std::numeric_limits<std::size_t>::max();
     std::size_t messages = std::numeric_limits<std::size_t>::max();  // Until allow() adds more.
+    // Only the returns of calls, each with one capability at most. The RPC layer spends memory and a message
+    // of its own on each capability that it is handed, wanted or not.
+    bool returns_only = false;
   };
 
   Channel(kj::AutoCloseFd socket, Limits limits);
