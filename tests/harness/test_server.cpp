@@ -56,6 +56,12 @@ std::string TestServer::mod(const std::string& name) {
 
 std::string TestServer::map_bytes() { return std::string(as_text(*build_map(kMap))); }
 
+void TestServer::use_game_process(const std::filesystem::path& program) {
+  program_ = folder_.path() / "bulkhead-server";
+  std::filesystem::copy_file(BULKHEAD_SERVER, program_);
+  std::filesystem::copy_file(program, folder_.path() / "bulkhead-gameproc");
+}
+
 void TestServer::spawn(const std::vector<std::string>& arguments) {
   int in[2], out[2];
   if (pipe2(in, O_CLOEXEC) != 0 || pipe2(out, O_CLOEXEC) != 0) throw std::runtime_error("no pipes");
@@ -70,12 +76,12 @@ void TestServer::spawn(const std::vector<std::string>& arguments) {
   posix_spawn_file_actions_adddup2(&actions, their_output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, their_output, STDERR_FILENO);
   posix_spawn_file_actions_addchdir_np(&actions, folder_.path().c_str());
-  std::vector<std::string> line{BULKHEAD_SERVER}, environment{"HOME=" + folder_.path().string()};
+  std::vector<std::string> line{program_}, environment{"HOME=" + folder_.path().string()};
   line.insert(line.end(), arguments.begin(), arguments.end());
-  const int failed = posix_spawn(&pid_, BULKHEAD_SERVER, &actions, nullptr, pointers_to(line).data(),
+  const int failed = posix_spawn(&pid_, program_.c_str(), &actions, nullptr, pointers_to(line).data(),
                                  pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&actions);
-  if (failed != 0) throw std::runtime_error("cannot start " BULKHEAD_SERVER);
+  if (failed != 0) throw std::runtime_error("cannot start " + program_.string());
 }
 
 void TestServer::start(const std::vector<std::string>& arguments) {

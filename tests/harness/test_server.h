@@ -25,6 +25,9 @@ class TestServer {
   static std::string mod(const std::string& name);
   static std::string map_bytes();
 
+  // Before it starts. A copy of the server then runs, with this program beside it as bulkhead-gameproc.
+  void use_game_process(const std::filesystem::path& program);
+
   // With the puppet mod, and then these arguments. Returns once it listens.
   void start(const std::vector<std::string>& arguments);
   // The same, then `+map one`. Returns once that is being played.
@@ -62,6 +65,7 @@ class TestServer {
   void read_output();
 
   Scratch folder_;
+  std::filesystem::path program_ = BULKHEAD_SERVER;
   int pid_ = -1, port_ = 0, marks_ = 0;
   kj::AutoCloseFd input_, console_;
   std::string output_;
