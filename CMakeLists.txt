@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Bulkhead VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BULKHEAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BULKHEAD_FUZZ "Instrument for libFuzzer, which takes Clang" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/Compiler.cmake)

@@ -15,3 +15,7 @@ if(BULKHEAD_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+if(BULKHEAD_FUZZ)
+  add_compile_options(-g1 -fsanitize=fuzzer-no-link)
+endif()

@@ -33,3 +33,5 @@ foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+add_subdirectory(fuzz)
