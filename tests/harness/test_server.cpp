@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "mods/arena/mapbuilder/build_map.h"
+#include "shared/base/text.h"
 
 namespace bulkhead::testing {
 namespace {
@@ -32,6 +33,15 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   std::vector<char*> pointers(strings.size() + 1);
   std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
   return pointers;
+}
+
+// What follows a label in /proc/PID/status. Empty once the process has gone.
+std::string status_line(int pid, const std::string& label) {
+  std::ifstream status(fmt::format("/proc/{}/status", pid));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with(label + ":")) return line.substr(label.size() + 2);
+  }
+  return "";
 }
 
 }  // namespace
@@ -194,11 +204,15 @@ int TestServer::count(const std::string& text) const {
 std::vector<int> TestServer::children() const {
   std::vector<int> found;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    std::ifstream status(entry.path() / "status");
-    for (std::string line; std::getline(status, line);) {
-      if (line == fmt::format("PPid:\t{}", pid_)) found.push_back(std::stoi(entry.path().filename()));
-    }
+    const std::optional<int> pid = parse_number<int>(entry.path().filename().native());
+    if (pid && status_line(*pid, "PPid") == std::to_string(pid_)) found.push_back(*pid);
   }
+  return found;
+}
+
+std::vector<int> TestServer::game_processes() const {
+  std::vector<int> found = children();
+  std::erase_if(found, [](int pid) { return status_line(pid, "NSpid").ends_with("\t1"); });
   return found;
 }
 

@@ -60,6 +60,8 @@ class TestServer {
   int port() const { return port_; }
   int pid() const { return pid_; }
   std::vector<int> children() const;
+  // Those of its children that run a mod, which leaves out the keepers of PID namespaces.
+  std::vector<int> game_processes() const;
 
  private:
   void read_output();

@@ -102,14 +102,14 @@ static void bytes(void) {
 
 // stuff ENTITY TEXT
 static void stuff(void) {
- gi.WriteByte(svc_stufftext);
- gi.WriteString(word(2));
- gi.unicast(edict(1), 1);
+  gi.WriteByte(svc_stufftext);
+  gi.WriteString(word(2));
+  gi.unicast(edict(1), 1);
 }
 
 // shout COUNT
 static void shout(void) {
- for (int i = 0; i < integer(1); i++) gi.dprintf("%1000d\n", i);
+  for (int i = 0; i < integer(1); i++) gi.dprintf("%1000d\n", i);
 }
 
 // tell ENTITY LEVEL TEXT
@@ -187,15 +187,22 @@ static void read_file(void) {
 static const struct {
   const char* name;
   void (*run)(void);
-} verbs[] = {
-    {"fault", fault},     {"say", say},           {"rand", print_random}, {"frames", print_frames},
-    {"root", print_root}, {"command", command},   {"cvar", print_cvar},   {"force", force},
-    {"put", put},         {"unuse", unuse}, {"stuff", stuff}, {"shout", shout},       {"freeze", freeze},     {"repeat", repeat},
-    {"hide", hide},       {"event", event},       {"crowd", crowd},       {"portal", portal},
-    {"watch", watch},     {"score", score},       {"sound", sound},       {"cast", cast},
-    {"bytes", bytes},     {"tell", tell},         {"flood", flood},       {"configstring", configstring},
-    {"sounds", sounds},   {"nonsense", nonsense}, {"move", move_edicts},  {"write", write_file},
-    {"read", read_file}};
+} verbs[] = {{"fault", fault},       {"say", say},
+             {"rand", print_random}, {"frames", print_frames},
+             {"root", print_root},   {"command", command},
+             {"cvar", print_cvar},   {"force", force},
+             {"put", put},           {"unuse", unuse},
+             {"stuff", stuff},       {"shout", shout},
+             {"freeze", freeze},     {"repeat", repeat},
+             {"hide", hide},         {"event", event},
+             {"crowd", crowd},       {"portal", portal},
+             {"watch", watch},       {"score", score},
+             {"sound", sound},       {"cast", cast},
+             {"bytes", bytes},       {"tell", tell},
+             {"flood", flood},       {"configstring", configstring},
+             {"sounds", sounds},     {"nonsense", nonsense},
+             {"move", move_edicts},  {"write", write_file},
+             {"read", read_file}};
 
 void obey(int first) {
   verb_at = first;

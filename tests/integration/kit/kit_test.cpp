@@ -38,7 +38,9 @@ TEST(Kit, Sandbox) {
     for (const int layers : {1, 0}) {
       SCOPED_TRACE(fmt::format("ordinary user: {}, layers: {}", reachable, layers));
       const fs::path script = programs.put(
-          "start", fmt::format("#!/bin/sh\nexec \"${{0%/*}}/bulkhead-server\" +set sv_game_layers {} \"$@\"\n", layers));
+          "start",
+          fmt::format("#!/bin/sh\nexec \"${{0%/*}}/bulkhead-server\" +set sv_game_layers {} \"$@\"\n",
+                      layers));
       fs::permissions(script, fs::perms::owner_all | fs::perms::others_read | fs::perms::others_exec);
       run_check("check_sandbox.py", script);
     }

@@ -11,6 +11,8 @@ using FaultTest = ServerTest;
 struct Kind {
   const char* verb;
   const char* report;
+
+  friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.verb; }
 };
 
 class EachFault : public ServerTest, public ::testing::WithParamInterface<Kind> {};
@@ -19,7 +21,7 @@ TEST_P(EachFault, IsReportedAndTheMapRestartsWithEveryone) {
   server.play();
   const TestClient& ann = server.join("ann");
   TestClient& bob = server.join("bob");
-  const std::vector<int> before = server.children();
+  const std::vector<int> before = server.game_processes();
   const std::string verb = GetParam().verb;
   if (verb == "loop" || verb == "sleep") server.run("sv_game_timeout 1000");
   bob.command("fault " + verb);
@@ -33,7 +35,7 @@ TEST_P(EachFault, IsReportedAndTheMapRestartsWithEveryone) {
   EXPECT_EQ(bob.slot, 1);
   EXPECT_EQ(server.count("last words"), 1);
   EXPECT_EQ(server.count("call: ClientConnect"), 4);
-  EXPECT_THAT(server.children(), ElementsAre(Not(before.at(0))));
+  EXPECT_THAT(server.game_processes(), ElementsAre(Not(before.at(0))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Fault, EachFault,
@@ -54,7 +56,7 @@ TEST_F(FaultTest, AKillFromOutsideIsSurvivedAgainAndAgain) {
   };
   const auto before = descriptors();
   for (int levels = 1; levels <= 6; levels++) {
-    kill(server.children().at(0), SIGKILL);
+    kill(server.game_processes().at(0), SIGKILL);
     wait_for_level(ann, levels);
   }
   EXPECT_EQ(server.count("was killed by SIGKILL"), 6);

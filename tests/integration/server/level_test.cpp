@@ -169,7 +169,7 @@ TEST_F(LevelTest, ALibraryThatIsNoModIsNamedAndTheGameGoesOn) {
   server.pass_frames(ann, 2);
   EXPECT_TRUE(ann.playing());
   EXPECT_EQ(ann.levels_loaded, 1);
-  EXPECT_EQ(server.children().size(), 1U);
+  EXPECT_EQ(server.game_processes().size(), 1U);
 }
 
 TEST_F(LevelTest, AFirstLibraryThatIsNoModLeavesTheConsole) {

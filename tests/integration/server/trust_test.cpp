@@ -1,4 +1,5 @@
-// The game API as a way out: what a mod can get at through cvars, commands, configs and clients, and the grants.
+// The game API as a way out: what a mod can get at through cvars, commands, configs and clients, and the
+// grants.
 #include "fixture.h"
 #include "host/server/trust/grants.h"
 #include "host/server/trust/private_files.h"
@@ -28,19 +29,22 @@ TEST_F(TrustTest, NoRouteLetsAModQuit) {
   put("base/puppet/loose.cfg", "quit");
   put("home/puppet/moddata/own.cfg", "echo ran; quit");
   server.play({"+alias bye quit", "+set word quit"});
-  as_mod({"quit", "echo a; QUIT", "bye", "$word", "exec loose.cfg", "exec own.cfg", "alias trap quit", "set bait quit"});
+  as_mod({"quit", "echo a; QUIT", "bye", "$word", "exec loose.cfg", "exec own.cfg", "alias trap quit",
+          "set bait quit"});
   EXPECT_THAT(server.run("trap; $bait; exec own.cfg"), HasSubstr("ran"));
   EXPECT_EQ(server.count("the mod may not run quit; to allow it, add command:quit to sv_game_allow\n"), 1);
   EXPECT_THAT(server.run("sv say alive"), HasSubstr("said: alive"));
 }
 
 TEST_F(TrustTest, ThePasswordStaysOutOfAModsReach) {
-  put("base/puppet/autoexec.cfg", "set leak $rcon_password; sets leak2 \"\"; leak2 ${rcon_password}; rcon_password");
+  put("base/puppet/autoexec.cfg",
+      "set leak $rcon_password; sets leak2 \"\"; leak2 ${rcon_password}; rcon_password");
   server.play({"+set rcon_password secret"});
-  as_mod({"echo [$rcon_password]", "rcon_password", "cvarlist", "help rcon_password", "set copy $RCON_PASSWORD",
-          "sets rcon_password x", "rcon_password mine"});
+  as_mod({"echo [$rcon_password]", "rcon_password", "cvarlist", "help rcon_password",
+          "set copy $RCON_PASSWORD", "sets rcon_password x", "rcon_password mine"});
   EXPECT_THAT(server.run("sv cvar rcon_password; sv force rcon_password mine; sv cvar copy; sv cvar leak"),
-              AllOf(HasSubstr("cvar rcon_password: []"), HasSubstr("may not read rcon_password; to allow it, add cvar:")));
+              AllOf(HasSubstr("cvar rcon_password: []"),
+                    HasSubstr("may not read rcon_password; to allow it, add cvar:")));
   EXPECT_THAT(server.output() + server.query("status"), Not(HasSubstr("secret")));
   EXPECT_EQ(server.query("rcon secret echo in"), "print\nin\n");
 }
@@ -85,8 +89,10 @@ TEST_F(TrustTest, AGrantIsForTheModThatItNames) {
   put("base/other/game.so", TestServer::mod("puppet"));
   put("notes/a.txt", "noted");
   const std::string notes = server.folder().path() / "notes";
-  server.play({"+set rcon_password secret", "+set", "sv_game_allow",
-               "Puppet=cvar:rcon_password puppet=cvar:timeout cvar:sv_game_memory other=command:quit puppet=read:" + notes});
+  server.play(
+      {"+set rcon_password secret", "+set", "sv_game_allow",
+       "Puppet=cvar:rcon_password puppet=cvar:timeout cvar:sv_game_memory other=command:quit puppet=read:" +
+           notes});
   EXPECT_THAT(server.run("sv cvar rcon_password; sv force timeout 50; timeout"),
               AllOf(HasSubstr("[secret]"), HasSubstr("\"timeout\" is \"50\"")));
   EXPECT_EQ(read_by_mod(notes + "/a.txt"), "noted");
@@ -116,7 +122,8 @@ TEST_F(TrustTest, AFloodOfPrintsCannotFillTheLog) {
 }
 
 TEST(Grants, AWordThatIsNoGrantIsNamed) {
-  for (const std::string bad : {"quit", "net:host", "net:host:0", "net::80", "read:relative", "cvar:", "other=dance:x"}) {
+  for (const std::string bad :
+       {"quit", "net:host", "net:host:0", "net::80", "read:relative", "cvar:", "other=dance:x"}) {
     const Result<Grants> grants = Grants::parse("cvar:a " + bad, "mod");
     ASSERT_FALSE(grants) << bad;
     EXPECT_THAT(grants.error().message, HasSubstr(bad));
@@ -128,21 +135,24 @@ TEST(Grants, AWordThatIsNoGrantIsNamed) {
 }
 
 TEST(PrivateFiles, AConfigIsKnownByWhatItSets) {
-  for (const std::string text : {"SETA RCON_PASSWORD x", "a\nb; rcon_password \"x y\"", "alias a \"rcon_password x\"",
-                                 "set rcon_password \"\"; set rcon_password x", "rcon_password \u00e4\u00f6"}) {
+  for (const std::string text :
+       {"SETA RCON_PASSWORD x", "a\nb; rcon_password \"x y\"", "alias a \"rcon_password x\"",
+        "set rcon_password \"\"; set rcon_password x", "rcon_password \u00e4\u00f6"}) {
     EXPECT_TRUE(sets_secret(text)) << text;
   }
-  for (const std::string text : {"", "set rcon_password \"\"\nmap a", "// set rcon_password x", "rcon_password; map a"}) {
+  for (const std::string text :
+       {"", "set rcon_password \"\"\nmap a", "// set rcon_password x", "rcon_password; map a"}) {
     EXPECT_FALSE(sets_secret(text)) << text;
   }
 }
 
 TEST(StuffFilter, StopsRconAndNothingOrdinary) {
-  for (const std::string text : {"rcon status\n", "set RCON_address evil\n", "say ${rcon_password}", "a;r\"\"con x\n",
-                                 "say $rco", "r\\\ncon x\n", "\xf2\xe3on x\n"}) {
+  for (const std::string text : {"rcon status\n", "set RCON_address evil\n", "say ${rcon_password}",
+                                 "a;r\"\"con x\n", "say $rco", "r\\\ncon x\n", "\xf2\xe3on x\n"}) {
     EXPECT_TRUE(goes_for_rcon(text)) << text;
   }
-  for (const std::string text : {"reconnect\n", "record a\n", "play aircon.wav\n", "set r 1\n", "cmd score"}) {
+  for (const std::string text :
+       {"reconnect\n", "record a\n", "play aircon.wav\n", "set r 1\n", "cmd score"}) {
     EXPECT_FALSE(goes_for_rcon(text)) << text;
   }
 }
