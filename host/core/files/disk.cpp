@@ -54,6 +54,14 @@ bool has_control_characters(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == 0x7f; });
 }
 
+bool has_extension(const fs::path& file, std::string_view extension) {
+  return to_lower(file.native()).ends_with(extension);
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
 std::vector<std::string> names_in(const fs::path& folder) {
   return names_that(folder, [](std::string_view) { return true; });
 }

@@ -27,6 +27,10 @@ using PathView = std::span<const std::string>;
 PathParts split_path(std::string_view path);
 std::string join_path(PathView parts);
 bool has_control_characters(std::string_view text);
+// In any letter case. `extension` is in lower case, with its dot.
+bool has_extension(const std::filesystem::path& file, std::string_view extension);
+// By the names alone, so both paths must have their links resolved.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 // In a larger folder, the names past this many are found only when they are spelt exactly.
 inline constexpr std::size_t kMaxFolderEntries = 1 << 17;

@@ -27,6 +27,10 @@ std::tuple<bool, std::uint64_t, std::string> archive_key(std::string_view name) 
   return {!numbered, number, std::move(lower)};
 }
 
+bool is_archive_name(const fs::path& name) {
+  return has_extension(name, ".pak") || has_extension(name, ".pkz");
+}
+
 Result<std::string> checked_name(std::string_view name) {
   if (name.size() > SearchPath::kMaxNameLength) {
     return fail("{}...: a file's name has at most {} characters", printable(name.substr(0, 40)),
@@ -69,10 +73,7 @@ SearchPath::SearchPath(GameFolders folders, const std::function<void(std::string
 void SearchPath::add_folder(const fs::path& folder, bool in_mod_folder,
                             const std::function<void(std::string_view)>& warn) {
   std::vector<std::string> names = names_in(folder);
-  std::erase_if(names, [](const std::string& name) {
-    const std::string lower = to_lower(name);
-    return !lower.ends_with(".pak") && !lower.ends_with(".pkz");
-  });
+  std::erase_if(names, std::not_fn(is_archive_name));
   std::ranges::stable_sort(names, std::greater{}, archive_key);
   for (const std::string& name : names) {
     const fs::path path = folder / name;
@@ -96,6 +97,16 @@ std::vector<const SearchPath::Place*> SearchPath::order(ModData mod_data) const 
   for (const Place& place : installed_) places.push_back(&place);
   if (mod_data == ModData::kLast) places.push_back(&mod_data_);
   return places;
+}
+
+// The admin may have made a game's folder a link.
+bool SearchPath::is_installed(const fs::path& real) const {
+  return std::ranges::any_of(installed_, [&](const Place& place) {
+    if (place.archive) return false;
+    std::error_code missing;
+    const fs::path folder = fs::canonical(place.path, missing);
+    return !missing && lies_in(real, folder);
+  });
 }
 
 // Any mod's moddata counts, since another mod may have run here before. Its own is recognised by its real
@@ -122,6 +133,7 @@ std::optional<FoundFile> SearchPath::find_in(const Place& place, const std::stri
     file.where = fmt::format("{}/{}", place.path.string(), name);
     file.size = entry->size;
     file.path = place.archive->path();
+    file.outside = !is_archive_name(file.path) && !is_installed(file.path);
     file.archive = place.archive;
     file.entry = *entry;
     return file;
@@ -135,6 +147,7 @@ std::optional<FoundFile> SearchPath::find_in(const Place& place, const std::stri
   file.size = found->status.st_size;
   file.path = fs::canonical(found->path, error);
   if (error || (installed && is_mod_written(file.path))) return std::nullopt;
+  file.outside = installed && !is_installed(file.path);
   return file;
 }
 

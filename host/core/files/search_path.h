@@ -29,6 +29,9 @@ struct FoundFile {
   std::string where;  // For people: the full path, or the archive's path and the entry.
   Provenance provenance = Provenance::kLoose;
   bool in_mod_folder = false;  // In a folder of `game`, even when that is baseq2.
+  // A link leads from the game's folders to this file elsewhere. A mod's package can bring such links, so it
+  // may be any file of the admin's. An archive that is a .pak or .pkz by its real name too does not count.
+  bool outside = false;
   std::uint64_t size = 0;
   std::filesystem::path path;  // The file itself or its archive, with links resolved.
   std::shared_ptr<const Archive> archive;
@@ -74,6 +77,7 @@ class SearchPath {
   std::vector<const Place*> order(ModData mod_data) const;
   std::optional<FoundFile> find_in(const Place& place, const std::string& name) const;
   std::optional<FoundFile> best_library(bool in_mod_folder) const;
+  bool is_installed(const std::filesystem::path& real) const;
   bool is_mod_written(const std::filesystem::path& real) const;
 
   GameFolders folders_;

@@ -19,7 +19,7 @@ void declare_trust_commands(Console& console, Services& services, Match& match);
 void declare_file_commands(Console& console, Match& match);
 
 // Has a config run before the rest of `buffer`. One that the mod could have written or brought along in an
-// archive runs with the mod's rights, whoever asks for it.
+// archive runs with the mod's rights, whoever asks for it. `rights` are the asker's.
 Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights, CommandBuffer& buffer);
 
 }  // namespace bulkhead

@@ -28,6 +28,12 @@ Status exec(const Invocation& call, Match& match, ModPolicy& policy) {
 }  // namespace
 
 Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights, CommandBuffer& buffer) {
+  if (file.outside && rights < Rights::kRemote) {
+    return fail(
+        "{}: a link leads out of the game's folders, so only the command line, the terminal and rcon may run "
+        "it; put a copy in its place",
+        file.where);
+  }
   const Result<Bytes> bytes = files.read(file, kMaxConfigBytes);
   if (!bytes) return bytes.error();
   Result<std::string> text = decode_text_file(*bytes);

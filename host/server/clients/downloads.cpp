@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/core/files/disk.h"
 #include "shared/base/text.h"
 #include "shared/protocol/configstrings.h"
 
@@ -10,12 +11,16 @@ namespace {
 
 constexpr std::size_t kLargestDownload = 256 << 20;
 
-constexpr std::string_view kAssetExtensions[] = {".bsp", ".cin", ".jpg", ".md2", ".md3", ".ogg",
-                                                 ".pcx", ".png", ".sp2", ".tga", ".wal", ".wav"};
+constexpr std::string_view kGameFormats[] = {".bsp", ".cin", ".md2", ".md3", ".pcx", ".sp2", ".wal"};
+// The admin's own pictures and recordings come in these too.
+constexpr std::string_view kCommonFormats[] = {".jpg", ".ogg", ".png", ".tga", ".wav"};
 
-bool is_asset(std::string_view name) {
-  const std::string lower = to_lower(name);
-  return std::ranges::any_of(kAssetExtensions, [&](std::string_view end) { return lower.ends_with(end); });
+bool is_one_of(std::span<const std::string_view> formats, const std::filesystem::path& file) {
+  return std::ranges::any_of(formats, [&](std::string_view format) { return has_extension(file, format); });
+}
+
+bool is_asset(const std::filesystem::path& file) {
+  return is_one_of(kGameFormats, file) || is_one_of(kCommonFormats, file);
 }
 
 const Cvar& switch_for(std::string_view folder, const Settings& settings) {
@@ -46,9 +51,15 @@ std::shared_ptr<const Bytes> Downloads::open(Client& client, std::string_view na
   if (!allowed(name)) return nullptr;
   const Result<FoundFile> found = match_.files().find(name, SearchPath::ModData::kNever);
   // A link may have an asset's name and lead to a config.
-  if (!found || found->provenance == Provenance::kModData ||
-      !(found->archive || is_asset(found->path.string())))
+  if (!found || found->provenance == Provenance::kModData || !(found->archive || is_asset(found->path)))
     return nullptr;
+  if (found->outside && !is_one_of(kGameFormats, found->path)) {
+    services_.log.warn_once(
+        fmt::format("{} is not sent to clients: a link leads out of the game's folders; put a copy in its "
+                    "place, or in a .pak",
+                    found->where));
+    return nullptr;
+  }
   const auto limit = static_cast<std::size_t>(services_.settings.max_download_size.integer());
   if (limit != 0 && found->size > limit) {
     services_.log.warn_once(

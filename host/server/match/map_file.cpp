@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/core/files/disk.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
 #include "shared/formats/entity_text.h"
@@ -29,6 +30,11 @@ bool is_interlude(std::string_view name) {
 }
 
 Result<std::string> read_entities(const SearchPath& files, const FoundFile& file) {
+  if (file.outside && !has_extension(file.path, ".ent")) {
+    return fail(
+        "{}: a link leads out of the game's folders, to a file that is no .ent; put a copy in its place",
+        file.where);
+  }
   const Result<Bytes> bytes = files.read(file, kMaxEntityBytes);
   if (!bytes) return bytes.error();
   Result<std::string> text = decode_text_file(*bytes);

@@ -213,6 +213,17 @@ TEST_F(DownloadTest, AssetsAreSentWholeOrFromAnOffset) {
   EXPECT_EQ(fetch("maps/one.bsp 99999999"), std::nullopt);
 }
 
+TEST_F(DownloadTest, ALinkedStoreGivesOnlyTheGamesOwnFormats) {
+  for (const std::string name : {"store/a.bsp", "store/photo.jpg"}) put(name, "content");
+  const std::filesystem::path store = server.folder().path() / "store";
+  std::filesystem::create_directory_symlink(store, server.folder().path() / "base/puppet/maps");
+  std::filesystem::create_symlink(store / "photo.jpg", store / "photo.bsp");
+  server.play();
+  EXPECT_EQ(fetch("maps/a.bsp"), "content");
+  EXPECT_EQ(fetch("maps/photo.jpg"), std::nullopt);
+  EXPECT_EQ(fetch("maps/photo.bsp"), std::nullopt);
+}
+
 TEST_F(DownloadTest, NothingElseIsSent) {
   for (const std::string name :
        {"base/puppet/cfg/a.cfg", "base/puppet/top.wav", "home/puppet/moddata/sound/own.wav",

@@ -67,6 +67,19 @@ TEST_F(TrustTest, ConfigsThatSetThePasswordAndLogsCannotBeRead) {
   EXPECT_THAT(server.run("sv cvar #"), HasSubstr("[catch]"));
 }
 
+TEST_F(TrustTest, OnlyTheAdminRunsAFileThatALinkLeadsOutTo) {
+  put("outside/netrc", "password hunter2");
+  put("base/puppet/loose.cfg", "exec out/netrc");
+  const std::filesystem::path root = server.folder().path();
+  std::filesystem::create_directory_symlink(root / "outside", root / "base/puppet/out");
+  std::filesystem::create_symlink(root / "outside/netrc", root / "base/puppet/autoexec.cfg");
+  server.play();
+  as_mod({"set password none", "exec out/netrc"});
+  EXPECT_THAT(server.run("exec loose.cfg; sv cvar password"), HasSubstr("[none]"));
+  EXPECT_EQ(server.count("a link leads out of the game's folders"), 3);
+  EXPECT_THAT(server.run("exec out/netrc; sv cvar password"), HasSubstr("[hunter2]"));
+}
+
 TEST_F(TrustTest, GrantsAndLimitsComeOnlyFromTheAdminsOwnHand) {
   const std::string grab = "set sv_game_allow command:quit; sv_game_memory 9000; set SV_GAME_TIMEOUT 99999";
   put("base/puppet/autoexec.cfg", grab + "; alias innocent \"sv_game_memory 9000\"; set amount 9000");

@@ -144,6 +144,20 @@ TEST_F(SearchPathTest, WhatAModWroteIsNeverLoose) {
   }
 }
 
+TEST_F(SearchPathTest, KnowsWhatALinkLeadsOutTo) {
+  const fs::path mod = root.put("real/own", "").parent_path();
+  fs::create_symlink(root.put("base/baseq2/common", ""), mod / "inside");
+  fs::create_directory_symlink(mod, root.path() / "base/mod");
+  fs::create_directory_symlink(root.put("real2/x", "").parent_path(), mod / "out");
+  fs::create_symlink(root.put("store/a.pak", pak({{"shared", ""}})), mod / "a.pak");
+  fs::create_symlink(root.put("backup.zip", pkz({{"diary", ""}})), mod / "b.pkz");
+  root.put("home/mod/moddata/written", "");
+  const SearchPath path = search();
+  for (const char* name : {"own", "inside", "shared", "written"})
+    EXPECT_FALSE(path.find(name)->outside) << name;
+  for (const char* name : {"out/x", "diary"}) EXPECT_TRUE(path.find(name)->outside) << name;
+}
+
 TEST_F(SearchPathTest, DescribesEachPlaceOnce) {
   root.put("base/baseq2/pak0.pak", pak({{"a", ""}, {"b", ""}}));
   EXPECT_THAT(

@@ -123,6 +123,15 @@ TEST_F(MapFileTest, AnEntFileTakesThePlaceOfTheMapsEntities) {
   EXPECT_EQ((*load("room", "other"))->entities, "{ c d }");
 }
 
+TEST_F(MapFileTest, EntitiesFromOutsideMustBeAnEntFile) {
+  const std::filesystem::path link = scratch.path() / "baseq2/maps/room.ent";
+  std::filesystem::create_symlink(scratch.put("store/room.ent", "{ a b }"), link);
+  EXPECT_EQ((*load("room"))->entities, "{ a b }");
+  std::filesystem::remove(link);
+  std::filesystem::create_symlink(scratch.put("store/keys", "{ a b }"), link);
+  EXPECT_THAT(load("room").error().message, HasSubstr("a link leads out"));
+}
+
 TEST_F(MapFileTest, AnErrorNamesTheFile) {
   scratch.put("baseq2/maps/bad.bsp", "IBSP");
   scratch.put("baseq2/maps/room.ent", "{ }\n{ a");
