@@ -36,6 +36,49 @@ std::vector<std::string> names_that(const fs::path& folder, Filter wanted) {
   return names;
 }
 
+// Links can make a few folders into a tree with a branch for every spelling of a name, so the search for
+// other spellings has a budget, counted in names read.
+class CaseBlindWalk {
+ public:
+  CaseBlindWalk(Links links, const std::function<bool(const DiskEntry&)>& accept)
+      : links_(links), accept_(accept) {}
+
+  std::optional<DiskEntry> find(const fs::path& root, PathView parts) {
+    DiskEntry entry{root, {}};
+    if ((links_ == Links::kFollow ? stat : lstat)(root.c_str(), &entry.status) != 0) return std::nullopt;
+    if (parts.empty() || S_ISLNK(entry.status.st_mode)) {
+      return accept_(entry) ? std::optional(std::move(entry)) : std::nullopt;
+    }
+    if (!entry.is_folder()) return std::nullopt;
+
+    const std::string& exact = parts.front();
+    if (auto found = find(root / exact, parts.subspan(1))) return found;
+    if (!take_step()) return std::nullopt;
+    const auto is_variant = [&](std::string_view name) {
+      ++spent_;
+      return name != exact && equal_ignoring_case(name, exact);
+    };
+    for (const std::string& variant : names_that(root, is_variant)) {
+      if (!take_step()) break;
+      if (auto found = find(root / variant, parts.subspan(1))) return found;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static constexpr std::size_t kBudget = 2 * kMaxFolderEntries;
+  static constexpr std::size_t kStepCost = 1024;  // To open a folder, or to try a spelling.
+
+  bool take_step() {
+    spent_ += kStepCost;
+    return spent_ <= kBudget;
+  }
+
+  Links links_;
+  const std::function<bool(const DiskEntry&)>& accept_;
+  std::size_t spent_ = 0;
+};
+
 }  // namespace
 
 PathParts split_path(std::string_view path) {
@@ -68,22 +111,7 @@ std::vector<std::string> names_in(const fs::path& folder) {
 
 std::optional<DiskEntry> find_ignoring_case(const fs::path& root, PathView parts, Links links,
                                             const std::function<bool(const DiskEntry&)>& accept) {
-  DiskEntry entry{root, {}};
-  if ((links == Links::kFollow ? stat : lstat)(root.c_str(), &entry.status) != 0) return std::nullopt;
-  if (parts.empty() || S_ISLNK(entry.status.st_mode)) {
-    return accept(entry) ? std::optional(std::move(entry)) : std::nullopt;
-  }
-  if (!entry.is_folder()) return std::nullopt;
-
-  const std::string& exact = parts.front();
-  if (auto found = find_ignoring_case(root / exact, parts.subspan(1), links, accept)) return found;
-  const auto is_variant = [&](std::string_view name) {
-    return name != exact && equal_ignoring_case(name, exact);
-  };
-  for (const std::string& variant : names_that(root, is_variant)) {
-    if (auto found = find_ignoring_case(root / variant, parts.subspan(1), links, accept)) return found;
-  }
-  return std::nullopt;
+  return CaseBlindWalk(links, accept).find(root, parts);
 }
 
 Result<DiskFile> DiskFile::open(const fs::path& path) {

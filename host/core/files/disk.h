@@ -50,7 +50,7 @@ enum class Links { kFollow, kStop };
 
 // Offers `accept` each entry under `root` that `parts` names in some letter case, the exact spelling first,
 // and returns the one that it takes. With Links::kStop, a link ends the walk, and is offered as the link that
-// it is.
+// it is. The exact spelling is always tried; the search for others gives up after about a hundred.
 std::optional<DiskEntry> find_ignoring_case(const std::filesystem::path& root, PathView parts, Links links,
                                             const std::function<bool(const DiskEntry&)>& accept);
 

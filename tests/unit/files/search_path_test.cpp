@@ -7,6 +7,7 @@
 
 #include <random>
 
+#include "host/core/files/disk.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead {
@@ -156,6 +157,17 @@ TEST_F(SearchPathTest, KnowsWhatALinkLeadsOutTo) {
   for (const char* name : {"own", "inside", "shared", "written"})
     EXPECT_FALSE(path.find(name)->outside) << name;
   for (const char* name : {"out/x", "diary"}) EXPECT_TRUE(path.find(name)->outside) << name;
+}
+
+TEST_F(SearchPathTest, LinksInALoopCostABoundedSearch) {
+  const fs::path mod = root.put("base/mod/X.cfg", "found").parent_path();
+  for (const char* name : {"a", "A"}) fs::create_directory_symlink(".", mod / name);
+  const PathParts deep(30, "a");
+  int offered = 0;
+  ASSERT_FALSE(
+      find_ignoring_case(mod, deep, Links::kFollow, [&](const DiskEntry&) { return ++offered > 256; }));
+  EXPECT_FALSE(search().find(join_path(deep) + "/absent.cfg"));
+  EXPECT_EQ(text(search(), join_path(deep) + "/x.cfg"), "found");
 }
 
 TEST_F(SearchPathTest, DescribesEachPlaceOnce) {
