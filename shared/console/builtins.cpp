@@ -74,10 +74,13 @@ void Console::declare_builtins() {
   declare({.name = "help",
            .arguments = "[NAME]",
            .help = "Explains a command or a cvar.",
+           .slow = true,
            .run = [this](auto& call) { return help(call); }});
-  declare({.name = "cmdlist", .arguments = "[PATTERN]", .help = "Lists commands.", .run = [this](auto& call) {
-             return list_commands(call);
-           }});
+  declare({.name = "cmdlist",
+           .arguments = "[PATTERN]",
+           .help = "Lists commands.",
+           .slow = true,
+           .run = [this](auto& call) { return list_commands(call); }});
   declare({.name = "cvarlist",
            .arguments = "[PATTERN]",
            .help = "Lists cvars, with their flags: Archive, Userinfo, Serverinfo, No set, Latched.",

@@ -1,5 +1,7 @@
 #include "shared/console/command_buffer.h"
 
+#include <algorithm>
+
 #include "shared/console/tokens.h"
 
 namespace bulkhead {
@@ -61,7 +63,7 @@ CommandBuffer::Hold CommandBuffer::hold() {
 }
 
 void CommandBuffer::frame_passed() {
-  spent_ = 0;
+  spent_ = std::max(spent_ - kAllowance, 0);
   if (frames_to_wait_ == 0) return;
   frames_to_wait_--;
   insertions_ = 0;

@@ -41,7 +41,7 @@ class CommandBuffer {
   static constexpr int kMaxInsertions = 1000;
 
   // What a mod's commands may cost in one frame. The rest wait for the next, so a mod cannot keep the host
-  // busy.
+  // busy. What the last one costs beyond this is taken from the frames that follow.
   static constexpr int kAllowance = 4000;
 
   explicit CommandBuffer(Audience audience) : audience_(std::move(audience)) {}

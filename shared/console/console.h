@@ -12,13 +12,18 @@ namespace bulkhead {
 
 // One run of a command.
 struct Invocation {
+  static constexpr std::size_t kBytesPerCharge =
+      256;  // A mod chooses how long its lists are, and pays for it.
+
   const Words& words;
   Rights rights;
   CommandBuffer& buffer;
 
   template <typename... Args>
   void print(fmt::format_string<Args...> format, Args&&... args) const {
-    buffer.print(fmt::format(format, std::forward<Args>(args)...));
+    const std::string text = fmt::format(format, std::forward<Args>(args)...);
+    if (rights == Rights::kMod) buffer.charge(static_cast<int>(text.size() / kBytesPerCharge));
+    buffer.print(text);
   }
 };
 

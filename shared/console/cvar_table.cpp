@@ -11,6 +11,10 @@ namespace {
 
 bool is_secret(const CvarTable::Entry& entry) { return entry.spec && entry.spec->mod == ModAccess::kNone; }
 
+bool is_protected(const CvarTable::Entry& entry) {
+  return entry.spec && entry.spec->mod != ModAccess::kWrite;
+}
+
 Status check_against_spec(const CvarTable::Entry& entry, std::string_view value) {
   if (!entry.spec || !entry.spec->check) return kOk;
   const Status verdict = entry.spec->check(value);
@@ -77,7 +81,7 @@ const CvarTable::Entry* CvarTable::find_typed(std::string_view name) const {
 std::vector<const CvarTable::Entry*> CvarTable::sorted() const {
   std::vector<const Entry*> list;
   for (const auto& [name, entry] : by_name_) {
-    if (name == entry->cvar.name) list.push_back(entry);
+    if (!entry->spec || name == entry->cvar.name) list.push_back(entry);
   }
   return list;
 }
@@ -150,13 +154,21 @@ void CvarTable::apply_latched() {
   }
 }
 
-std::string CvarTable::info_string(int flag) const {
+std::string CvarTable::info_string(int flag, std::size_t room) const {
+  std::vector<const Entry*> entries = sorted();
+  const auto others = std::stable_partition(entries.begin(), entries.end(),
+                                            [](const Entry* entry) { return entry->spec.has_value(); });
+  std::stable_partition(entries.begin(), others, [](const Entry* entry) { return is_protected(*entry); });
+
   std::string info;
-  for (const Entry* entry : sorted()) {
+  for (const Entry* entry : entries) {
     const Cvar& cvar = entry->cvar;
-    // A flag may be added to a cvar whose value was set without one.
-    if ((cvar.flags & flag) == 0 || cvar.value.empty() || !cvar.check()) continue;
-    if (!is_secret(*entry)) info += "\\" + cvar.name + "\\" + cvar.value;
+    const std::size_t size = cvar.name.size() + cvar.value.size() + 2;
+    if ((cvar.flags & flag) == 0 || cvar.value.empty() || is_secret(*entry) || size > room) continue;
+    // A flag may be added to a cvar whose value was set without one. That takes room too, so that the room
+    // bounds the checking.
+    room -= size;
+    if (cvar.check()) info += "\\" + cvar.name + "\\" + cvar.value;
   }
   return info;
 }

@@ -36,6 +36,8 @@ struct CvarSpec {
 // are case-sensitive. No cvar is ever removed, so references stay valid.
 class CvarTable {
  public:
+  static constexpr std::size_t kInfoRoom = 4096;
+
   struct Entry {
     Cvar cvar;
     std::optional<CvarSpec> spec;
@@ -67,7 +69,9 @@ class CvarTable {
   void set_game_running(bool running) { mode_ = running ? SetMode::kInGame : SetMode::kNoGame; }
   void apply_latched();
 
-  std::string info_string(int flag) const;
+  // The cvars that have `flag`, as many as fit in `room` bytes. The engine's come first, and of those the
+  // ones that a mod cannot change.
+  std::string info_string(int flag, std::size_t room = kInfoRoom) const;
 
   // The game process keeps a copy of the table. These keep the two alike: all cvars as a mod without grants
   // may see them, those that changed here since the last time of asking, and a change that was made there.

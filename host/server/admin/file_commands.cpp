@@ -52,6 +52,7 @@ void declare_file_commands(Console& console, Match& match) {
        .run = [&](const Invocation& call) { return exec(call, match, console.cvars().policy()); }});
   console.declare({.name = "path",
                    .help = "Shows where files are looked for, in order.",
+                   .slow = true,
                    .run = [&](const Invocation& call) -> Status {
                      for (const std::string& place : match.files().describe()) call.print("{}\n", place);
                      return kOk;

@@ -47,12 +47,14 @@ Status print_status(const Invocation& call, const Services& services, const Matc
 
 void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster) {
   console.declare(
-      {.name = "status", .help = "Shows the map and the players.", .run = [&](const Invocation& call) {
-         return print_status(call, services, match, roster);
-       }});
+      {.name = "status",
+       .help = "Shows the map and the players.",
+       .slow = true,
+       .run = [&](const Invocation& call) { return print_status(call, services, match, roster); }});
 
   console.declare({.name = "serverinfo",
                    .help = "Shows what the server tells browsers.",
+                   .slow = true,
                    .run = [&](const Invocation& call) -> Status {
                      print_info(call, services.cvars.info_string(kCvarServerinfo));
                      return kOk;
@@ -61,6 +63,7 @@ void declare_player_commands(Console& console, Services& services, Match& match,
   console.declare({.name = "dumpuser",
                    .arguments = "PLAYER",
                    .help = "Shows the userinfo of a player, by number or by name.",
+                   .slow = true,
                    .run = [&](const Invocation& call) -> Status {
                      const Result<Client*> client = find_player(roster, call.words.join(1));
                      if (!client) return client.error();

@@ -2,11 +2,8 @@
 
 #include <sha2.h>
 
-#include <algorithm>
-
 #include "host/server/clients/connectionless.h"
 #include "shared/base/text.h"
-#include "shared/protocol/info_string.h"
 
 namespace bulkhead {
 namespace {
@@ -48,23 +45,7 @@ void Lobby::read(const Address& from, std::string_view text) {
 }
 
 std::string Lobby::status() const {
-  const Settings& settings = services_.settings;
-  std::string text = "print\n";
-  const auto add = [&](std::string_view key, std::string_view value) {
-    if (text.size() + key.size() + value.size() + 2 <= kMaxServerinfo)
-      text += fmt::format("\\{}\\{}", key, value);
-  };
-  // Browsers need these, however much else a mod publishes.
-  const Cvar* const first[] = {&settings.mapname, &settings.maxclients, &settings.hostname,
-                               &settings.gamedir};
-  const std::string all = services_.cvars.info_string(kCvarServerinfo);
-  for (const bool needed : {true, false}) {
-    for (const auto& pair : info_pairs(all)) {
-      const auto named = [&](const Cvar* cvar) { return cvar->name == pair.first; };
-      if (std::ranges::any_of(first, named) == needed) add(pair.first, pair.second);
-    }
-  }
-  text += '\n';
+  std::string text = fmt::format("print\n{}\n", services_.cvars.info_string(kCvarServerinfo, kMaxServerinfo));
 
   for (const Client* client : roster_.players()) {
     const std::string line =

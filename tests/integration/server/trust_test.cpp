@@ -127,6 +127,18 @@ TEST_F(TrustTest, AClientIsNotMadeToGiveItsPasswordAway) {
   EXPECT_EQ(server.count("may not make a client run a command that uses rcon"), 1);
 }
 
+TEST_F(TrustTest, AModsListsAreSpreadOverFrames) {
+  server.play();
+  server.join("ann");
+  for (const std::string list : {"serverinfo", "status", "path", "cmdlist", "help"}) {
+    std::string lists;
+    for (int i = 0; i < 21; i++) lists += list + ";";
+    const std::string said = as_mod({"sv frames;" + lists + "sv frames"});
+    const auto frame_at = [&](std::size_t at) { return std::stoi(said.substr(at + 8)); };
+    EXPECT_GE(frame_at(said.rfind("frames: ")) - frame_at(said.find("frames: ")), 1) << list;
+  }
+}
+
 TEST_F(TrustTest, AFloodOfPrintsCannotFillTheLog) {
   server.play();
   server.run("sv shout 6000; sv shout 6000");

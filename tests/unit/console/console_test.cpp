@@ -200,6 +200,14 @@ TEST_F(ConsoleTest, AModCannotReadASecret) {
   EXPECT_EQ(run("secret"), "\"secret\" is \"xyzzy\"\n");
 }
 
+TEST_F(ConsoleTest, AModPaysForALongListOverTheFramesThatFollow) {
+  for (int i = 0; i < 600; i++)
+    ASSERT_TRUE(console.cvars().adopt({std::to_string(i), std::string(4000, 'v'), std::nullopt, 0}));
+  EXPECT_TRUE(run("cvarlist; echo after", Rights::kMod).ends_with(" cvars\n"));
+  EXPECT_EQ(next_frame(), "");
+  EXPECT_EQ(next_frame(), "after\n");
+}
+
 TEST_F(ConsoleTest, SettersGiveFlags) {
   run("set v1 a s; set v2 a u; seta v3 a; sets v4 a; setu v5 a; set v6 a b; v6 c d");
   EXPECT_EQ(run("cvarlist V"),

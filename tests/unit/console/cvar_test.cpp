@@ -115,6 +115,17 @@ TEST_F(CvarTableTest, AnInfoStringHoldsNothingSecretEmptyOrMalformed) {
   EXPECT_EQ(table.info_string(kCvarServerinfo), "\\speed\\2");
 }
 
+TEST_F(CvarTableTest, AnInfoStringIsCappedWithTheEnginesKeysFirst) {
+  for (int i = 0; i < 3000; i++)
+    ASSERT_TRUE(table.adopt(cvar("a" + std::to_string(i), std::string(4000, 'v'), kCvarServerinfo)));
+  ASSERT_TRUE(set("speed", "2", kCvarServerinfo));
+  table.declare({.name = "version", .initial = "1", .help = "", .flags = kCvarServerinfo});
+  ASSERT_TRUE(set("z", "3", kCvarServerinfo));
+  EXPECT_EQ(table.info_string(kCvarServerinfo),
+            "\\version\\1\\speed\\2\\a0\\" + std::string(4000, 'v') + "\\z\\3");
+  EXPECT_EQ(table.info_string(kCvarServerinfo, 10), "\\version\\1");
+}
+
 TEST_F(CvarTableTest, AModIsGivenBothNamesAndNoSecret) {
   EXPECT_EQ(shown(table.share_all()), (List{"slots=8", "home=", "secret=", "speed=1", "pace=1"}));
   ASSERT_TRUE(set("secret", "y"));
