@@ -126,8 +126,13 @@ Status CvarTable::set(Rights rights, std::string_view name, std::string_view val
                 name);
   }
   Entry& entry = *lookup(known->cvar.name);
-  return pinned_.contains(entry.cvar.name) ? assign(entry, entry.author, entry.cvar.value, mode_, flags)
-                                           : assign(entry, rights, value, mode_, flags);
+  if (pinned_.contains(entry.cvar.name)) {
+    if (pins_hold_) return assign(entry, entry.author, entry.cvar.value, mode_, flags);
+    if (rights == Rights::kAutoexec && is_protected(entry)) {
+      return fail("{} was set on the command line, so nothing from an autoexec.cfg can change it", name);
+    }
+  }
+  return assign(entry, rights, value, mode_, flags);
 }
 
 Status CvarTable::set_and_pin(std::string_view name, std::string_view value) {

@@ -59,9 +59,10 @@ class CvarTable {
 
   // Sets a cvar as a console command does, making it if it is new, and adds `flags` to it.
   Status set(Rights rights, std::string_view name, std::string_view value, int flags = 0);
-  // For the command line. Until unpin(), set() leaves that cvar as it is.
+  // For the command line. Until unpin(), set() leaves that cvar as it is. If it is one that mods cannot
+  // change, Rights::kAutoexec never can.
   Status set_and_pin(std::string_view name, std::string_view value);
-  void unpin() { pinned_.clear(); }
+  void unpin() { pins_hold_ = false; }
   // The engine's own writes.
   void force(const Cvar& cvar, std::string_view value);
 
@@ -93,6 +94,7 @@ class CvarTable {
   std::set<std::string, std::less<>> unshared_;     // Changed here, which wins over a change made there.
   std::set<std::string, std::less<>> corrections_;  // Changed there in a way that left the copy wrong.
   std::set<std::string, std::less<>> pinned_;
+  bool pins_hold_ = true;
   SetMode mode_ = SetMode::kNoGame;
 };
 

@@ -5,6 +5,11 @@
 namespace bulkhead {
 namespace {
 
+Rights rights_of(const FoundFile& file) {
+  if (file.provenance != Provenance::kLoose) return Rights::kMod;
+  return to_lower(file.where).ends_with("/autoexec.cfg") ? Rights::kAutoexec : Rights::kConfig;
+}
+
 Status exec(const Invocation& call, Match& match, ModPolicy& policy) {
   const SearchPath& files = match.files();
   // A mod that writes a config and then runs it means its own.
@@ -39,7 +44,7 @@ Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights
   Result<std::string> text = decode_text_file(*bytes);
   if (!text) return fail("{}: {}", file.where, text.error().message);
 
-  rights = std::min(rights, file.provenance == Provenance::kLoose ? Rights::kConfig : Rights::kMod);
+  rights = std::min(rights, rights_of(file));
   return insert_script(buffer, {without_block_comments(std::move(*text)), rights, file.where}, file.where);
 }
 

@@ -113,7 +113,7 @@ bool StartUp::configure_mod() {
   const Result<FoundFile> file = files.find("autoexec.cfg", SearchPath::ModData::kNever);
   if (!file || !(first || file->in_mod_folder)) return true;
   services_.log.line("Running {}", file->where);
-  const Status queued = exec_config(files, *file, Rights::kConfig, config_buffer_);
+  const Status queued = exec_config(files, *file, Rights::kAutoexec, config_buffer_);
   if (!queued) services_.log.line("{}", queued.error().message);
   console_.run(config_buffer_);
   return true;

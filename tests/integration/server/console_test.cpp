@@ -72,6 +72,22 @@ TEST_F(StartUpTest, TheCommandLineOutranksAutoexec) {
   EXPECT_THAT(server.run("set hostname later; hostname"), HasSubstr("\"later\""));
 }
 
+TEST_F(StartUpTest, NothingFromAnAutoexecEverChangesTheCommandLinesPasswordAddressOrGame) {
+  const std::string grab = "set rcon_password theirs; net_ip 127.0.0.2; port 1; game baseq2";
+  put("base/puppet/more.cfg", grab);
+  put("base/puppet/autoexec.cfg", "alias trap \"" + grab + "; fraglimit 7\"; set bait rcon_password; wait; " +
+                                      grab + "; exec more.cfg; echo waited");
+  put("base/other/game.so", TestServer::mod("puppet"));
+  put("base/other/autoexec.cfg", grab);
+  put("base/other/server.cfg", "set rcon_password newer");
+  server.play({"+set rcon_password mine", "+set fraglimit 5"});
+  server.until([&] { return server.count("waited") == 1; });
+  server.run("trap; $bait theirs; game other; map one; exec autoexec.cfg");
+  EXPECT_EQ(server.count("was set on the command line"), 21);
+  EXPECT_EQ(server.query("rcon mine echo $ip $port $game $fraglimit"), "print\n127.0.0.1 0 other 7\n");
+  EXPECT_THAT(server.run("exec server.cfg; rcon_password"), HasSubstr("\"newer\""));
+}
+
 TEST_F(StartUpTest, AConfigFromWindowsChoosesTheGameAndStartsTheMap) {
   put("base/baseq2/SERVER.CFG",
       "\xef\xbb\xbfset game puppet\r\nset net_port 0 // any; quit\r\nexec more\r\nmap one");
