@@ -1,3 +1,4 @@
+#include "host/core/files/disk.h"
 #include "host/server/admin/commands.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
@@ -10,6 +11,15 @@ Rights rights_of(const FoundFile& file) {
   return to_lower(file.where).ends_with("/autoexec.cfg") ? Rights::kAutoexec : Rights::kConfig;
 }
 
+// A line that is no command can be caught by a cvar named as its first word, so to run a file is to read it.
+// A config may still run another that sets the password, but not a start script that holds it.
+bool is_kept_from(Rights rights, const FoundFile& file, const Match& match) {
+  if (rights >= Rights::kRemote || file.provenance != Provenance::kLoose) return false;
+  const auto files = match.plan.mod ? match.plan.mod->private_files : std::make_shared<PrivateFiles>(false);
+  return rights > Rights::kMod && has_extension(file.path, ".cfg") ? files->is_log(file.path)
+                                                                   : files->contains(file.path);
+}
+
 Status exec(const Invocation& call, Match& match, ModPolicy& policy) {
   const SearchPath& files = match.files();
   // A mod that writes a config and then runs it means its own.
@@ -19,12 +29,11 @@ Status exec(const Invocation& call, Match& match, ModPolicy& policy) {
   const Result<FoundFile> file =
       exact || to_lower(name).ends_with(".cfg") ? exact : files.find(name + ".cfg", order);
   if (!file) return exact.error();
-  // A line that is no command can be caught by a cvar named as its first word, so to run a file is to read
-  // it.
-  if (call.rights == Rights::kMod && file->provenance == Provenance::kLoose &&
-      (match.plan.mod ? match.plan.mod->private_files->contains(file->path)
-                      : PrivateFiles(false).contains(file->path))) {
-    return policy.deny(fmt::format("run {}: it sets a password or is the server's log", file->where));
+  if (is_kept_from(call.rights, *file, match)) {
+    if (call.rights == Rights::kMod)
+      return policy.deny(fmt::format("run {}: it sets a password or is the server's log", file->where));
+    return fail("{}: a config cannot run a log, nor a file that sets a password unless that is named *.cfg",
+                file->where);
   }
   call.print("Running {}\n", file->where);
   return exec_config(files, *file, call.rights, call.buffer);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 
 #include "shared/base/text.h"
@@ -16,13 +17,17 @@ namespace {
 constexpr std::string_view kSecret = "rcon_password";
 constexpr std::size_t kVerdictsKept = 65536;
 
-// The server's output, if it was sent to a file, and what `tee` or an earlier run may have left.
-bool is_log(const std::filesystem::path& file, const struct stat& status) {
-  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+bool is_servers_output(const std::filesystem::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return false;
+  return std::ranges::any_of(std::array{STDOUT_FILENO, STDERR_FILENO}, [&](int fd) {
     struct stat output {};
-    if (fstat(fd, &output) == 0 && output.st_dev == status.st_dev && output.st_ino == status.st_ino)
-      return true;
-  }
+    return fstat(fd, &output) == 0 && output.st_dev == status.st_dev && output.st_ino == status.st_ino;
+  });
+}
+
+// What `tee` or an earlier run may have left.
+bool has_logs_name(const std::filesystem::path& file) {
   const std::string name = to_lower(file.filename().string());
   return name.ends_with(".log") || name.find(".log.") != std::string::npos || name == "nohup.out";
 }
@@ -63,10 +68,14 @@ bool sets_secret(std::string_view text) {
   return false;
 }
 
+bool PrivateFiles::is_log(const std::filesystem::path& file) const {
+  return is_servers_output(file) || has_logs_name(file);
+}
+
 bool PrivateFiles::contains(const std::filesystem::path& file) {
   struct stat status {};
   if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return false;
-  if (is_log(file, status)) return true;
+  if (is_log(file)) return true;
   if (secrets_granted_ || static_cast<std::size_t>(status.st_size) > kMaxConfigBytes) return false;
 
   if (verdicts_.size() >= kVerdictsKept) verdicts_.clear();

@@ -18,7 +18,9 @@ class PrivateFiles {
  public:
   explicit PrivateFiles(bool secrets_granted) : secrets_granted_(secrets_granted) {}
 
+  // These take real paths.
   bool contains(const std::filesystem::path& file);
+  bool is_log(const std::filesystem::path& file) const;
 
  private:
   struct Verdict {

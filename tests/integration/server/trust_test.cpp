@@ -67,6 +67,19 @@ TEST_F(TrustTest, ConfigsThatSetThePasswordAndLogsCannotBeRead) {
   EXPECT_THAT(server.run("sv cvar #"), HasSubstr("[catch]"));
 }
 
+TEST_F(TrustTest, AConfigCannotRunAStartScriptOrALog) {
+  put("base/baseq2/run.sh", "./server +set rcon_password hunter2");
+  put("base/baseq2/old.log", "./server said hunter2");
+  put("base/baseq2/secret.cfg", "set rcon_password pw");
+  put("base/baseq2/plain.txt", "set hostname plain");
+  put("base/puppet/autoexec.cfg",
+      "set ./server x; exec run.sh; exec link.cfg; exec old.log; exec secret; exec plain.txt");
+  std::filesystem::create_symlink("../baseq2/run.sh", server.folder().path() / "base/puppet/link.cfg");
+  server.play();
+  EXPECT_EQ(server.count("a config cannot run"), 3);
+  EXPECT_EQ(server.query("rcon pw echo ${./server} $hostname"), "print\nx plain\n");
+}
+
 TEST_F(TrustTest, OnlyTheAdminRunsAFileThatALinkLeadsOutTo) {
   put("outside/netrc", "password hunter2");
   put("base/puppet/loose.cfg", "exec out/netrc");
