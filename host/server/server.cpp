@@ -25,7 +25,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
              [this](const Address& from, std::string_view command) {
                if (!quitting_with_) remote_.submit(from, command);
              }) {
-  declare_match_commands(console_, match_, orders_, director_);
+  declare_match_commands(console_, services_, match_, orders_, director_);
   declare_player_commands(console_, services_, match_, roster_);
   declare_file_commands(console_, match_);
   declare_trust_commands(console_, services_, match_);

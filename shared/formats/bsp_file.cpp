@@ -160,6 +160,11 @@ std::int32_t checksum_of(ByteView bytes) {
 
 }  // namespace
 
+Status check_header(ByteView start) {
+  const Result<Header> header = read_header(start);
+  return header ? Status(kOk) : header.error();
+}
+
 Result<File> File::parse(ByteView bytes) {
   const Result<Header> header = read_header(bytes);
   if (!header) return header.error();

@@ -23,6 +23,9 @@ inline constexpr std::size_t kMaxClusters = 65536;
 inline constexpr std::size_t kMaxAreas = 256;
 inline constexpr std::size_t kMaxAreaPortals = 8192;
 
+// Whether the first sizeof(Header) bytes of a file are a map's, so that the rest is worth reading.
+Status check_header(ByteView start);
+
 // The lumps that a server needs, in QBSP's layout whichever the file has. Those that only serve drawing are
 // neither read nor checked.
 //

@@ -7,7 +7,8 @@
 namespace bulkhead {
 
 // map, gamemap, killserver and sv.
-void declare_match_commands(Console& console, Match& match, Orders& orders, const Director& director);
+void declare_match_commands(Console& console, const Services& services, Match& match, Orders& orders,
+                            const Director& director);
 
 // status, kick, say, dumpuser and serverinfo.
 void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster);

@@ -1,18 +1,37 @@
 #include "host/server/admin/commands.h"
 
+#include "host/core/net/token_bucket.h"
+
 namespace bulkhead {
 namespace {
 
 // Each `sv` is a step of its own, so a mod that queues them gets no more than a few dozen to a frame.
 constexpr int kRoundTripCost = 100;
 
+// A map is read before it can be refused. This is on real time, since a mod can make frames come faster.
+constexpr double kFailedMapsPerSecond = 0.5;
+constexpr double kFailedMapsBurstSeconds = 8;
+
+Status order_for_mod(const Invocation& call, Order::Kind kind, Orders& orders, TokenBucket& failures,
+                     Time now) {
+  if (!failures.allows(now)) {
+    return fail("{} was not tried: too many of the mod's maps have just failed to load", call.words[1]);
+  }
+  Status ordered = orders.add_map(kind, call.words[1], call.buffer.hold());
+  if (!ordered) failures.spend(1);
+  return ordered;
+}
+
 }  // namespace
 
-void declare_match_commands(Console& console, Match& match, Orders& orders, const Director& director) {
+void declare_match_commands(Console& console, const Services& services, Match& match, Orders& orders,
+                            const Director& director) {
+  const auto failures = std::make_shared<TokenBucket>(kFailedMapsPerSecond, kFailedMapsBurstSeconds);
   const auto order = [&](Order::Kind kind) {
-    return [&orders, kind](const Invocation& call) {
-      Status ordered = orders.add_map(kind, call.words[1], call.buffer.hold());
-      if (!ordered && call.rights == Rights::kMod) orders.expect_intermission();
+    return [&services, &orders, failures, kind](const Invocation& call) {
+      if (call.rights != Rights::kMod) return orders.add_map(kind, call.words[1], call.buffer.hold());
+      Status ordered = order_for_mod(call, kind, orders, *failures, services.now);
+      if (!ordered) orders.expect_intermission();
       return ordered;
     };
   };

@@ -5,6 +5,7 @@
 #include "host/core/files/disk.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
+#include "shared/formats/bsp_file.h"
 #include "shared/formats/entity_text.h"
 #include "shared/protocol/configstrings.h"
 
@@ -12,6 +13,8 @@ namespace bulkhead {
 namespace {
 
 constexpr std::size_t kMaxMapBytes = 256 << 20;
+// A mod can make a file of any size in an instant, and the server stands still while it reads one.
+constexpr std::size_t kMaxModDataMapBytes = 16 << 20;
 constexpr std::size_t kMaxEntityBytes = 16 << 20;
 constexpr std::size_t kMaxMapName = kConfigstringSlot - sizeof "maps/.bsp";
 
@@ -27,6 +30,20 @@ std::string_view cut_after(std::string_view& text, char mark) {
 bool is_interlude(std::string_view name) {
   const std::string lower = to_lower(name);
   return lower.ends_with(".cin") || lower.ends_with(".pcx") || lower.ends_with(".dm2");
+}
+
+Status check_header(const std::filesystem::path& path) {
+  const Result<DiskFile> file = DiskFile::open(path);
+  if (!file) return file.error();
+  const Result<Bytes> start = file->read(0, std::min<std::uint64_t>(file->size(), sizeof(bsp::Header)));
+  return start ? bsp::check_header(*start) : start.error();
+}
+
+Result<Bytes> read_map(const SearchPath& files, const FoundFile& file) {
+  if (const Status sound = file.archive ? Status(kOk) : check_header(file.path); !sound) {
+    return fail("{}: {}", file.where, sound.error().message);
+  }
+  return files.read(file, file.provenance == Provenance::kModData ? kMaxModDataMapBytes : kMaxMapBytes);
 }
 
 Result<std::string> read_entities(const SearchPath& files, const FoundFile& file) {
@@ -79,7 +96,7 @@ Result<std::shared_ptr<const MapFile>> MapFile::load(const SearchPath& files, co
                                                      std::string_view override_folder) {
   const Result<FoundFile> found = files.find("maps/" + name + ".bsp");
   if (!found) return found.error();
-  Result<Bytes> bytes = files.read(*found, kMaxMapBytes);
+  Result<Bytes> bytes = read_map(files, *found);
   if (!bytes) return bytes.error();
   Result<std::unique_ptr<Map>> map = Map::load(*bytes);
   if (!map) return fail("{}: {}", found->where, map.error().message);

@@ -152,6 +152,16 @@ TEST_F(TrustTest, AModsListsAreSpreadOverFrames) {
   }
 }
 
+TEST_F(TrustTest, AModWhoseMapsKeepFailingIsNotHeard) {
+  server.play();
+  std::string commands;
+  for (int i = 0; i < 20; i++) commands += "gamemap absent; map absent;";
+  as_mod({commands});
+  EXPECT_GE(server.count("absent.bsp: not found"), 4);
+  EXPECT_GT(server.count("absent was not tried"), 0);
+  EXPECT_THAT(server.run("gamemap two"), HasSubstr("Playing two"));
+}
+
 TEST_F(TrustTest, AFloodOfPrintsCannotFillTheLog) {
   server.play();
   server.run("sv shout 6000; sv shout 6000");

@@ -132,6 +132,19 @@ TEST_F(MapFileTest, EntitiesFromOutsideMustBeAnEntFile) {
   EXPECT_THAT(load("room").error().message, HasSubstr("a link leads out"));
 }
 
+TEST_F(MapFileTest, TheHeaderIsCheckedFirstAndAModsOwnMapMustBeSmall) {
+  std::filesystem::resize_file(scratch.put("baseq2/maps/zeros.bsp", ""), 300 << 20);
+  EXPECT_THAT(load("zeros").error().message, HasSubstr("zeros.bsp: this is not a Quake II map"));
+
+  const auto own =
+      scratch.put("baseq2/moddata/maps/own.bsp", testing::read_file(scratch.path() / "baseq2/maps/Room.bsp"));
+  EXPECT_TRUE(load("own"));
+  std::filesystem::resize_file(own, 17 << 20);
+  EXPECT_THAT(load("own").error().message, HasSubstr("the limit is 16777216"));
+  std::filesystem::rename(own, scratch.path() / "baseq2/maps/own.bsp");
+  EXPECT_TRUE(load("own"));
+}
+
 TEST_F(MapFileTest, AnErrorNamesTheFile) {
   scratch.put("baseq2/maps/bad.bsp", "IBSP");
   scratch.put("baseq2/maps/room.ent", "{ }\n{ a");
