@@ -20,8 +20,8 @@ Result<std::shared_ptr<const Mod>> Mod::read(std::shared_ptr<const SearchPath> f
   Result<Bytes> library = files->read(*file, kMaxLibraryBytes);
   if (!library) return library.error();
   Grants grants = settings.next_grants();
-  auto private_files =
-      std::make_shared<PrivateFiles>(grants.console.cvars.contains(settings.rcon_password.name));
+  auto private_files = std::make_shared<PrivateFiles>(
+      grants.console.cvars.contains(settings.rcon_password.name), grants.folders);
   return std::make_shared<const Mod>(Mod{std::move(files), std::move(game), std::move(*file),
                                          std::move(*library), std::move(grants), settings.next_terms(),
                                          std::move(private_files)});

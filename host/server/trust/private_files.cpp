@@ -7,6 +7,8 @@
 #include <array>
 #include <fstream>
 
+#include "host/core/files/disk.h"
+#include "host/supervisor/confine/path_map.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
 #include "shared/console/tokens.h"
@@ -32,6 +34,34 @@ bool has_logs_name(const std::filesystem::path& file) {
   return name.ends_with(".log") || name.find(".log.") != std::string::npos || name == "nohup.out";
 }
 
+// A word may be an alias with the command in it, or a script's NAME=VALUE.
+bool word_sets_secret(std::string_view word) {
+  for (std::size_t at = word.find(kSecret); at != word.npos; at = word.find(kSecret, at + 1)) {
+    const std::size_t next = word.find_first_not_of(" \t", at + kSecret.size());
+    if (next != word.npos && word[next] != ';') return true;
+  }
+  return false;
+}
+
+bool statement_sets_secret(const Words& words) {
+  bool named = false;
+  for (const std::string& word : words.list) {
+    if ((named && !word.empty()) || word_sets_secret(word)) return true;
+    named = named || trim(word).ends_with(kSecret);
+  }
+  // A password beyond ASCII is no word without quotes, and is private all the same.
+  return named && words.lost_letters;
+}
+
+bool script_sets_secret(std::string_view script) {
+  while (!script.empty()) {
+    const std::size_t length = statement_length(script);
+    if (statement_sets_secret(split_words(script.substr(0, length)))) return true;
+    script.remove_prefix(std::min(length + 1, script.size()));
+  }
+  return false;
+}
+
 bool file_sets_secret(const std::filesystem::path& file, std::size_t size) {
   std::ifstream stream(file, std::ios::binary);
   std::string content(std::min<std::size_t>(size, 512), '\0');
@@ -51,25 +81,22 @@ bool file_sets_secret(const std::filesystem::path& file, std::size_t size) {
 
 bool sets_secret(std::string_view text) {
   const std::string lower = to_lower(text);
-  for (std::size_t at = lower.find(kSecret); at != std::string::npos; at = lower.find(kSecret, at + 1)) {
-    const std::size_t start = lower.rfind('\n', at) + 1;
-    const std::string_view line = std::string_view(lower).substr(start, lower.find('\n', at) - start);
-    // Words leave comments out, and a quoted word may be an alias with the command in it.
-    const std::string said = split_words(line).join(0);
-    for (std::size_t name = said.find(kSecret); name != std::string::npos;
-         name = said.find(kSecret, name + 1)) {
-      const std::string_view after = trim(std::string_view(said).substr(name + kSecret.size()));
-      if (!after.empty() && !after.starts_with(';')) return true;
-    }
-    // A password beyond ASCII is no word without quotes, and is private all the same.
-    if (said.find(kSecret) != std::string::npos && split_words(line).lost_letters) return true;
-    at = start + line.size() - 1;
+  if (lower.find(kSecret) == std::string::npos) return false;
+  // As the console reads a config, and then as it stands, since a password in a block comment may still be
+  // good.
+  return script_sets_secret(without_block_comments(lower)) || script_sets_secret(lower);
+}
+
+PrivateFiles::PrivateFiles(bool secrets_granted, std::span<const FolderGrant> folders)
+    : secrets_granted_(secrets_granted) {
+  for (const FolderGrant& folder : folders) {
+    if (auto real = real_folder(folder); real && folder.writable) writable_.push_back(std::move(*real));
   }
-  return false;
 }
 
 bool PrivateFiles::is_log(const std::filesystem::path& file) const {
-  return is_servers_output(file) || has_logs_name(file);
+  const auto holds_it = [&](const std::filesystem::path& folder) { return lies_in(file, folder); };
+  return is_servers_output(file) || (has_logs_name(file) && std::ranges::none_of(writable_, holds_it));
 }
 
 bool PrivateFiles::contains(const std::filesystem::path& file) {

@@ -4,7 +4,11 @@
 
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string_view>
+#include <vector>
+
+#include "host/supervisor/confine/terms.h"
 
 namespace bulkhead {
 
@@ -16,7 +20,9 @@ bool sets_secret(std::string_view text);
 // covered too.
 class PrivateFiles {
  public:
-  explicit PrivateFiles(bool secrets_granted) : secrets_granted_(secrets_granted) {}
+  // In those of `folders` that the mod may write to, it keeps logs of its own, so a name proves nothing
+  // there.
+  explicit PrivateFiles(bool secrets_granted, std::span<const FolderGrant> folders = {});
 
   // These take real paths.
   bool contains(const std::filesystem::path& file);
@@ -30,6 +36,7 @@ class PrivateFiles {
   };
 
   bool secrets_granted_;
+  std::vector<std::filesystem::path> writable_;
   std::map<std::pair<dev_t, ino_t>, Verdict> verdicts_;
 };
 

@@ -131,6 +131,13 @@ TEST_F(TrustTest, AGrantIsForTheModThatItNames) {
   EXPECT_EQ(server.wait_for_exit(), 0);
 }
 
+TEST_F(TrustTest, AModOpensItsLogInAGrantedFolderAgain) {
+  put("logs/games.log", "earlier");
+  const std::string logs = server.folder().path() / "logs";
+  server.play({"+set", "sv_game_allow", "write:" + logs});
+  EXPECT_EQ(read_by_mod(logs + "/games.log"), "earlier");
+}
+
 TEST_F(TrustTest, AClientIsNotMadeToGiveItsPasswordAway) {
   server.play();
   const TestClient& admin = server.join("admin");
@@ -185,13 +192,28 @@ TEST(Grants, AWordThatIsNoGrantIsNamed) {
 TEST(PrivateFiles, AConfigIsKnownByWhatItSets) {
   for (const std::string text :
        {"SETA RCON_PASSWORD x", "a\nb; rcon_password \"x y\"", "alias a \"rcon_password x\"",
-        "set rcon_password \"\"; set rcon_password x", "rcon_password \u00e4\u00f6"}) {
+        "set rcon_password \"\"; set rcon_password x", "rcon_password \u00e4\u00f6",
+        "set rcon_password \";abc\"", "/* old // new */ set rcon_password hunter2", "/* rcon_password old */",
+        "echo a\"b // c\"; rcon_password x", "RCON_PASSWORD=x", "set rcon_password \" \""}) {
     EXPECT_TRUE(sets_secret(text)) << text;
   }
   for (const std::string text :
-       {"", "set rcon_password \"\"\nmap a", "// set rcon_password x", "rcon_password; map a"}) {
+       {"", "set rcon_password \"\"\nmap a", "// set rcon_password x", "rcon_password; map a",
+        "alias a \"rcon_password; map a\"", "set rcon_password \"\"; map a"}) {
     EXPECT_FALSE(sets_secret(text)) << text;
   }
+}
+
+TEST(PrivateFiles, ALogInAFolderGrantedForWritingIsTheMods) {
+  const Scratch scratch;
+  const std::filesystem::path root = std::filesystem::canonical(scratch.path());
+  for (const char* name : {"own/games.log", "own2/games.log", "read/games.log"}) scratch.put(name, "x");
+  scratch.put("own/secret.log", "set rcon_password x");
+  std::filesystem::create_directory_symlink("own", root / "link");
+  PrivateFiles files(false, std::vector<FolderGrant>{{root / "link/", true}, {root / "read", false}});
+  EXPECT_FALSE(files.contains(root / "own/games.log"));
+  for (const char* name : {"own/secret.log", "own2/games.log", "read/games.log"})
+    EXPECT_TRUE(files.contains(root / name)) << name;
 }
 
 TEST(StuffFilter, StopsRconAndNothingOrdinary) {
