@@ -113,6 +113,13 @@ Status Console::set(const Invocation& call, int flags) {
   return set_cvar(call, words[1], words.join(2), flags);
 }
 
+Status Console::check_alias_owner(const std::string& name, Rights rights) const {
+  const auto alias = aliases_.find(name);
+  if (alias == aliases_.end() || !runs_unasked(rights) || rights >= alias->second.rights) return kOk;
+  return fail("the alias {} is the admin's, so {} cannot change or remove it", name,
+              rights == Rights::kMod ? "the mod" : "an autoexec.cfg");
+}
+
 Status Console::alias(const Invocation& call) {
   const std::string name = to_lower(call.words[1]);
   const bool known = aliases_.contains(name);
@@ -129,15 +136,18 @@ Status Console::alias(const Invocation& call) {
   }
   if (commands_.contains(name)) return fail("{} is a command, so it cannot be an alias", name);
   if (cvars_.find_typed(name) != nullptr) return fail("{} is a cvar, so it cannot be an alias", name);
-  if (!known && aliases_.size() >= kMaxAliases) {
-    return fail("no room for {}: there are {} aliases", name, kMaxAliases);
+  if (Status owned = check_alias_owner(name, call.rights); !owned) return owned;
+  if (!known && aliases_.size() >= kMaxAliases - (runs_unasked(call.rights) ? kAliasesKeptForAdmin : 0)) {
+    return fail("no room for {}: there are {} aliases", name, aliases_.size());
   }
   aliases_[name] = {call.words.join(2), call.rights};
   return kOk;
 }
 
 Status Console::unalias(const Invocation& call) {
-  if (aliases_.erase(to_lower(call.words[1])) == 0) return fail("there is no alias {}", call.words[1]);
+  const std::string name = to_lower(call.words[1]);
+  if (Status owned = check_alias_owner(name, call.rights); !owned) return owned;
+  if (aliases_.erase(name) == 0) return fail("there is no alias {}", call.words[1]);
   return kOk;
 }
 

@@ -41,6 +41,7 @@ struct CommandSpec {
 class Console {
  public:
   static constexpr std::size_t kMaxAliases = 4096;
+  static constexpr std::size_t kAliasesKeptForAdmin = 512;
 
   // Declares the commands that need nothing but the console: set, alias, echo, wait, help and the lists.
   Console();
@@ -65,6 +66,7 @@ class Console {
   Status show_cvar(const CvarTable::Entry& entry, const Invocation& call) const;
   Status set_cvar(const Invocation& call, std::string_view name, std::string_view value, int flags);
   Status set(const Invocation& call, int flags);
+  Status check_alias_owner(const std::string& name, Rights rights) const;
   Status alias(const Invocation& call);
   Status unalias(const Invocation& call);
   Status help(const Invocation& call) const;

@@ -95,7 +95,9 @@ std::string_view CvarTable::value_for(Rights rights, std::string_view name) cons
 
 Result<CvarTable::Entry*> CvarTable::add(Cvar cvar, Rights author) {
   if (Status valid = cvar.check(); !valid) return valid.error();
-  if (entries_.size() >= kMaxCvars) return fail("no room for {}: there are {} cvars", cvar.name, kMaxCvars);
+  if (entries_.size() >= kMaxCvars - (runs_unasked(author) ? kKeptForAdmin : 0)) {
+    return fail("no room for {}: there are {} cvars", cvar.name, entries_.size());
+  }
   Entry& entry = entries_.emplace_back(Entry{std::move(cvar), std::nullopt, author});
   by_name_[entry.cvar.name] = &entry;
   return &entry;

@@ -37,6 +37,7 @@ struct CvarSpec {
 class CvarTable {
  public:
   static constexpr std::size_t kInfoRoom = 4096;
+  static constexpr std::size_t kKeptForAdmin = 1024;  // Of kMaxCvars.
 
   struct Entry {
     Cvar cvar;

@@ -12,4 +12,7 @@ enum class Rights {
   kLocal,     // The command line, the terminal and the policy file. Only these set a mod's grants and limits.
 };
 
+// Whether text with these rights can run without the admin having asked for it.
+constexpr bool runs_unasked(Rights rights) { return rights <= Rights::kAutoexec; }
+
 }  // namespace bulkhead

@@ -181,6 +181,26 @@ TEST_F(ConsoleTest, AModGainsNoRightsThroughAnAlias) {
   EXPECT_EQ(run("ours", Rights::kMod), "bye\n");
 }
 
+TEST_F(ConsoleTest, AModCannotChangeOrRemoveTheAdminsAlias) {
+  run("alias lock echo locked", Rights::kRemote);
+  for (const Rights rights : {Rights::kMod, Rights::kAutoexec}) {
+    EXPECT_THAT(run("alias LOCK echo changed", rights), HasSubstr("lock is the admin's"));
+    EXPECT_THAT(run("unalias Lock", rights), HasSubstr("lock is the admin's"));
+    EXPECT_EQ(run("alias own echo 1; alias own echo 2; own; unalias own", rights), "2\n");
+  }
+  EXPECT_EQ(run("lock"), "locked\n");
+  EXPECT_EQ(run("alias lock echo again; lock", Rights::kConfig), "again\n");
+}
+
+TEST_F(ConsoleTest, AModLeavesRoomForTheAdminsAliases) {
+  for (std::size_t i = 0; i < Console::kMaxAliases; i++) {
+    run(fmt::format("alias a{} echo", i), Rights::kMod);
+    next_frame();
+  }
+  EXPECT_THAT(run("alias more echo", Rights::kMod), HasSubstr("no room"));
+  EXPECT_EQ(run("alias more echo mine; more"), "mine\n");
+}
+
 TEST_F(ConsoleTest, AModsTextKeepsItsRightsInACvar) {
   run("set typed quit; set leak echo", Rights::kMod);
   ASSERT_TRUE(console.cvars().adopt({"made", "quit", std::nullopt, 0}));

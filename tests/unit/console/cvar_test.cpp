@@ -86,9 +86,12 @@ TEST_F(CvarTableTest, ARefusalSaysWhyAndChangesNothing) {
   EXPECT_EQ(shown(table.share_changes()), List());
 }
 
-TEST_F(CvarTableTest, TheTableHasALimit) {
+TEST_F(CvarTableTest, TheTableHasALimitAndKeepsRoomForTheAdmin) {
   std::size_t count = table.sorted().size();
   while (table.adopt(cvar(std::to_string(count), ""))) count++;
+  EXPECT_EQ(count, kMaxCvars - CvarTable::kKeptForAdmin);
+  for (const Rights rights : {Rights::kMod, Rights::kAutoexec}) EXPECT_FALSE(table.set(rights, "new", "1"));
+  while (table.set(Rights::kConfig, std::to_string(count), "")) count++;
   EXPECT_EQ(count, kMaxCvars);
   EXPECT_TRUE(set("speed", "2"));
 }
