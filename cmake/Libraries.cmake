@@ -5,5 +5,8 @@ find_package(fmt CONFIG REQUIRED)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
-# Static, because mods have functions of the same names (MD5Init) that a shared libmd would take the place of.
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(dw REQUIRED libdw)  # Loaded when a backtrace needs it.
+# Static, because mods have functions of the same names (MD5Init) that a shared library's would take the place of.
+find_library(BULKHEAD_XXHASH libxxhash.a REQUIRED)
 find_library(BULKHEAD_LIBMD libmd.a REQUIRED)

@@ -1,5 +1,7 @@
 bulkhead_box(sandbox USES shared_base ipc_launch CapnProto::kj PkgConfig::seccomp)
-bulkhead_box(module USES ipc_rpc ipc_memory shared_world shared_movement shared_protocol ${CMAKE_DL_LIBS})
+bulkhead_box(checkpoint USES gameproc_sandbox ipc_memory ${CMAKE_DL_LIBS})
+bulkhead_box(autopsy USES ipc_memory ${CMAKE_DL_LIBS})
+bulkhead_box(module USES gameproc_checkpoint gameproc_autopsy ipc_rpc shared_world shared_movement shared_protocol)
 
 add_executable(bulkhead-gameproc main.cpp)
 target_link_libraries(bulkhead-gameproc PRIVATE gameproc_module gameproc_sandbox)

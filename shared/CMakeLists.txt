@@ -1,4 +1,4 @@
-bulkhead_box(base USES fmt::fmt)
+bulkhead_box(base USES fmt::fmt ${BULKHEAD_XXHASH})
 bulkhead_box(math)
 bulkhead_box(abi USES shared_math)
 

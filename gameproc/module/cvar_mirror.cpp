@@ -76,6 +76,10 @@ GameCvar* CvarMirror::set(std::string_view name, std::string_view value, SetMode
   return &entry.view;
 }
 
+void CvarMirror::restate(std::string_view name) {
+  if (const auto found = entries_.find(name); found != entries_.end()) effects_.cvar(found->second.cvar);
+}
+
 int CvarMirror::integer(std::string_view name) const {
   const auto found = entries_.find(name);
   return found == entries_.end() ? 0 : found->second.cvar.integer();

@@ -23,6 +23,8 @@ class CvarMirror {
   GameCvar* set(std::string_view name, std::string_view value, SetMode mode);
 
   int integer(std::string_view name) const;
+  // Tells the host of its value, changed or not.
+  void restate(std::string_view name);
 
  private:
   struct Entry {

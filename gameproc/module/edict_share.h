@@ -20,6 +20,8 @@ class EdictShare {
   // Makes sure that the edicts which clients can be sent are shared, and returns the offset of the first in
   // the region. It costs nothing unless they have moved.
   std::size_t share(const EdictArray& edicts);
+  // Where the mod has them.
+  std::span<std::byte> pages() const { return pages_; }
 
  private:
   void make_private();

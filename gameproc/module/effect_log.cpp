@@ -31,14 +31,20 @@ void EffectLog::begin_step(capnp::Orphanage orphanage) {
   orphanage_ = orphanage;
   bytes_ = 0;
   overflowed_ = false;
-  begin_input(0);
+  input_ = progress_.prints.total = progress_.prints.before_input = 0;
+}
+
+void EffectLog::begin_input(std::uint32_t index) {
+  input_ = index;
+  progress_.inputs_begun = index + 1;
+  progress_.prints.before_input = progress_.prints.total;
 }
 
 void EffectLog::finish_step(rpc::Answer::Completed::Builder answer) {
   auto list = answer.initEffects(effects_.size());
   for (std::size_t i = 0; i < effects_.size(); i++) list.adoptWithCaveats(i, std::move(effects_[i]));
   effects_.clear();
-  board_.prints.total = 0;
+  progress_.inputs_begun = 0;
 }
 
 bool EffectLog::has_room() {
@@ -57,7 +63,7 @@ rpc::Effect::Builder EffectLog::add(std::size_t bytes) {
 }
 
 void EffectLog::keep_for_a_crash(std::string_view text) {
-  Board::Prints& prints = board_.prints;
+  Board::Prints& prints = progress_.prints;
   for (const char c : text) prints.ring[prints.total++ % prints.ring.size()] = c;
 }
 

@@ -23,10 +23,10 @@ struct Delivery {
 // prints, sounds and messages are dropped, which leaves room for the changes of state.
 class EffectLog {
  public:
-  explicit EffectLog(Board& board) : board_(board) {}
+  explicit EffectLog(Board& board) : progress_(board.progress) {}
 
   void begin_step(capnp::Orphanage orphanage);
-  void begin_input(std::uint32_t index) { board_.current_input = input_ = index; }
+  void begin_input(std::uint32_t index);
   void finish_step(rpc::Answer::Completed::Builder answer);
   void abandon_step() { effects_.clear(); }
 
@@ -50,7 +50,7 @@ class EffectLog {
   rpc::Effect::Builder add(std::size_t bytes);
   void keep_for_a_crash(std::string_view text);
 
-  Board& board_;
+  Board::Progress& progress_;
   capnp::Orphanage orphanage_;
   std::vector<capnp::Orphan<rpc::Effect>> effects_;
   std::uint32_t input_ = 0;

@@ -2,12 +2,18 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
+#include "gameproc/autopsy/crash_note.h"
+#include "gameproc/checkpoint/clock_tape.h"
 #include "gameproc/module/imports.h"
+#include "gameproc/module/repairs.h"
+#include "gameproc/module/world_hash.h"
 #include "ipc/rpc/convert.h"
+#include "ipc/rpc/limits.h"
 #include "shared/abi/features.h"
 #include "shared/protocol/info_string.h"
 
@@ -37,12 +43,6 @@ Words words_from(rpc::Words::Reader in) {
   return words;
 }
 
-UserCmd move_from(Input::Move::Reader in) {
-  return {in.getMsec(),    in.getButtons(),   {in.getPitch(), in.getYaw(), in.getRoll()},
-          in.getForward(), in.getSide(),      in.getUp(),
-          in.getImpulse(), in.getLightLevel()};
-}
-
 void set_all(Configstrings& configstrings, capnp::List<rpc::Configstring>::Reader list) {
   configstrings = {};
   for (const auto entry : list) configstrings.set(entry.getIndex(), from_rpc(entry.getText()));
@@ -55,14 +55,27 @@ std::string path_to_write(capnp::Text::Reader path) {
   return path.cStr();
 }
 
+std::vector<ClockReading> readings_from(capnp::List<rpc::Step::ClockReading>::Reader list) {
+  std::vector<ClockReading> readings;
+  for (const auto in : list) readings.push_back(from_rpc(in));
+  return readings;
+}
+
 }  // namespace
 
+GameService::GameService(int region, const void* stack_base) : share_(region), runtime_(share_.board()) {
+  prepare_crash_note(share_.board().progress.crash, runtime_.edicts(), stack_base);
+}
+
 kj::Promise<void> GameService::step(StepContext context) {
-  const auto request = context.getParams();
+  const std::clock_t began = std::clock();
+  const auto request = context.getParams().getStep();
   auto answer = context.getResults().initAnswer();
   runtime_.effects.begin_step(context.getResultsOrphanage());
   for (const auto cvar : request.getCvars()) runtime_.cvars.update(from_rpc(cvar));
 
+  std::optional<ClockTape> tape(std::in_place, share_.board().progress.clock,
+                                readings_from(request.getClock()));
   const std::optional<std::string> error = runtime_.guard([&] {
     if (frame_sent_) clear_events();
     const auto inputs = request.getInputs();
@@ -71,6 +84,7 @@ kj::Promise<void> GameService::step(StepContext context) {
       run(inputs[i]);
     }
   });
+  tape.reset();
 
   if (error || refusal_) {
     runtime_.effects.abandon_step();
@@ -78,8 +92,10 @@ kj::Promise<void> GameService::step(StepContext context) {
     return kj::READY_NOW;
   }
   auto completed = answer.initCompleted();
-  describe_edicts(completed.initEdicts());
+  describe_world(completed);
   runtime_.effects.finish_step(completed);
+  completed.setCpuMicroseconds(std::clock() - began);
+  standby_wanted_ = context.getParams().getLeaveStandby();
   return kj::READY_NOW;
 }
 
@@ -109,6 +125,14 @@ void GameService::run(Input::Reader input) {
     case Input::SERVER_COMMAND:
       runtime_.words = words_from(input.getServerCommand());
       return call(&GameExport::server_command);
+    case Input::FLUSH_FILES:
+      return static_cast<void>(std::fflush(nullptr));
+    case Input::REMOVE_ENTITY:
+      return remove_entity(runtime_, input.getRemoveEntity());
+    case Input::RESTATE:
+      return restate(runtime_, input.getRestate());
+    case Input::DESCRIBE_CODE:
+      return describe_code(input.getDescribeCode());
     default:
       return run_for_client(input);
   }
@@ -132,7 +156,7 @@ void GameService::run_for_client(Input::Reader input) {
       runtime_.words = words_from(input.getClientCommand());
       return call(&GameExport::client_command, edict);
     case Input::CLIENT_THINK: {
-      UserCmd move = move_from(input.getClientThink());
+      UserCmd move = from_rpc(input.getClientThink());
       return call(&GameExport::client_think, edict, &move);
     }
     case Input::CLIENT_DISCONNECT:
@@ -153,6 +177,11 @@ void GameService::load(Input::Load::Reader input) {
     return;
   }
   library_ = *library;
+  hashing_ = input.getHashing() != Input::Hashing::NONE;
+  if (input.getHashing() == Input::Hashing::EVERYTHING) {
+    hashed_image_ = segments_of(&library_->image());
+    runtime_.heap.adopt_malloc(library_->image());
+  }
   runtime_.exports = library_->entry_point()(bind_imports(runtime_));
   if (const Status usable = check_exports(runtime_.exports); !usable) refusal_ = usable.error();
 }
@@ -235,6 +264,15 @@ void GameService::connect(ClientSlot slot, Input::ClientConnect::Reader input) {
   runtime_.effects.reply(accepted, userinfo.text());
 }
 
+void GameService::describe_code(Input::DescribeCode::Reader input) {
+  const std::string path(from_rpc(input.getFile()));
+  std::string lines;
+  for (const std::string& line :
+       debug_files_.try_emplace(path, path).first->second.describe(input.getOffset()))
+    lines += line + "\n";
+  runtime_.effects.console_print(std::string_view(lines).substr(0, kMaxEffectBytes));
+}
+
 int GameService::edicts_in_use() const {
   return std::clamp(runtime_.exports->num_edicts, 0, runtime_.edicts().capacity);
 }
@@ -266,8 +304,10 @@ void GameService::publish_frame() {
   }
 }
 
-void GameService::describe_edicts(rpc::EdictLayout::Builder layout) {
+void GameService::describe_world(rpc::Answer::Completed::Builder answer) {
   if (runtime_.exports == nullptr || runtime_.edicts().first == nullptr) return;
+  if (hashing_) hash_world(runtime_, edicts_in_use(), hashed_image_, answer.initHash());
+  auto layout = answer.initEdicts();
   layout.setOffset(share_.share(runtime_.edicts()));
   layout.setStride(runtime_.edicts().stride);
   layout.setCount(edicts_in_use());

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <utility>
 
+#include "gameproc/autopsy/debug_file.h"
 #include "gameproc/module/edict_share.h"
+#include "gameproc/module/image.h"
 #include "gameproc/module/library.h"
 #include "gameproc/module/runtime.h"
 #include "ipc/rpc/game.capnp.h"
@@ -13,7 +17,12 @@ namespace bulkhead {
 // to edicts.
 class GameService final : public rpc::Game::Server {
  public:
-  explicit GameService(int region) : share_(region), runtime_(share_.board()) {}
+  // `stack_base` is an address on the stack, above every step.
+  GameService(int region, const void* stack_base);
+
+  // Whether the last step asked for a standby. It says so once.
+  bool take_standby_request() { return std::exchange(standby_wanted_, false); }
+  std::span<std::byte> shared_pages() const { return share_.pages(); }
 
  protected:
   kj::Promise<void> step(StepContext context) override;
@@ -31,6 +40,7 @@ class GameService final : public rpc::Game::Server {
   void write_level(capnp::Text::Reader path);
   void read_level(rpc::Input::SavedLevel::Reader level);
   void connect(ClientSlot slot, rpc::Input::ClientConnect::Reader input);
+  void describe_code(rpc::Input::DescribeCode::Reader input);
 
   // Calls an export, unless the mod left it out.
   template <typename... Parameters, typename... Arguments>
@@ -43,13 +53,15 @@ class GameService final : public rpc::Game::Server {
   int edicts_in_use() const;
   void clear_events();
   void publish_frame();
-  void describe_edicts(rpc::EdictLayout::Builder layout);
+  void describe_world(rpc::Answer::Completed::Builder answer);
 
   EdictShare share_;
   Runtime runtime_;
   std::optional<Library> library_;
   std::optional<Error> refusal_;
-  bool frame_sent_ = false;
+  bool frame_sent_ = false, standby_wanted_ = false, hashing_ = false;
+  std::vector<Segment> hashed_image_;  // The mod's, if everything is hashed.
+  std::map<std::string, DebugFile> debug_files_;
   // A mod may keep pointers into these for the length of the level.
   std::string map_name_, entities_, spawn_point_;
 };

@@ -104,6 +104,12 @@ Result<Library> Library::open(const std::string& path) {
   return Library(handle, reinterpret_cast<EntryPoint>(entry_point));
 }
 
+const link_map& Library::image() const {
+  link_map* image = nullptr;
+  dlinfo(handle_, RTLD_DI_LINKMAP, &image);
+  return *image;
+}
+
 void Library::close() const { dlclose(handle_); }
 
 Status check_exports(const GameExport* exports) {

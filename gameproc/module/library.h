@@ -1,5 +1,7 @@
 #pragma once
 
+#include <link.h>
+
 #include <string>
 
 #include "shared/abi/game.h"
@@ -16,6 +18,7 @@ class Library {
   static Result<Library> open(const std::string& path);
 
   EntryPoint entry_point() const { return entry_point_; }
+  const link_map& image() const;
 
   // Runs the mod's destructors. It is not done on destruction: after a fault, no more of the mod's code may
   // run.

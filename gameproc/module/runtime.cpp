@@ -3,13 +3,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "gameproc/autopsy/crash_note.h"
+
 namespace bulkhead {
-namespace {
-
-// Clients are sent only the first kMaxEdicts, but a mod may keep more for its own use.
-constexpr int kMostEdicts = 8192;
-
-}  // namespace
 
 void Runtime::enter_level(std::unique_ptr<Map> map) {
   world_.reset();
@@ -72,6 +68,7 @@ std::optional<std::string> Runtime::guard(const std::function<void()>& call) {
 }
 
 void Runtime::leave() {
+  write_crash_note();
   std::fflush(nullptr);  // The mod's own log may say more.
   if (on_main_thread()) std::longjmp(way_out_, 1);
   fmt::print(stderr, "error in one of the mod's threads: {}\n", error_);

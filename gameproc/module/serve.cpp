@@ -2,21 +2,39 @@
 
 #include <capnp/rpc-twoparty.h>
 
+#include "gameproc/checkpoint/standby.h"
 #include "gameproc/module/game_service.h"
 #include "ipc/rpc/channel.h"
 
 namespace bulkhead {
+namespace {
 
-void serve_game(int channel_fd, int region) {
-  Channel channel{kj::AutoCloseFd(channel_fd), {}};
-  kj::EventLoop loop;
-  kj::WaitScope scope(loop);
-
+// Returns true in a standby that has taken over, and has another socket under the same number.
+bool serve_connection(GameService& service, int socket, kj::WaitScope& scope) {
+  Channel channel{kj::AutoCloseFd(socket), {}};
   capnp::ReaderOptions trusting;
   trusting.traversalLimitInWords = kj::maxValue;
   capnp::TwoPartyVatNetwork network(channel, capnp::rpc::twoparty::Side::SERVER, trusting);
-  auto rpc = capnp::makeRpcServer(network, rpc::Game::Client(kj::heap<GameService>(region)));
-  for (scope.poll(); channel.open(); scope.poll()) channel.receive();
+  auto rpc = capnp::makeRpcServer(
+      network, rpc::Game::Client(kj::Own<GameService>(&service, kj::NullDisposer::instance)));
+  for (scope.poll(); channel.open(); scope.poll()) {
+    // No promise is running here, and the answer is on its way.
+    if (service.take_standby_request() && leave_standby(service.shared_pages())) {
+      channel.abandon();
+      return true;
+    }
+    channel.receive();
+  }
+  return false;
+}
+
+}  // namespace
+
+void serve_game(int channel, int region) {
+  kj::EventLoop loop;
+  kj::WaitScope scope(loop);
+  GameService service(region, __builtin_frame_address(0));
+  while (serve_connection(service, channel, scope)) scope.poll();
 }
 
 }  // namespace bulkhead

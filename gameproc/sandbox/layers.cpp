@@ -5,30 +5,18 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/mount.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 
+#include "gameproc/sandbox/sibling.h"
+
 namespace bulkhead {
 namespace {
-
-// Where the C library keeps this thread's id, or null if the kernel does not tell.
-pid_t* thread_id_address() {
-  pid_t* address = nullptr;
-  return prctl(PR_GET_TID_ADDRESS, &address) == 0 ? address : nullptr;
-}
-
-// As fork(), but the copy is a child of the host.
-long make_sibling() {
-  return syscall(SYS_clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD, nullptr,
-                 nullptr, thread_id_address(), 0);
-}
 
 // A namespace lasts as long as its first process. The signal that the host's death raises does not reach
 // that one, so it watches for the host's end of the output pipe to close.
@@ -74,7 +62,7 @@ void enter_namespaces(LayerSet wanted, LayerSet& active) {
   if (enter(Layer::kNetwork, CLONE_NEWNET)) active.add(Layer::kNetwork);
   if (enter(Layer::kIpc, CLONE_NEWIPC)) active.add(Layer::kIpc);
   if (enter(Layer::kMount, CLONE_NEWNS) && empty_the_root()) active.add(Layer::kMount);
-  if (thread_id_address() != nullptr && enter(Layer::kPid, CLONE_NEWPID)) active.add(Layer::kPid);
+  if (can_make_siblings() && enter(Layer::kPid, CLONE_NEWPID)) active.add(Layer::kPid);
 }
 
 // There are no rules, so nothing is allowed. A descriptor from the host keeps the rights of its opener.

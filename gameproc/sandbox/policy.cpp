@@ -17,15 +17,16 @@
 #include <initializer_list>
 #include <memory>
 
+#include "ipc/launch/descriptors.h"
+
 namespace bulkhead {
 namespace {
 
 // clang-format off
 constexpr int kAllowed[] = {
     // Descriptors that it holds
-    SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_lseek,
-    SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64, SYS_flock, SYS_close, SYS_close_range,
-    SYS_dup, SYS_dup2, SYS_dup3, SYS_poll, SYS_ppoll, SYS_select, SYS_pselect6,
+    SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_lseek, SYS_fsync, SYS_fdatasync, SYS_fadvise64, SYS_flock,
+    SYS_close, SYS_close_range, SYS_dup, SYS_dup2, SYS_dup3, SYS_poll, SYS_ppoll, SYS_select, SYS_pselect6,
     SYS_recvmsg, SYS_recvfrom, SYS_shutdown, SYS_getsockopt, SYS_getsockname, SYS_getpeername,
     // Descriptors that lead back to itself
     SYS_pipe, SYS_pipe2, SYS_eventfd2,
@@ -62,9 +63,9 @@ constexpr SocketOption kSocketOptions[] = {{SOL_SOCKET, SO_KEEPALIVE},
                                            {IPPROTO_TCP, TCP_NODELAY}};
 
 // F_SETOWN and F_SETSIG would signal other processes, F_SETLEASE stall them, and F_SETPIPE_SZ take memory.
-constexpr int kFcntlCommands[] = {F_DUPFD,     F_DUPFD_CLOEXEC, F_GETFD,    F_SETFD,  F_GETFL,
-                                  F_SETFL,     F_GETLK,         F_SETLK,    F_SETLKW, F_OFD_GETLK,
-                                  F_OFD_SETLK, F_OFD_SETLKW,    F_GET_SEALS};
+// The host counts locks.
+constexpr int kFcntlCommands[] = {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD,
+                                  F_GETFL, F_SETFL,         F_GETLK, F_GET_SEALS};
 
 constexpr int kMemoryAdvice[] = {MADV_NORMAL, MADV_RANDOM,   MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED,
                                  MADV_FREE,   MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_DODUMP};
@@ -81,8 +82,12 @@ constexpr Refusal kQuietRefusals[] = {
     {SYS_statx, ENOSYS},
     {SYS_openat2, ENOSYS},
     {SYS_faccessat2, ENOSYS},
-    // SQLite tries both, and they would work even on a file that is open only for reading.
-    {SYS_fchmod, EPERM},
+    {SYS_sendfile, ENOSYS},
+    {SYS_copy_file_range, ENOSYS},
+    {SYS_fallocate, EOPNOTSUPP},
+    // These would work even on a file that is open only for reading. A copy of a file fails unless the first
+    // seems to succeed.
+    {SYS_fchmod, 0},
     {SYS_fchown, EPERM},
     // A process that made itself undumpable would hide its memory from the host.
     {SYS_prctl, EINVAL},
@@ -141,12 +146,15 @@ Result<std::vector<sock_filter>> compile_policy() {
   for (const int advice : kMemoryAdvice) filter.allow(SYS_madvise, {equal(2, advice)});
   for (const Refusal& refusal : kQuietRefusals) filter.refuse(refusal.call, refusal.error);
 
-  // Shared anonymous memory stays allocated when parts of it are unmapped, where no limit counts it.
-  const scmp_arg_cmp small{1, SCMP_CMP_LT, kLargeMapping, 0};
-  filter.allow(SYS_mmap, {small, masked(3, MAP_SHARED, 0)});
-  filter.allow(SYS_mmap, {small, masked(3, MAP_ANONYMOUS, 0)});
+  // Other writes are safe too, but the host notes what they change, so that it can undo a step that failed.
+  for (const int output : {STDOUT_FILENO, STDERR_FILENO}) {
+    filter.allow(SYS_write, {equal(0, output)});
+    filter.allow(SYS_writev, {equal(0, output)});
+  }
+  // A shared mapping is a way to write to a file, or if it has none, to hold memory that no limit counts.
+  filter.allow(SYS_mmap, {{1, SCMP_CMP_LT, kLargeMapping, 0}, masked(3, MAP_SHARED, 0)});
   // Without an address, it reaches only the socket's peer.
-  filter.allow(SYS_sendto, {equal(4, 0)});
+  filter.allow(SYS_sendto, {equal(0, kChannelDescriptor), equal(4, 0)});
   for (const SocketOption& option : kSocketOptions) {
     filter.allow(SYS_setsockopt, {equal(1, option.level), equal(2, option.name)});
   }

@@ -25,6 +25,10 @@ void Log::write_for_mod(std::string_view text, Time now) {
   }
 }
 
+void Log::line_for_mod(std::string_view line, Time now) {
+  write_for_mod(fmt::format("{}{}\n", mid_line_ ? "\n" : "", line), now);
+}
+
 void Log::write_line(std::string_view text) { write(fmt::format("{}{}\n", mid_line_ ? "\n" : "", text)); }
 
 void Log::warn_once(std::string_view text) {

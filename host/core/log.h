@@ -23,6 +23,7 @@ class Log {
 
   // The same, for what a mod can make any amount of. Past a rate that would fill a disk, it is dropped.
   void write_for_mod(std::string_view text, Time now);
+  void line_for_mod(std::string_view line, Time now);
 
   // A whole line, which starts on a fresh one.
   template <typename... Args>

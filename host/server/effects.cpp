@@ -94,8 +94,7 @@ struct Applier {
   }
 
   void operator()(const effect::Configstring& change) const {
-    if (!match.level) return;
-    match.level->configstrings.set(change.index, change.text);
+    if (!match.level || !match.level->configstrings.set(change.index, change.text)) return;
     const std::vector<Bytes> messages = configstring_messages(change.index, change.text);
     roster.for_each([&](Client& client) {
       if (client.state != Client::State::kLoading && !client.spawned()) return;
@@ -127,7 +126,8 @@ struct Applier {
 void apply_effects(const Step& step, Services& services, Match& match, Roster& roster,
                    CommandBuffer& mod_commands) {
   for (const Effect& effect : step.effects) {
-    std::visit(Applier{services, match, roster, mod_commands, step.inputs[effect.input]}, effect.what);
+    std::visit(Applier{services, match, roster, mod_commands, step.request.inputs[effect.input]},
+               effect.what);
   }
 }
 

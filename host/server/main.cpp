@@ -9,6 +9,7 @@
 
 #include "host/core/events/terminal.h"
 #include "host/core/standard_output.h"
+#include "host/server/replay/replay.h"
 #include "host/server/server.h"
 #include "shared/base/text.h"
 
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr int kExitUsage = 2;
 
 constexpr std::string_view kUsage = R"(Usage: bulkhead-server [+set CVAR VALUE]... [+COMMAND [ARGUMENT]...]...
+       bulkhead-server --replay BUNDLE [--game FILE] [--debug] [+set CVAR VALUE]...
 
 A Quake II dedicated server that runs its mod in a separate, confined process.
 With no game, data or map named, it hosts the bundled game.
@@ -34,6 +36,11 @@ With no game, data or map named, it hosts the bundled game.
   +exec FILE         runs a config
   +map NAME          starts a map
   --help, --version
+
+--replay runs a mod up to a crash again, from a bundle in HOMEDIR/crashes/.
+
+  --game FILE        with another build of the mod, to see whether the crash is gone
+  --debug            waits for gdb
 
 Commands are also read from standard input. There, `help` explains each command and cvar.
 )";
@@ -89,6 +96,12 @@ int serve(const std::vector<std::string>& arguments) {
   EventLoop loop;
   const Signals signals(loop);
   Log log([&](std::string_view text) { output.write(text); });
+  if (line->replay) {
+    const Result<bool> as_hoped = replay(loop, log, find_places(), *line);
+    return !as_hoped   ? complain(as_hoped.error().message, kExitUsage)
+           : *as_hoped ? EXIT_SUCCESS
+                       : EXIT_FAILURE;
+  }
   const auto server = std::make_unique<Server>(loop, log, find_places(), draw_entropy());
   if (const Status started = server->start(*line); !started)
     return complain(started.error().message, kExitUsage);

@@ -1,5 +1,6 @@
 #include "host/server/server.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "host/server/admin/commands.h"
@@ -20,7 +21,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
     : log_(log),
       places_(places),
       network_(loop),
-      launcher_(loop, places.game_process, entropy.mod_seed),
+      launcher_(loop, places.game_process, entropy.for_mods),
       lobby_(services_, match_, roster_, entropy.secret,
              [this](const Address& from, std::string_view command) {
                if (!quitting_with_) remote_.submit(from, command);
@@ -28,7 +29,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
   declare_match_commands(console_, services_, match_, orders_, director_);
   declare_player_commands(console_, services_, match_, roster_);
   declare_file_commands(console_, match_);
-  declare_trust_commands(console_, services_, match_);
+  declare_status_command(console_, services_, match_, reporter_);
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
                     .for_mods = false,
@@ -68,23 +69,53 @@ void Server::handle_packet(const PacketEvent& packet) {
 }
 
 void Server::handle_game(const GameEvent& event) {
+  if (reporter_.handle(event)) return;
   if (const auto* said = std::get_if<GameEvent::Said>(&event.what))
-    return log_.write_for_mod(said->text, services_.now);
+    log_.write_for_mod(said->text, services_.now);
+  if (const auto* denied = std::get_if<GameEvent::Denied>(&event.what))
+    log_.line("sandbox: {}", denied->notice);
   if (!match_.game || event.process != match_.game->id()) return orders_.handle(event);
 
-  const Supervisor::Outcome outcome = match_.game->handle(event);
-  if (const auto* step = std::get_if<Step>(&outcome)) finish_step(*step);
-  if (const auto* fault = std::get_if<Fault>(&outcome)) {
+  GameSession::News news = match_.game->handle(event, services_.now);
+  if (news.incident && news.incident->fault.kind != Fault::Kind::kRefusal)
+    report_incident(std::move(*news.incident));
+  if (news.step) news.recovery ? finish_recovery(*news.recovery, *news.step) : finish_step(*news.step);
+  if (news.failure) {
     mod_commands_.clear();  // They were meant for a game that is gone.
-    director_.handle_fault(*fault);
+    if (news.failure->input() != nullptr && news.failure->kind != Fault::Kind::kOutside)
+      aftermath_.blame(*news.failure->input());
+    director_.handle_failure(*news.failure);
   }
+}
+
+void Server::report_incident(Incident incident) {
+  const Input* input = incident.fault.input();
+  const auto* command = input != nullptr ? std::get_if<input::ServerCommand>(&input->call) : nullptr;
+  const CommandBuffer::Hold asker = command != nullptr ? command->asker : nullptr;
+  aftermath_.note(incident.fault);
+  const std::string player = aftermath_.player_of(input);
+  const std::string line = reporter_.open(std::move(incident), player);
+  if (asker && !asker->reads_log) asker->print(line + "\n");
+  director_.tell_asker(line);
+}
+
+void Server::finish_recovery(const Recovery& recovery, const Step& step) {
+  const std::string remedy = aftermath_.describe(recovery);
+  if (!aftermath_.settle(recovery) && match_.playing()) {
+    mod_commands_.clear();
+    return director_.give_up_level();
+  }
+  reporter_.close(recovery.rung, remedy, step.effects);
+  finish_step(step);
 }
 
 void Server::finish_step(const Step& step) {
   apply_effects(step, services_, match_, roster_, mod_commands_);
   roster_.for_each([](Client& client) { client.queued_inputs = 0; });
   if (!match_.playing()) return director_.step_completed();
-  if (!step.inputs.back().is<input::RunFrame>()) return;
+  Level& level = *match_.level;
+  level.entered = level.entered || std::ranges::any_of(step.request.inputs, &Input::is<input::ClientBegin>);
+  if (step.request.frames() == 0) return;
   sender_.send_frame();
   keep_house(true);
 }
@@ -108,13 +139,16 @@ void Server::advance() {
   } while (director_.advance());
 
   if (match_.playing()) drive_game();
+  reporter_.advance();
   if (!director_.at_rest()) return;
   mod_commands_.clear();
-  if (quitting_with_) exit_status_ = quitting_with_;
+  if (quitting_with_ && reporter_.finish()) exit_status_ = quitting_with_;
 }
 
 void Server::drive_game() {
   match_.clock.set_scale(services_.now, settings_.timescale.number());
+  if (settings_.game_checkpoints.is_on())
+    match_.game->keep_checkpoints(services_.now, Settings::milliseconds(settings_.game_timeout));
   if (match_.game->busy()) return;
   const bool frame_due = services_.now >= match_.clock.due();
   if (frame_due) {
@@ -162,7 +196,8 @@ void Server::keep_house(bool frame_was_sent) {
 }
 
 Time Server::deadline() const {
-  Time deadline = std::min({housekeeping_at_, director_.deadline(), orders_.deadline()});
+  Time deadline =
+      std::min({housekeeping_at_, director_.deadline(), orders_.deadline(), reporter_.deadline()});
   if (match_.game) deadline = std::min(deadline, match_.game->deadline());
   if (match_.playing() && !match_.game->busy()) deadline = std::min(deadline, match_.clock.due());
   return deadline;

@@ -7,6 +7,7 @@
 #include "host/server/clients/client_reader.h"
 #include "host/server/clients/frame_sender.h"
 #include "host/server/clients/lobby.h"
+#include "host/server/crash/aftermath.h"
 #include "host/server/match/director.h"
 
 namespace bulkhead {
@@ -17,7 +18,7 @@ class Server {
   // Its only randomness.
   struct Entropy {
     Lobby::Key secret;
-    std::uint32_t mod_seed;  // Mods can learn this one.
+    Launcher::Entropy for_mods;
   };
 
   Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy);
@@ -34,6 +35,8 @@ class Server {
  private:
   void handle_packet(const PacketEvent& packet);
   void handle_game(const GameEvent& event);
+  void report_incident(Incident incident);
+  void finish_recovery(const Recovery& recovery, const Step& step);
   void finish_step(const Step& step);
   void quit(int status, CommandBuffer::Hold asker);
 
@@ -62,7 +65,9 @@ class Server {
   Launcher launcher_;
   StartUp start_up_{services_, console_, match_, config_commands_};
   Orders orders_{services_, match_, launcher_};
-  Director director_{services_, match_, roster_, launcher_, orders_, [this] { configure_mod(); }};
+  Reporter reporter_{services_, match_, launcher_};
+  Aftermath aftermath_{services_, match_, roster_};
+  Director director_{services_, match_, roster_, launcher_, orders_, reporter_, [this] { configure_mod(); }};
   RemoteConsole remote_{services_, console_};
   Lobby lobby_;
   ClientReader reader_{services_, match_, roster_};

@@ -33,6 +33,8 @@ class Settings {
   Grants next_grants() const;
   Terms next_terms() const;
 
+  std::filesystem::path crash_folder() const { return std::filesystem::path(homedir.value) / "crashes"; }
+
   static std::chrono::milliseconds milliseconds(const Cvar& cvar) {
     return std::chrono::milliseconds(cvar.integer());
   }
@@ -100,7 +102,7 @@ class Settings {
   const Cvar& game_timeout = table_.declare(
       {.name = "sv_game_timeout",
        .initial = "1000",
-       .help = "Milliseconds that the mod may take over a frame or a command before it is restarted.",
+       .help = "Milliseconds that the mod may take over a frame or a command before it counts as hung.",
        .check = number_between(10, 86400000),
        .local = true});
   const Cvar& game_load_timeout =
@@ -138,6 +140,21 @@ class Settings {
                       .flags = kFixed,
                       .local = true,
                       .at_start = true});
+  const Cvar& game_checkpoints = limit(
+      "sv_game_checkpoints", 1, 0, 1,
+      "Whether frozen copies of the game process are kept. Without them, a fault starts the level again.");
+  const Cvar& game_journal =
+      limit("sv_game_journal", 128, 0, 2000,
+            "The size of the journal that crash bundles are cut from, in MiB; 0 for none.");
+  const Cvar& game_audit = limit("sv_game_audit", 0, 0, 1,
+                                 "Whether a replay is compared with the first run over all of the mod's "
+                                 "variables and heap. It is slow.");
+  const Cvar& crash_disk =
+      table_.declare({.name = "sv_crash_disk",
+                      .initial = "512",
+                      .help = "What crash reports and their bundles may take on disk, in MiB.",
+                      .check = number_between(0, 1 << 20),
+                      .local = true});
   const Cvar& timescale = table_.declare({.name = "timescale",
                                           .initial = "1",
                                           .help = "How fast game time runs, from 0 (paused) to 10.",

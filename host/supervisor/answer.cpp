@@ -156,11 +156,23 @@ Answer answer_of(rpc::Answer::Reader in, std::span<const Input> inputs) {
   if (in.isError()) return {Answer::Kind::kError, brief(in.getError()), {}, {}};
   if (in.isRefusal()) return {Answer::Kind::kRefusal, brief(in.getRefusal()), {}, {}};
   require(in.isCompleted(), "the answer is of no known kind");
-  return {Answer::Kind::kCompleted, "", effects_of(in.getCompleted().getEffects(), inputs),
-          layout_of(in.getCompleted().getEdicts())};
+  const auto completed = in.getCompleted();
+  const auto hash = completed.getHash();
+  return {Answer::Kind::kCompleted,
+          "",
+          effects_of(completed.getEffects(), inputs),
+          layout_of(completed.getEdicts()),
+          {hash.getShown(), hash.getEdicts(), hash.getRest()},
+          std::chrono::microseconds(completed.getCpuMicroseconds())};
 }
 
 }  // namespace
+
+const std::string* Effect::console_text() const {
+  if (const auto* print = std::get_if<effect::ConsolePrint>(&what)) return &print->text;
+  const auto* broadcast = std::get_if<effect::BroadcastPrint>(&what);
+  return broadcast != nullptr ? &broadcast->text : nullptr;
+}
 
 Result<Answer> check_answer(const Unchecked<std::vector<std::uint64_t>>& message,
                             std::span<const Input> inputs) {

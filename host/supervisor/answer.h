@@ -9,6 +9,7 @@
 
 #include "host/supervisor/inputs.h"
 #include "ipc/memory/unchecked.h"
+#include "shared/base/time.h"
 #include "shared/console/cvar.h"
 #include "shared/protocol/server_messages.h"
 
@@ -71,6 +72,9 @@ struct Effect {
                effect::Sound, effect::Messages, effect::Configstring, Cvar, effect::Command,
                effect::AreaPortal, effect::Reply>
       what;
+
+  // What it prints to the console, or null.
+  const std::string* console_text() const;
 };
 
 // Every field of every edict that this describes is inside the shared region.
@@ -80,6 +84,13 @@ struct EdictLayout {
   std::size_t inuse_offset = 0, placement_offset = 0, svflags_offset = 0;
 };
 
+// As ipc/rpc/game.capnp describes it.
+struct WorldHash {
+  std::uint64_t shown = 0, edicts = 0, rest = 0;
+
+  bool operator==(const WorldHash&) const = default;
+};
+
 struct Answer {
   enum class Kind { kCompleted, kError, kRefusal };
 
@@ -87,6 +98,8 @@ struct Answer {
   std::string text;  // Of an error or a refusal.
   std::vector<Effect> effects;
   EdictLayout edicts;
+  WorldHash hash{};
+  Duration cost{};
 };
 
 // An error here is nothing that a mod's mistake leads to: the game process itself has broken the protocol.

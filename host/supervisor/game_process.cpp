@@ -32,6 +32,17 @@ std::vector<std::uint64_t> flatten(rpc::Answer::Reader answer) {
   return words;
 }
 
+struct Sockets {
+  kj::AutoCloseFd ours, theirs;
+};
+
+Result<Sockets> make_sockets() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return fail("cannot make a channel to the game process: {}", std::strerror(errno));
+  return Sockets{kj::AutoCloseFd(ends[0]), kj::AutoCloseFd(ends[1])};
+}
+
 // The RPC system of the host's end. It offers the game process nothing to call.
 struct Connection {
   explicit Connection(Channel& channel) : network(channel, twoparty::Side::CLIENT, distrustful()) {}
@@ -58,34 +69,24 @@ class RunningProcess final : public GameProcess {
         region_(std::move(region)),
         process_(std::move(process)),
         library_(process_->library_name()),
-        // The first message is the bootstrap's return.
-        channel_(std::move(socket), {.message_bytes = kMaxAnswerBytes, .messages = 1, .returns_only = true}),
-        channel_watch_(loop, channel_.fd(), [this] { serve_channel(); }),
-        process_watch_(loop, process_->poll_fd(), [this] { serve_process(); }),
-        connection_(kj::heap<Connection>(channel_)) {
-    connection_->parting = connection_->network.onDisconnect()
-                               .then([this] { report_break("ended the connection"); })
-                               .eagerlyEvaluate(nullptr);
+        process_watch_(loop, process_->poll_fd(), [this] { serve_process(); }) {
+    connect(std::move(socket));
   }
 
-  ~RunningProcess() noexcept override {
-    channel_.set_corked(true);
-    connection_ = nullptr;
-    loop_.run_promises();  // Whatever still refers to the channel.
-  }
+  ~RunningProcess() noexcept override { disconnect(); }
 
-  void send(std::span<const Cvar> cvars, std::span<const Input> inputs) override {
+  void send(const Request& step, const StepRole& role) override {
     auto request = connection_->game.stepRequest();
-    write_step(request, cvars, inputs, library_);
-    channel_.allow(1);
-    process_->set_in_call(true);
-    channel_.set_corked(false);
+    write_step(request.initStep(), step, library_);
+    request.setLeaveStandby(role.leaves_standby);
+    channel_->allow(1);
+    process_->begin_step(role);
+    channel_->set_corked(false);
     connection_->step =
         request.send()
             .then([this](const capnp::Response<rpc::Game::StepResults>& response) {
-              channel_.set_corked(true);  // The RPC layer's Finish goes with the next step.
-              process_->set_in_call(false);
-              push(GameEvent::Answered{Unchecked(flatten(response.getAnswer()))});
+              channel_->set_corked(true);  // The RPC layer's Finish goes with the next step.
+              if (!ended_) push(GameEvent::Answered{Unchecked(flatten(response.getAnswer()))});
             })
             .eagerlyEvaluate([this](const kj::Exception& failure) {
               report_break(fmt::format("failed the step ({:.200})", failure.getDescription().cStr()));
@@ -94,11 +95,25 @@ class RunningProcess final : public GameProcess {
     watch_channel();
   }
 
+  void accept_answer() override { say(process_->complete_step()); }
+
+  bool wake(StepId step, bool will_replay) override {
+    Result<Sockets> sockets = make_sockets();
+    region_->clear_progress();
+    if (!sockets || !process_->wake(step, std::move(sockets->theirs), will_replay)) return false;
+    disconnect();
+    connect(std::move(sockets->ours));
+    return true;
+  }
+
   Confinement confinement() const override {
     return {process_->pid(), process_->layers(), process_->usage(), process_->denials()};
   }
 
   void kill() override { process_->kill(); }
+  void ask_for_last_words() override { process_->signal(kLastWordsSignal); }
+  bool has_changed_files() const override { return process_->has_changed_files(); }
+  void drop_standby(StepId step) override { process_->drop_standby(step); }
   const SharedRegion& region() const override { return *region_; }
 
  private:
@@ -107,28 +122,57 @@ class RunningProcess final : public GameProcess {
     loop_.push(GameEvent{id_, std::move(what)});
   }
 
+  void say(std::string text) {
+    if (!text.empty()) push(GameEvent::Said{std::move(text)});
+  }
+
+  void connect(kj::AutoCloseFd socket) {
+    ended_ = false;
+    // The first message is the bootstrap's return.
+    channel_.emplace(std::move(socket),
+                     Channel::Limits{.message_bytes = kMaxAnswerBytes, .messages = 1, .returns_only = true});
+    channel_watch_.emplace(loop_, channel_->fd(), [this] { serve_channel(); });
+    connection_ = kj::heap<Connection>(*channel_);
+    connection_->parting = connection_->network.onDisconnect()
+                               .then([this] { report_break("ended the connection"); })
+                               .eagerlyEvaluate(nullptr);
+  }
+
+  void disconnect() {
+    channel_->set_corked(true);
+    connection_ = nullptr;
+    loop_.run_promises();  // Whatever still refers to the channel.
+    channel_watch_.reset();
+    channel_.reset();
+  }
+
   // A channel that merely closed says nothing: the process's end will say more.
   void report_break(std::string how) {
-    if (!channel_.offence().empty()) how = channel_.offence();
-    if (channel_.open() || !channel_.offence().empty()) push(GameEvent::Broke{std::move(how)});
+    if (ended_) return;
+    if (!channel_->offence().empty()) how = channel_->offence();
+    if (channel_->open() || !channel_->offence().empty()) push(GameEvent::Broke{std::move(how)});
     process_->kill();
   }
 
   void watch_channel() {
-    channel_watch_.listen(channel_.open(), channel_.open() && channel_.output_waiting());
+    channel_watch_->listen(channel_->open(), channel_->open() && channel_->output_waiting());
   }
 
   void serve_channel() {
-    if (channel_.output_waiting()) channel_.flush();
-    channel_.receive();
+    if (channel_->output_waiting()) channel_->flush();
+    channel_->receive();
     watch_channel();
   }
 
   void serve_process() {
     ConfinedProcess::News news = process_->service();
-    for (const std::string& notice : news.notices) news.output += "sandbox: " + notice + "\n";
-    if (!news.output.empty()) push(GameEvent::Said{std::move(news.output)});
-    if (news.end) push(GameEvent::Ended{news.end->description});
+    say(std::move(news.output));
+    for (std::string& notice : news.notices) push(GameEvent::Denied{std::move(notice)});
+    for (FileRead& file : news.files_read) push(std::move(file));
+    for (GameEvent::Standby& standby : news.standbys) push(std::move(standby));
+    if (!news.end) return;
+    ended_ = true;
+    push(std::move(*news.end));
   }
 
   EventLoop& loop_;
@@ -136,8 +180,10 @@ class RunningProcess final : public GameProcess {
   std::unique_ptr<SharedRegion> region_;
   std::unique_ptr<ConfinedProcess> process_;
   std::string library_;
-  Channel channel_;
-  Watch channel_watch_, process_watch_;
+  Watch process_watch_;
+  bool ended_ = false;  // What the channel brings after that must not be taken for a standby's.
+  std::optional<Channel> channel_;
+  std::optional<Watch> channel_watch_;
   kj::Own<Connection> connection_;
 };
 
@@ -145,19 +191,15 @@ class RunningProcess final : public GameProcess {
 
 Result<std::unique_ptr<GameProcess>> GameProcess::start(EventLoop& loop, ProcessId id,
                                                         ConfinedProcess::Spec spec) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-    return fail("cannot make a channel to the game process: {}", std::strerror(errno));
-  }
-  kj::AutoCloseFd ours(ends[0]);
-  const kj::AutoCloseFd theirs(ends[1]);
+  Result<Sockets> sockets = make_sockets();
+  if (!sockets) return sockets.error();
   auto region = std::make_unique<SharedRegion>();
-  spec.descriptors = {theirs.get(), region->fd()};  // As kChannelDescriptor and kRegionDescriptor.
+  spec.descriptors = {sockets->theirs.get(), region->fd()};  // As kChannelDescriptor and kRegionDescriptor.
 
   Result<std::unique_ptr<ConfinedProcess>> process = ConfinedProcess::start(spec);
   if (!process) return process.error();
-  return std::unique_ptr<GameProcess>(
-      std::make_unique<RunningProcess>(loop, id, std::move(region), std::move(ours), std::move(*process)));
+  return std::unique_ptr<GameProcess>(std::make_unique<RunningProcess>(
+      loop, id, std::move(region), std::move(sockets->ours), std::move(*process)));
 }
 
 }  // namespace bulkhead

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <span>
 
 #include "host/core/events/event_loop.h"
 #include "host/supervisor/confine/confined_process.h"
@@ -30,11 +29,18 @@ class GameProcess {
   // Kills it. No event is pushed after this.
   virtual ~GameProcess() = default;
 
-  // One step at a time: the next may be sent once this one is Answered.
-  virtual void send(std::span<const Cvar> cvars, std::span<const Input> inputs) = 0;
+  // One step at a time. The next may be sent once this one is Answered, and the answer has been accepted.
+  virtual void send(const Request& request, const StepRole& role) = 0;
+  virtual void accept_answer() = 0;
 
-  // It is then reported as Ended, after all that it wrote.
+  // It then ends, which is reported after all that it wrote. The second it may ignore.
   virtual void kill() = 0;
+  virtual void ask_for_last_words() = 0;
+
+  // As for ConfinedProcess. A standby that has been woken takes the place of the process that ended.
+  virtual bool has_changed_files() const = 0;
+  virtual void drop_standby(StepId step) = 0;
+  virtual bool wake(StepId step, bool will_replay) = 0;
 
   virtual const SharedRegion& region() const = 0;
   virtual Confinement confinement() const = 0;

@@ -1,5 +1,7 @@
 #include "host/supervisor/inputs.h"
 
+#include <algorithm>
+
 namespace bulkhead {
 namespace {
 
@@ -20,7 +22,11 @@ constexpr std::string_view kNames[] = {"GetGameAPI",
                                        "ClientCommand",
                                        "ClientThink",
                                        "ClientDisconnect",
-                                       "ServerCommand"};
+                                       "ServerCommand",
+                                       "the flushing of its files",
+                                       "the removal of an entity",
+                                       "the reading of its configstrings",
+                                       "the reading of debug information"};
 static_assert(std::size(kNames) == std::variant_size_v<decltype(Input::call)>);
 
 }  // namespace
@@ -35,6 +41,16 @@ std::string Input::describe() const {
     return fmt::format("{} \"sv {:.40}\"", name, command->words[1]);
   }
   return std::string(name);
+}
+
+std::int64_t Request::frames() const { return std::ranges::count_if(inputs, &Input::is<input::RunFrame>); }
+
+Request Request::without_askers() const {
+  Request copy = *this;
+  for (Input& input : copy.inputs) {
+    if (auto* command = std::get_if<input::ServerCommand>(&input.call)) command->asker.reset();
+  }
+  return copy;
 }
 
 }  // namespace bulkhead

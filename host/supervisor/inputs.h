@@ -7,9 +7,10 @@
 #include <variant>
 #include <vector>
 
-#include "shared/abi/state.h"
+#include "ipc/memory/board.h"
 #include "shared/base/bytes.h"
 #include "shared/console/command_buffer.h"
+#include "shared/console/cvar.h"
 #include "shared/console/tokens.h"
 
 namespace bulkhead {
@@ -21,8 +22,11 @@ struct Configstring {
   std::string text;
 };
 
+enum class Hashing { kNone, kWorld, kEverything };
+
 struct Load {
   std::uint32_t seed;
+  Hashing hashing;
 };
 struct Init {
   int max_clients;
@@ -81,13 +85,27 @@ struct ServerCommand {
   CommandBuffer::Hold asker;  // Waits for the command to run, and is told what the mod prints meanwhile.
 };
 
+struct FlushFiles {};
+struct RemoveEntity {
+  EntityId entity;
+  bool wipe;
+};
+struct Restate {
+  std::vector<std::string> cvars;
+};
+struct DescribeCode {
+  std::string file;  // Empty for the mod's library.
+  std::uint64_t offset;
+};
+
 }  // namespace input
 
 struct Input {
   std::variant<input::Load, input::Init, input::Shutdown, input::SpawnEntities, input::MarkBaselines,
                input::RunFrame, input::WriteGame, input::ReadGame, input::WriteLevel, input::ReadLevel,
                input::ClientConnect, input::ClientUserinfoChanged, input::ClientBegin, input::ClientCommand,
-               input::ClientThink, input::ClientDisconnect, input::ServerCommand>
+               input::ClientThink, input::ClientDisconnect, input::ServerCommand, input::FlushFiles,
+               input::RemoveEntity, input::Restate, input::DescribeCode>
       call;
   std::optional<ClientSlot> client{};  // For the calls that are about one.
 
@@ -98,6 +116,17 @@ struct Input {
 
   // The export, by the name that a mod's author knows, with the command if it runs one.
   std::string describe() const;
+};
+
+// One step, as it is sent.
+struct Request {
+  std::vector<Cvar> cvars{};
+  std::vector<Input> inputs{};
+  std::vector<ClockReading> clock{};
+
+  std::int64_t frames() const;
+  // A copy that can be kept, since it holds up no console.
+  Request without_askers() const;
 };
 
 }  // namespace bulkhead

@@ -56,19 +56,4 @@ void Snapshot::read(const SharedRegion& region, const EdictLayout& layout, Featu
   }
 }
 
-std::string read_last_prints(const SharedRegion& region) {
-  return region.copy<Board::Prints>(offsetof(Board, prints)).check([](const Board::Prints& prints) {
-    const std::string_view ring(prints.ring.data(), prints.ring.size());
-    if (prints.total <= ring.size()) return std::string(ring.substr(0, prints.total));
-    const std::size_t oldest = prints.total % ring.size();
-    return std::string(ring.substr(oldest)).append(ring.substr(0, oldest));
-  });
-}
-
-std::size_t read_current_input(const SharedRegion& region, std::size_t input_count) {
-  return region.copy<std::uint32_t>(offsetof(Board, current_input)).check([&](std::size_t index) {
-    return std::min(index, input_count - 1);
-  });
-}
-
 }  // namespace bulkhead

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <bitset>
-#include <string>
 #include <vector>
 
 #include "host/supervisor/answer.h"
@@ -34,10 +33,5 @@ struct Snapshot {
   // use.
   void read(const SharedRegion& region, const EdictLayout& layout, Features features, int max_clients);
 };
-
-// For when a step has not completed: what the mod printed in it, and the place of the input that it had
-// reached.
-std::string read_last_prints(const SharedRegion& region);
-std::size_t read_current_input(const SharedRegion& region, std::size_t input_count);
 
 }  // namespace bulkhead

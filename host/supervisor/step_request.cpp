@@ -27,6 +27,7 @@ struct InputWriter {
     auto load = out.initLoad();
     load.setLibrary(to_rpc(library));
     load.setSeed(call.seed);
+    load.setHashing(static_cast<rpc::Input::Hashing>(call.hashing));
   }
 
   void operator()(const input::SpawnEntities& call) {
@@ -81,6 +82,24 @@ struct InputWriter {
     move.setLightLevel(call.move.lightlevel);
   }
 
+  void operator()(const input::RemoveEntity& call) {
+    auto removal = out.initRemoveEntity();
+    removal.setNumber(number(call.entity));
+    removal.setWipe(call.wipe);
+  }
+
+  void operator()(const input::Restate& call) {
+    auto names = out.initRestate(call.cvars.size());
+    for (std::size_t i = 0; i < call.cvars.size(); i++) names.set(i, to_rpc(call.cvars[i]));
+  }
+
+  void operator()(const input::DescribeCode& call) {
+    auto code = out.initDescribeCode();
+    code.setFile(to_rpc(call.file.empty() ? library : call.file));
+    code.setOffset(call.offset);
+  }
+
+  void operator()(const input::FlushFiles&) { out.setFlushFiles(); }
   void operator()(const input::Init& call) { out.initInit().setMaxClients(call.max_clients); }
   void operator()(const input::Shutdown&) { out.setShutdown(); }
   void operator()(const input::MarkBaselines&) { out.setMarkBaselines(); }
@@ -97,8 +116,15 @@ struct InputWriter {
 
 }  // namespace
 
-void write_step(rpc::Game::StepParams::Builder out, std::span<const Cvar> cvars,
-                std::span<const Input> inputs, const std::string& library) {
+void write_step(rpc::Step::Builder out, const Request& request, const std::string& library) {
+  const auto& [cvars, inputs, clock] = request;
+  auto readings = out.initClock(clock.size());
+  for (std::size_t i = 0; i < clock.size(); i++) {
+    readings[i].setClock(clock[i].clock);
+    readings[i].setNanoseconds(clock[i].nanoseconds);
+    readings[i].setRepeats(clock[i].repeats);
+  }
+
   auto cvar_list = out.initCvars(cvars.size());
   for (std::size_t i = 0; i < cvars.size(); i++) to_rpc(cvars[i], cvar_list[i]);
 

@@ -1,19 +1,20 @@
 #include "host/supervisor/supervisor.h"
 
+#include <csignal>
 #include <utility>
 
-#include "shared/base/overloaded.h"
+#include "host/supervisor/confine/child.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
 
-void Supervisor::send(std::span<const Cvar> cvars, Time now, Duration timeout) {
-  in_flight_ = std::exchange(queued_, {});
-  queued_.reserve(in_flight_.size());
+using Kind = Fault::Kind;
+
+void Supervisor::send(Request request, Time now, Duration timeout, const StepRole& role) {
   timeout_ = timeout;
   spent_ = {};
   checked_at_ = now;
-  process_->send(cvars, in_flight_);
+  process_->send(in_flight_.emplace(std::move(request)), role);
 }
 
 Duration Supervisor::slice() const {
@@ -21,57 +22,82 @@ Duration Supervisor::slice() const {
 }
 
 Time Supervisor::deadline() const {
-  return timed() ? checked_at_ + std::min(slice(), timeout_ - spent_) : kNever;
+  return timed() ? checked_at_ + std::min(slice(), timeout_ - spent_) : kill_at_;
 }
 
 void Supervisor::check_deadline(Time now) {
+  if (now >= kill_at_) {
+    kill_at_ = kNever;
+    process_->kill();
+  }
   if (!timed()) return;
   spent_ += std::min(now - std::exchange(checked_at_, now), 2 * slice());
   if (spent_ < timeout_) return;
-  condemn(fmt::format("did not return within {} ms", timeout_ / std::chrono::milliseconds(1)));
+  verdict_ =
+      Fault{fmt::format("did not return within {} ms", timeout_ / std::chrono::milliseconds(1)), Kind::kHang};
+  kill_at_ = now + kLastWordsTime;
+  process_->ask_for_last_words();
 }
 
 Supervisor::Outcome Supervisor::handle(const GameEvent& event) {
-  return std::visit(Overloaded{[&](const GameEvent::Answered& answered) { return take_answer(answered); },
-                               [&](const GameEvent::Ended& ended) { return Outcome(fault(ended.how)); },
-                               [&](const GameEvent::Broke& broke) {
-                                 condemn("broke the protocol: it " + broke.how);
-                                 return Outcome();
-                               },
-                               [](const GameEvent::Said&) { return Outcome(); }},
-                    event.what);
+  if (const auto* answered = std::get_if<GameEvent::Answered>(&event.what)) return take_answer(*answered);
+  if (const auto* end = std::get_if<ProcessEnd>(&event.what)) return fault(*end);
+  if (const auto* broke = std::get_if<GameEvent::Broke>(&event.what))
+    condemn("broke the protocol: it " + broke->how, Kind::kCrash);
+  return {};
 }
 
 Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered) {
   if (!timed()) return {};
-  Result<Answer> answer = check_answer(answered.message, in_flight_);
+  const std::vector<Input>& inputs = in_flight_->inputs;
+  Result<Answer> answer = check_answer(answered.message, inputs);
   if (!answer) {
-    condemn("broke the protocol: " + answer.error().message);
+    condemn("broke the protocol: " + answer.error().message, Kind::kCrash);
   } else if (answer->kind == Answer::Kind::kError) {
-    condemn(fmt::format("raised the error \"{}\"", trim(answer->text)));
+    condemn(fmt::format("raised the error \"{}\"", trim(answer->text)), Kind::kError);
   } else if (answer->kind == Answer::Kind::kRefusal) {
-    condemn(answer->text, in_flight_.front().is<input::Load>());
+    condemn(answer->text,
+            !inputs.empty() && inputs.front().is<input::Load>() ? Kind::kRefusal : Kind::kError);
   } else {
     edicts_ = answer->edicts;
-    return Step{std::exchange(in_flight_, {}), std::move(answer->effects)};
+    in_flight_->clock = read_clock(process_->region());
+    process_->accept_answer();
+    return Step{*std::exchange(in_flight_, std::nullopt), std::move(answer->effects), answer->hash,
+                answer->cost};
   }
   return {};
 }
 
-void Supervisor::condemn(std::string how, bool refused) {
-  if (!verdict_) verdict_ = Fault{std::move(how), refused, std::nullopt, ""};
-
+void Supervisor::condemn(std::string how, Kind kind) {
+  if (!verdict_) verdict_ = Fault{std::move(how), kind};
   process_->kill();
 }
 
-Fault Supervisor::fault(const std::string& how_it_ended) {
-  condemn(how_it_ended);
+// The process catches the signals of a crash, so one that it dies of was sent to it, or else the mod has
+// replaced the handler.
+Fault Supervisor::explain(const ProcessEnd& end) const {
+  if (end.for_idle_cpu) return {end.description, Kind::kOveruse};
+  const CaughtSignal caught = read_caught_signal(process_->region());
+  if (caught.number != 0 && end.status == kSignalExitBase + caught.number)
+    return {killed_by(caught.number).description, caught.was_sent ? Kind::kOutside : Kind::kCrash};
+  const bool sent = end.signal == SIGKILL || end.signal == SIGTERM || end.signal == SIGINT ||
+                    end.signal == SIGHUP || end.signal == SIGQUIT;
+  return {end.description, sent && !end.by_itself ? Kind::kOutside : Kind::kCrash};
+}
+
+Fault Supervisor::fault(const ProcessEnd& end) {
+  if (!verdict_) verdict_ = explain(end);
+  kill_at_ = kNever;
   Fault fault = *verdict_;
-  if (!in_flight_.empty()) {
-    fault.input = in_flight_[read_current_input(process_->region(), in_flight_.size())];
-    fault.last_prints = read_last_prints(process_->region());
-  }
+  fault.step = std::exchange(in_flight_, std::nullopt).value_or(Request{});
+  read_last_words(process_->region(), fault);
   return fault;
+}
+
+bool Supervisor::wake(StepId standby, bool will_replay) {
+  if (!process_->wake(standby, will_replay)) return false;
+  verdict_.reset();
+  return true;
 }
 
 }  // namespace bulkhead

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "host/supervisor/answer.h"
+#include "host/supervisor/fault.h"
 #include "host/supervisor/game_process.h"
 #include "host/supervisor/snapshot.h"
 
@@ -10,35 +11,29 @@ namespace bulkhead {
 
 // A step that completed. Its effects count from now on, and not before.
 struct Step {
-  std::vector<Input> inputs;
+  Request request;  // With the times that the mod read.
   std::vector<Effect> effects;
+  WorldHash hash{};
+  Duration cost{};  // In CPU time, as the game process says.
 };
 
-// The end of a game process that was not asked to end.
-struct Fault {
-  std::string how;             // The end of a sentence about the mod: "was killed by SIGSEGV".
-  bool refused = false;        // The library is no usable mod, and trying it again is pointless.
-  std::optional<Input> input;  // What it was running. None if it was between steps.
-  std::string last_prints;     // Of the step that did not complete.
-};
-
-// Runs one game process from start to end: queues inputs, sends them in steps, holds each step to its
-// deadline and checks what comes back. After a Fault it is of no further use.
+// Runs one step at a time in a game process: holds it to its deadline and checks what comes back. After a
+// Fault it is of no further use, unless a standby is woken.
 class Supervisor {
  public:
   using Outcome = std::variant<std::monostate, Step, Fault>;
 
+  // How long a process that has missed its deadline has to say where it was.
+  static constexpr Duration kLastWordsTime = std::chrono::milliseconds(50);
+
   Supervisor(ProcessId id, std::unique_ptr<GameProcess> process) : id_(id), process_(std::move(process)) {}
 
   ProcessId id() const { return id_; }
-  Confinement confinement() const { return process_->confinement(); }
+  GameProcess& process() const { return *process_; }
+  bool busy() const { return in_flight_ || verdict_; }
 
-  void queue(Input input) { queued_.push_back(std::move(input)); }
-  bool has_queued() const { return !queued_.empty(); }
-  bool busy() const { return !in_flight_.empty() || verdict_.has_value(); }
-
-  // Sends all that is queued, which must be something, while it is not busy.
-  void send(std::span<const Cvar> cvars, Time now, Duration timeout);
+  // While it is not busy.
+  void send(Request request, Time now, Duration timeout, const StepRole& role = {});
 
   // A step's time is counted in slices, from one check to the next. A check that comes late means that the
   // host or the whole machine stood still, and the mod is not charged for that.
@@ -49,23 +44,27 @@ class Supervisor {
 
   Outcome handle(const GameEvent& event);
 
+  // After a Fault. False if that standby is not there.
+  bool wake(StepId standby, bool will_replay);
+
   // Only between steps.
   void read_snapshot(Snapshot& snapshot, Features features, int max_clients) const {
     snapshot.read(process_->region(), edicts_, features, max_clients);
   }
 
  private:
-  bool timed() const { return !in_flight_.empty() && !verdict_; }
+  bool timed() const { return in_flight_ && !verdict_; }
   Duration slice() const;
   Outcome take_answer(const GameEvent::Answered& answered);
-  void condemn(std::string how, bool refused = false);
-  Fault fault(const std::string& how_it_ended);
+  void condemn(std::string how, Fault::Kind kind);
+  Fault explain(const ProcessEnd& end) const;
+  Fault fault(const ProcessEnd& end);
 
   ProcessId id_;
   std::unique_ptr<GameProcess> process_;
-  std::vector<Input> queued_, in_flight_;
+  std::optional<Request> in_flight_;
   Duration timeout_{}, spent_{};
-  Time checked_at_{};
+  Time checked_at_{}, kill_at_ = kNever;
   EdictLayout edicts_;
   std::optional<Fault> verdict_;  // Why the process was killed. It is reported when the process has ended.
 };

@@ -32,4 +32,10 @@ Mapping::~Mapping() { munmap(data_, size_); }
 
 SharedRegion::SharedRegion() : fd_(make_sealed_file()), view_(fd_, 0, kRegionSize, PROT_READ) {}
 
+void SharedRegion::clear_progress() const {
+  static_assert(offsetof(Board, progress) == 0);
+  if (fallocate(fd_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, sizeof(Board::Progress)) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot clear the shared memory");
+}
+
 }  // namespace bulkhead

@@ -11,30 +11,10 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "ipc/memory/board.h"
 #include "ipc/memory/unchecked.h"
-#include "shared/abi/state.h"
 
 namespace bulkhead {
-
-// What the host needs that the edicts hold only as pointers, and what must outlive a crash.
-struct Board {
-  struct Player {
-    PlayerState state;
-    std::int32_t present;      // The edict has a client.
-    std::int32_t viewed_slot;  // Whose view this is, if the mod says so; otherwise the player's own slot.
-  };
-
-  // What the mod has printed to the console in this step: a ring, and how many bytes went into it.
-  struct Prints {
-    std::uint32_t total;
-    std::array<char, 16384> ring;
-  };
-
-  std::uint32_t current_input;
-  Prints prints;
-  std::array<Player, kMaxClients> players;
-  std::array<std::uint16_t, kMaxEdicts> owners;
-};
 
 inline constexpr std::size_t kEdictPages = 128 << 10;
 inline constexpr std::size_t kMaxEdictSize = 128 << 10;
@@ -64,6 +44,9 @@ class SharedRegion {
   SharedRegion();
 
   int fd() const { return fd_.get(); }
+
+  // While no game process runs.
+  void clear_progress() const;
 
   template <typename T>
   Unchecked<T> copy(std::size_t offset) const {

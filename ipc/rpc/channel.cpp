@@ -99,6 +99,12 @@ void Channel::close(std::string offence) {
   deliver();
 }
 
+void Channel::abandon() {
+  corked_ = true;
+  open_ = false;
+  socket_.release();
+}
+
 void Channel::flush() {
   while (sent_ < outbox_.size()) {
     const ssize_t count = send(socket_, &outbox_[sent_], outbox_.size() - sent_, MSG_NOSIGNAL);

@@ -36,6 +36,8 @@ class Channel final : public capnp::MessageStream {
   bool open() const { return open_; }
   // How the other side broke a limit, if that is why the channel closed.
   const std::string& offence() const { return offence_; }
+  // Leaves the descriptor open, and never uses it again.
+  void abandon();
 
   // While the channel is corked, messages wait for the next one that is written uncorked. That saves the
   // other side a wake-up for each message that needs no answer.

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "ipc/memory/board.h"
 #include "ipc/rpc/game.capnp.h"
 #include "shared/console/cvar.h"
 
@@ -27,6 +28,16 @@ inline Cvar from_rpc(rpc::Cvar::Reader in) {
             in.getWithheld()};
   if (in.hasLatched()) cvar.latched = from_rpc(in.getLatched());
   return cvar;
+}
+
+inline UserCmd from_rpc(rpc::Input::Move::Reader in) {
+  return {in.getMsec(),    in.getButtons(),   {in.getPitch(), in.getYaw(), in.getRoll()},
+          in.getForward(), in.getSide(),      in.getUp(),
+          in.getImpulse(), in.getLightLevel()};
+}
+
+inline ClockReading from_rpc(rpc::Step::ClockReading::Reader in) {
+  return {in.getNanoseconds(), in.getClock(), in.getRepeats()};
 }
 
 }  // namespace bulkhead

@@ -12,9 +12,23 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("bulkhead::rpc");
 
 interface Game {
-  step @0 (cvars :List(Cvar), inputs :List(Input)) -> (answer :Answer);
-  # `cvars` are those that changed in the host since the last step; in the first, all of them.
-  # One step is in flight at a time, and the game process never calls the host.
+  step @0 (step :Step, leaveStandby :Bool) -> (answer :Answer);
+  # One step is in flight at a time, and the game process never calls the host. With `leaveStandby`, it makes a
+  # frozen copy of itself once it has answered, as ipc/launch/stand_by.h describes.
+}
+
+struct Step {
+  # All that decides what the mod does, besides its files. Journals hold these too, so no field may change meaning.
+
+  cvars @0 :List(Cvar);  # Those that changed in the host since the last step; in the first, all of them.
+  inputs @1 :List(Input);
+  clock @2 :List(ClockReading);  # If the step has run before, the times that the mod read then.
+
+  struct ClockReading {
+    clock @0 :Int32;
+    nanoseconds @1 :Int64;
+    repeats @2 :UInt32;
+  }
 }
 
 struct Cvar {
@@ -43,6 +57,7 @@ struct Input {
       # Seeds rand(), opens the library and calls GetGameAPI.
       library @1 :Text;
       seed @2 :UInt32;
+      hashing @21 :Hashing;
     }
     init :group {
       maxClients @3 :UInt16;
@@ -72,6 +87,25 @@ struct Input {
     clientThink @18 :Move;
     clientDisconnect @19 :Void;
     serverCommand @20 :Words;
+
+    # The rest call no export.
+    flushFiles @22 :Void;  # Before a standby is made, which would write the C library's buffers a second time.
+    removeEntity :group {
+      number @23 :UInt16;
+      wipe @24 :Bool;  # Also clears the mod's own fields, as the mod would on freeing it.
+    }
+    restate @25 :List(Text);  # Makes an effect of every configstring and portal, and of these cvars.
+    describeCode :group {
+      # In a process that has loaded no mod. Has one `consolePrint`: a line for each function at that place.
+      file @26 :Text;
+      offset @27 :UInt64;
+    }
+  }
+
+  enum Hashing {
+    none @0;
+    world @1;
+    everything @2;
   }
 
   struct Level {
@@ -113,10 +147,19 @@ struct Answer {
     completed :group {
       effects @0 :List(Effect);
       edicts @1 :EdictLayout;
+      hash @4 :WorldHash;
+      cpuMicroseconds @5 :UInt32;  # What it would take to run the step again.
     }
     error @2 :Text;    # gi.error. None of the step's effects count, and the process takes no further step.
     refusal @3 :Text;  # The same, but the library is no mod that this engine can run.
   }
+}
+
+struct WorldHash {
+  # After the step, with pointers normalised.
+  shown @0 :UInt64;   # Entity states and player states, which any build of a mod lays out alike.
+  edicts @1 :UInt64;  # The edicts whole.
+  rest @2 :UInt64;    # The clients whole, or with Hashing.everything, all of the mod's variables and blocks.
 }
 
 struct EdictLayout {

@@ -14,6 +14,9 @@ inline constexpr int kSvfNoClient = 1;
 inline constexpr int kSvfDeadMonster = 2;
 inline constexpr int kSvfMonster = 4;
 
+// Clients are sent only the first kMaxEdicts, but a mod may keep more for its own use.
+inline constexpr int kMostEdicts = 8192;
+
 struct GameClient {
   PlayerState ps;
   std::int32_t ping;

@@ -18,7 +18,7 @@ file(GLOB unreached ${PROJECT_SOURCE_DIR}/host/supervisor/confine/*.cpp)
 set_source_files_properties(${unreached} TARGET_DIRECTORY host_supervisor PROPERTIES COMPILE_OPTIONS "${plain}")
 
 # rig/server_rig.cpp defines these files' functions in their place.
-set(replaced host/core/net/network.cpp host/supervisor/game_process.cpp host/supervisor/step_request.cpp)
+set(replaced host/core/net/network.cpp host/supervisor/game_process.cpp)
 list(TRANSFORM replaced PREPEND ${PROJECT_SOURCE_DIR}/)
 set_source_files_properties(${replaced} TARGET_DIRECTORY host_core PROPERTIES HEADER_FILE_ONLY ON)
 

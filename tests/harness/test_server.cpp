@@ -212,8 +212,21 @@ std::vector<int> TestServer::children() const {
 
 std::vector<int> TestServer::game_processes() const {
   std::vector<int> found = children();
-  std::erase_if(found, [](int pid) { return status_line(pid, "NSpid").ends_with("\t1"); });
+  std::erase_if(found, [](int pid) {
+    return status_line(pid, "NSpid").ends_with("\t1") || status_line(pid, "State").starts_with('T');
+  });
   return found;
+}
+
+std::vector<int> TestServer::standbys() const {
+  std::vector<int> found = children();
+  std::erase_if(found, [](int pid) { return !status_line(pid, "State").starts_with('T'); });
+  return found;
+}
+
+bool TestServer::has_ended(int pid) {
+  const std::string state = status_line(pid, "State");
+  return state.empty() || state.starts_with('Z');
 }
 
 }  // namespace bulkhead::testing

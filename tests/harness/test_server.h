@@ -60,8 +60,10 @@ class TestServer {
   int port() const { return port_; }
   int pid() const { return pid_; }
   std::vector<int> children() const;
-  // Those of its children that run a mod, which leaves out the keepers of PID namespaces.
+  // Those of its children that run a mod, which leaves out the keepers of PID namespaces, and standbys.
   std::vector<int> game_processes() const;
+  std::vector<int> standbys() const;
+  static bool has_ended(int pid);
 
  private:
   void read_output();

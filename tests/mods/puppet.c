@@ -72,6 +72,7 @@ static qboolean client_connect(edict_t* player, char* userinfo) {
   gi.dprintf("call: ClientConnect %d %s extra %s\n", player->s.number, userinfo,
              userinfo + strlen(userinfo) + 1);
   if (strstr(userinfo, "crasher") != NULL) crash();
+  while (strstr(userinfo, "hanger") != NULL) sleep(1);
   if (strstr(userinfo, "banned") == NULL) return 1;
   snprintf(userinfo, MAX_INFO_STRING, "\\rejmsg\\You are banned.");
   return 0;
@@ -86,6 +87,8 @@ static void client_userinfo_changed(edict_t* player, char* userinfo) {
 static void client_begin(edict_t* player) {
   gi.dprintf("call: ClientBegin %d\n", number_of(player));
   if (number_of(player) == 2) maybe_fault("SecondBegin");
+  if (strcmp(gi.cvar("mapname", "", 0)->string, gi.cvar("puppet_closed", "", 0)->string) == 0)
+    gi.error("no spawn point");
   *player->client = (gclient_t){.clientNum = number_of(player) - 1, .ps.pmove.origin = {-288 * 8, 0, 24 * 8}};
   player->inuse = 1;
   player->s.modelindex = 255;
@@ -96,16 +99,20 @@ static void client_begin(edict_t* player) {
 
 static void client_disconnect(edict_t* player) {
   gi.dprintf("call: ClientDisconnect %d\n", number_of(player));
+  maybe_fault("ClientDisconnect");
   player->inuse = player->s.modelindex = 0;
 }
 
 static void client_think(edict_t* player, usercmd_t* move) {
+  state_move(number_of(player));
   player->client->ps.stats[kStatMoves]++;
   player->client->ps.stats[kStatLastMove] = move->lightlevel;
 }
 
 static void run_frame(void) {
   if (++frames > 2) maybe_fault("RunFrame");
+  if (frames == (int)gi.cvar("puppet_doom", "0", 0)->value) crash();
+  state_frame();
   for (int i = 0; i < max_clients; i++) {
     clients[i].ps.stats[kStatFrames] = (int16_t)frames;
     clients[i].ps.stats[kStatPing] = (int16_t)clients[i].ping;

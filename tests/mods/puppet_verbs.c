@@ -9,18 +9,30 @@
 
 static int verb_at;
 
-static const char* word(int n) { return gi.argv(verb_at + n); }
-static int integer(int n) { return (int)strtol(word(n), NULL, 10); }
+const char* word(int n) { return gi.argv(verb_at + n); }
+int integer(int n) { return (int)strtol(word(n), NULL, 10); }
 static float real(int n) { return strtof(word(n), NULL); }
 static edict_t* edict(int n) { return &ge.edicts[integer(n)]; }
 
 void crash(void) { raise(SIGSEGV); }
 
-// fault segv|abort|exit|error|loop|sleep|junk
+static int recurse(int depth) {
+  volatile char room[512] = {1};
+  return depth < 1 << 24 ? recurse(depth + 1) + room[0] : 0;
+}
+
+// fault segv|wild|stack|memory|abort|exit|error|loop|sleep|junk
 static void fault(void) {
+#ifdef PUPPET_FIXED
+  return;
+#endif
+  static void (*volatile nowhere)(void) = (void (*)(void))16;
   static const char junk[64] = "This is no RPC message.";
   gi.dprintf("last words before %s\n", word(1));
   if (strcmp(word(1), "segv") == 0) crash();
+  if (strcmp(word(1), "wild") == 0) nowhere();
+  if (strcmp(word(1), "stack") == 0) exit(recurse(0));
+  while (strcmp(word(1), "memory") == 0) memset(gi.TagMalloc(1 << 20, TAG_GAME), 1, 1 << 20);
   if (strcmp(word(1), "abort") == 0) abort();
   if (strcmp(word(1), "exit") == 0) exit(3);
   if (strcmp(word(1), "error") == 0) gi.error("as %s", "asked");
@@ -184,29 +196,31 @@ static void read_file(void) {
   printf("read: %s\n", text);
 }
 
-static const struct {
-  const char* name;
-  void (*run)(void);
-} verbs[] = {{"fault", fault},       {"say", say},
-             {"rand", print_random}, {"frames", print_frames},
-             {"root", print_root},   {"command", command},
-             {"cvar", print_cvar},   {"force", force},
-             {"put", put},           {"unuse", unuse},
-             {"stuff", stuff},       {"shout", shout},
-             {"freeze", freeze},     {"repeat", repeat},
-             {"hide", hide},         {"event", event},
-             {"crowd", crowd},       {"portal", portal},
-             {"watch", watch},       {"score", score},
-             {"sound", sound},       {"cast", cast},
-             {"bytes", bytes},       {"tell", tell},
-             {"flood", flood},       {"configstring", configstring},
-             {"sounds", sounds},     {"nonsense", nonsense},
-             {"move", move_edicts},  {"write", write_file},
-             {"read", read_file}};
+static const Verb verbs[] = {{"fault", fault},       {"say", say},
+                             {"rand", print_random}, {"frames", print_frames},
+                             {"root", print_root},   {"command", command},
+                             {"cvar", print_cvar},   {"force", force},
+                             {"put", put},           {"unuse", unuse},
+                             {"stuff", stuff},       {"shout", shout},
+                             {"freeze", freeze},     {"repeat", repeat},
+                             {"hide", hide},         {"event", event},
+                             {"crowd", crowd},       {"portal", portal},
+                             {"watch", watch},       {"score", score},
+                             {"sound", sound},       {"cast", cast},
+                             {"bytes", bytes},       {"tell", tell},
+                             {"flood", flood},       {"configstring", configstring},
+                             {"sounds", sounds},     {"nonsense", nonsense},
+                             {"move", move_edicts},  {"write", write_file},
+                             {"read", read_file}};
+
+void run_verb(const Verb* list, int count) {
+  for (int i = 0; i < count; i++) {
+    if (strcmp(word(0), list[i].name) == 0) list[i].run();
+  }
+}
 
 void obey(int first) {
   verb_at = first;
-  for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++) {
-    if (strcmp(word(0), verbs[i].name) == 0) verbs[i].run();
-  }
+  run_verb(verbs, sizeof verbs / sizeof *verbs);
+  obey_state_verb();
 }

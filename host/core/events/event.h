@@ -33,24 +33,46 @@ struct SignalEvent {
 // Tells a game process's events from late ones of its predecessor.
 enum class ProcessId : std::uint64_t {};
 
+// Rises with each step that a mod is sent, but for one that is repeated.
+enum class StepId : std::uint64_t {};
+
+struct ProcessEnd {
+  std::string description;  // "was killed by SIGSEGV", "exited with status 3"
+  int signal = 0;           // 0 if it exited.
+  int status = 0;
+  bool by_itself = false;     // It sent that signal.
+  bool for_idle_cpu = false;  // The host killed it for what it did between calls.
+};
+
+// One of the game's files, as it was when the mod first opened it.
+struct FileRead {
+  std::string name;         // In lower case, from the game's folder.
+  std::string fingerprint;  // Empty if it was empty or missing.
+};
+
 struct GameEvent {
   struct Answered {
     Unchecked<std::vector<std::uint64_t>> message;  // An rpc::Answer.
   };
-  // Its stdout and stderr, or what the sandbox denied it.
+  // Its stdout and stderr.
   struct Said {
     std::string text;
+  };
+  struct Denied {
+    std::string notice;
+  };
+  // What has become of the copy that it was to leave after a step.
+  struct Standby {
+    StepId step;
+    std::string why_lost;  // Empty if it is there, and can take over.
   };
   // The RPC connection failed for another reason than the process's end.
   struct Broke {
     std::string how;
   };
-  struct Ended {
-    std::string how;  // "was killed by SIGSEGV"
-  };
 
   ProcessId process;
-  std::variant<Answered, Said, Broke, Ended> what;
+  std::variant<Answered, Said, Denied, FileRead, Standby, Broke, ProcessEnd> what;
 };
 
 struct Event {

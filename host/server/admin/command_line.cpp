@@ -37,13 +37,20 @@ Result<std::string> quoted(const Words& words) {
 Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
   CommandLine line;
   std::vector<Words> commands;
-  for (const std::string& argument : arguments) {
+  for (std::size_t i = 0; i < arguments.size(); i++) {
+    const std::string& argument = arguments[i];
     const bool is_value = !commands.empty() && is_set(commands.back()) && commands.back().size() == 2;
     const bool is_option = !is_value && (argument.starts_with("--") || argument == "-h");
     if (is_option && (argument == "--help" || argument == "-h")) {
       line.wants_help = true;
     } else if (is_option && argument == "--version") {
       line.wants_version = true;
+    } else if (is_option && argument == "--debug") {
+      line.replay_debug = true;
+    } else if (is_option && (argument == "--replay" || argument == "--game")) {
+      if (i + 1 == arguments.size() || arguments[i + 1].starts_with("--") || starts_command(arguments[i + 1]))
+        return fail("{} lacks a file", argument);
+      (argument == "--replay" ? line.replay : line.replay_game) = arguments[++i];
     } else if (starts_command(argument)) {
       commands.push_back(split_words(argument.substr(1)));  // Start scripts often pass "+set a b" as one.
     } else if (commands.empty() || is_option) {
@@ -64,6 +71,10 @@ Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
     if (!command) return command.error();
     line.commands.push_back(std::move(*command));
   }
+  if (!line.replay && (line.replay_game || line.replay_debug))
+    return fail("--game and --debug go with --replay BUNDLE; a server's mod is chosen by +set game NAME");
+  if (line.replay && !line.commands.empty())
+    return fail("--replay takes +set, but no command such as +{}", line.commands.front());
   return line;
 }
 

@@ -14,7 +14,7 @@ void declare_match_commands(Console& console, const Services& services, Match& m
 void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster);
 
 // game_status.
-void declare_trust_commands(Console& console, Services& services, Match& match);
+void declare_status_command(Console& console, Services& services, Match& match, const Reporter& reporter);
 
 // exec and path.
 void declare_file_commands(Console& console, Match& match);

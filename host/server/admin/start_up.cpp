@@ -20,13 +20,12 @@ fs::path tidy(const fs::path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
-// A quoted ~ reaches the server as it was typed.
+}  // namespace
+
 fs::path locate(const std::string& typed, const Places& places) {
   if (typed == "~" || typed.starts_with("~/")) return tidy(places.home / ("." + typed.substr(1)));
   return tidy(places.working_directory / typed);
 }
-
-}  // namespace
 
 Status StartUp::begin(const CommandLine& line, const Places& places, CommandBuffer& buffer) {
   if (Status applied = apply_settings(line); !applied) return applied;

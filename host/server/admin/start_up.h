@@ -17,6 +17,9 @@ struct Places {
   std::filesystem::path game_process;     // The program.
 };
 
+// Where a path on the command line leads. A quoted ~ reaches the server as it was typed.
+std::filesystem::path locate(const std::string& typed, const Places& places);
+
 // Applies the command line, the policy file and the mods' autoexec.cfg. The command line has the last word.
 class StartUp {
  public:

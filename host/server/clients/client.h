@@ -7,6 +7,7 @@
 
 #include "host/core/net/token_bucket.h"
 #include "host/server/clients/frame_history.h"
+#include "host/server/clients/offences.h"
 #include "shared/protocol/address.h"
 #include "shared/protocol/netchan.h"
 #include "shared/protocol/server_messages.h"
@@ -25,12 +26,6 @@ struct Client {
 
   // With the running game process, which may be younger than the connection.
   enum class Standing { kUnknown, kOffered, kAdmitted };
-
-  // Of the mod's, in calls made for this client.
-  struct Faults {
-    int count = 0;
-    Time latest{};
-  };
 
   struct Download {
     std::shared_ptr<const Bytes> file;
@@ -67,7 +62,8 @@ struct Client {
   Standing standing = Standing::kUnknown;
   Time heard_at;
   Time state_since;  // When it knocked, was let in, or was dropped.
-  Faults faults;
+  Offences offences;
+  std::optional<Time> move_crashed_at;  // The mod last did, in one of its moves.
 
   std::string sent_userinfo;  // As the client wrote it.
   std::string userinfo;       // As the mod left it.

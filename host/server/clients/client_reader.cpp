@@ -104,7 +104,13 @@ void ClientReader::run_command(Client& client, std::string_view text) {
       client.print(PrintLevel::kHigh, fmt::format("{:<20}{}\n", key, value));
     }
   } else if (name != "nextserver" && words.size() > 0 && client.spawned() && take_turn(client)) {
-    match_.tell({input::ClientCommand{std::move(words)}, client.slot});
+    if (client.offences.is_on_trial(services_.now))
+      return client.print(PrintLevel::kHigh,
+                          "Your commands are off for a moment, in case they make the game fail.\n");
+    if (!client.offences.blocks(words))
+      return match_.tell({input::ClientCommand{std::move(words)}, client.slot});
+    client.print(PrintLevel::kHigh, "That command is blocked, since it makes the game fail.\n");
+    roster_.strike(client, Offences::Weight::kHitch);
   }
 }
 

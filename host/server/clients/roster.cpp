@@ -1,5 +1,7 @@
 #include "host/server/clients/roster.h"
 
+#include <algorithm>
+
 #include "host/server/clients/connectionless.h"
 #include "shared/protocol/info_string.h"
 
@@ -89,6 +91,11 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
   const Result<std::string> clean = userinfo_for_mod(userinfo, from);
   if (!clean) return send_notice(services_.network, from, clean.error().message);
 
+  std::erase_if(hangs_on_connect_,
+                [&](const auto& hang) { return services_.now - hang.second > std::chrono::minutes(1); });
+  if (std::ranges::count(hangs_on_connect_, from.ip, [](const auto& hang) { return hang.first.ip; }) >= 2)
+    return send_notice(services_.network, from, "The game hung while admitting you. Try again in a minute.");
+
   Client* earlier = find(from, qport);
   for_each(
       [&](Client& client) { earlier = earlier == nullptr && client.address == from ? &client : earlier; });
@@ -104,7 +111,10 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
   const std::optional<ClientSlot> slot = earlier != nullptr ? earlier->slot : free_slot();
   if (!slot) return send_notice(services_.network, from, "Server is full.");
   auto fresh = std::make_unique<Client>(*slot, from, qport, services_.now);
-  if (earlier != nullptr) fresh->disk = earlier->disk;
+  if (earlier != nullptr) {
+    fresh->disk = earlier->disk;
+    fresh->offences = earlier->offences;
+  }
   Client& client = *(slots_[number(*slot)] = std::move(fresh));
   client.challenge = challenge;
   client.sent_userinfo = userinfo;
@@ -140,6 +150,9 @@ void Roster::take_reply(const Input& input, const effect::Reply& reply) {
   }
   if (!reply.accepted) {
     const std::string_view why = info_value(reply.userinfo, "rejmsg");
+    services_.log.line_for_mod(fmt::format("{} ({}) was refused by the mod{}{}", client->name,
+                                           client->address.text(), why.empty() ? "" : ": ", why),
+                               services_.now);
     return turn_away(client->slot, fmt::format("{}{}Connection refused.", why, why.empty() ? "" : "\n"));
   }
 
@@ -194,6 +207,21 @@ void Roster::turn_away(ClientSlot slot, std::string_view message) {
   slots_[number(slot)].reset();
 }
 
+void Roster::strike(Client& client, Offences::Weight weight) {
+  client.offences.add(weight, services_.now);
+  if (client.offences.earn_a_kick(services_.now))
+    drop(client, "was kicked for making the game fail again and again");
+}
+
+void Roster::note_hang_on_connect(const Address& from) {
+  hangs_on_connect_.emplace_back(from, services_.now);
+}
+
+void Roster::send_back(Client& client) {
+  take_out_of_level(client);
+  client.stuff("reconnect\n");
+}
+
 // There is no time to wait for an acknowledgement, so it is said twice instead.
 void Roster::dismiss(Client& client, std::string_view farewell) {
   if (client.state == State::kKnocking) return send_notice(services_.network, client.address, farewell);
@@ -225,14 +253,17 @@ void Roster::sweep() {
   }
 }
 
+void Roster::take_out_of_level(Client& client) {
+  client.state = State::kWaiting;
+  client.reset_level();
+  client.channel.acknowledge(client.channel.received());
+  client.stuff("changing\n");
+  transmit(client);
+}
+
 void Roster::leave_level() {
   for_each([&](Client& client) {
-    if (client.state != State::kLoading && client.state != State::kSpawned) return;
-    client.state = State::kWaiting;
-    client.reset_level();
-    client.channel.acknowledge(client.channel.received());
-    client.stuff("changing\n");
-    transmit(client);
+    if (client.state == State::kLoading || client.state == State::kSpawned) take_out_of_level(client);
   });
 }
 
@@ -253,6 +284,10 @@ void Roster::broadcast(PrintLevel level, std::string_view text) const {
   for_each([&](Client& client) {
     if (client.spawned()) client.print(level, text);
   });
+}
+
+void Roster::announce(std::string_view text) const {
+  for (Client* client : players()) client->print(PrintLevel::kHigh, text);
 }
 
 void Roster::transmit(Client& client, ByteView unreliable) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "host/server/clients/client.h"
 #include "host/server/match/match.h"
 
@@ -41,6 +43,12 @@ class Roster {
   void drop(Client& client, std::string_view reason);
   // For a client that the mod will not have.
   void turn_away(ClientSlot slot, std::string_view message);
+  // For one that has made the mod fail. Too often, and it is kicked.
+  void strike(Client& client, Offences::Weight weight);
+  // For one that the mod could not bring into the level. It loads that again.
+  void send_back(Client& client);
+  // An address that does so twice in a minute is refused for the rest of it.
+  void note_hang_on_connect(const Address& from);
   // At once, without telling the mod.
   void dismiss_all(std::string_view farewell);
   // Drops the silent and the overflowed, and frees the slots of those who have left.
@@ -51,6 +59,8 @@ class Roster {
   void enter_level();
 
   void broadcast(PrintLevel level, std::string_view text) const;
+  // Also to those who are waiting for a level.
+  void announce(std::string_view text) const;
 
   // One packet, with whatever reliable data is due.
   void transmit(Client& client, ByteView unreliable = {});
@@ -59,6 +69,7 @@ class Roster {
   std::optional<ClientSlot> free_slot() const;
   Result<std::string> userinfo_for_mod(std::string_view sent, const Address& address) const;
   void offer(Client& client);
+  void take_out_of_level(Client& client);
   void tell_mod_of_leaving(Client& client);
   void dismiss(Client& client, std::string_view farewell);
 
@@ -66,6 +77,7 @@ class Roster {
   Match& match_;
   std::vector<std::unique_ptr<Client>> slots_;
   Writer packet_;
+  std::deque<std::pair<Address, Time>> hangs_on_connect_;
 };
 
 }  // namespace bulkhead

@@ -9,20 +9,15 @@ namespace {
 
 using Stage = Loader::Stage;
 
-// A client begins, moves and sends its userinfo after each restart without its player lifting a finger. One
-// that makes the mod fail in those this often, with no longer a pause than this, would keep the match from
-// ever going on.
-constexpr int kFaultsToBeTurnedAway = 3;
-constexpr Duration kFaultsForgottenAfter = std::chrono::seconds(30);
-
 }  // namespace
 
 Director::Director(Services& services, Match& match, Roster& roster, Launcher& launcher, Orders& orders,
-                   std::function<void()> configure)
+                   Reporter& reporter, std::function<void()> configure)
     : services_(services),
       match_(match),
       roster_(roster),
       orders_(orders),
+      reporter_(reporter),
       configure_(std::move(configure)),
       loader_(services, match, roster, launcher) {}
 
@@ -54,7 +49,7 @@ void Director::carry_out(Order order) {
   const Order& current = current_.emplace(std::move(order));
   boot_at_ = kNever;
   policy_.forgive();
-  if (match_.playing()) fallback_ = match_.plan;
+  if (match_.playing()) fallbacks_.remember(match_.plan);
 
   if (current.kind == Order::Kind::kStop) {
     roster_.dismiss_all(current.farewell);
@@ -96,47 +91,43 @@ void Director::boot() {
                     folders.mod_data().string()));
   }
   if (const Status started = loader_.boot(); !started) {
-    handle_fault({"could not be started: " + started.error().message, false, std::nullopt, ""});
+    fail({"could not be started: " + started.error().message});
   }
 }
 
 void Director::step_completed() {
   const Stage stage = loader_.stage();
   if (const Status sound = loader_.step_completed(); !sound) {
-    return handle_fault({sound.error().message, true, std::nullopt, ""});
+    return fail({sound.error().message, Fault::Kind::kRefusal});
   }
   if (stage == Stage::kShuttingDown) return follow_shutdown();
   if (!match_.playing()) return;
+  const bool fell_back = std::exchange(fell_back_, false);
+  reporter_.close(
+      fell_back ? 5 : 4,
+      fmt::format("{} {} in a fresh process", fell_back ? "went back to" : "started", match_.plan.map->name));
   report(services_.log, current_ ? current_->asker : nullptr, "Playing " + match_.plan.map->name);
   current_.reset();
 }
 
-void Director::handle_fault(const Fault& fault) {
-  std::string line = fmt::format("{} {}", match_.plan.mod->file.where, fault.how);
-  if (!fault.refused) line = "game fault: " + line;
-  if (!fault.refused && fault.input) line += " in " + fault.input->describe();
-  const Client* client = fault.input && fault.input->client ? roster_.at(*fault.input->client) : nullptr;
-  if (client != nullptr) line += " for " + client->name;
+void Director::tell_asker(const std::string& line) const {
+  if (current_ && current_->asker && !current_->asker->reads_log) current_->asker->print(line + "\n");
+}
+
+// For what is no crash of the mod's, and gets no report.
+void Director::fail(const Fault& fault) {
   services_.log.write(fault.last_prints);
-  report(services_.log, current_ ? current_->asker : nullptr, line);
-
-  if (client != nullptr) blame(*fault.input);
-  recover(fault);
+  report(services_.log, current_ ? current_->asker : nullptr,
+         fmt::format("{} {}", match_.plan.mod->file.where, fault.how));
+  abandon(fault);
 }
 
-void Director::blame(const Input& input) {
-  if (input.is<input::ClientConnect>())
-    return roster_.turn_away(*input.client, "The game failed while admitting you.");
-  if (input.is<input::ClientCommand>() || input.is<input::ClientDisconnect>()) return;
-
-  Client::Faults& faults = roster_.at(*input.client)->faults;
-  const bool in_a_row = services_.now - faults.latest <= kFaultsForgottenAfter;
-  faults = {in_a_row ? faults.count + 1 : 1, services_.now};
-  if (faults.count >= kFaultsToBeTurnedAway)
-    roster_.turn_away(*input.client, "The game keeps failing on your account.");
+void Director::handle_failure(const Fault& fault) {
+  if (fault.kind == Fault::Kind::kRefusal) return fail(fault);
+  abandon(fault);
 }
 
-void Director::recover(const Fault& fault) {
+void Director::abandon(const Fault& fault) {
   const Stage stage = loader_.stage();
   const bool loading = !match_.playing();
   const int frames = loading ? 0 : match_.level->frame;
@@ -145,19 +136,35 @@ void Director::recover(const Fault& fault) {
   // The old level's last moments failed, which says nothing against the new one.
   if (stage == Stage::kShuttingDown) return follow_shutdown();
   if (stage == Stage::kLeaving || orders_.stop_is_next()) return;
-  if (fault.refused && !fallback_) return stop();
+  if (fault.kind == Fault::Kind::kRefusal && fallbacks_.empty()) return stop();
 
-  // Nor does what a player brought about.
-  const bool by_player = fault.input && fault.input->client;
-  const bool provoked = fault.input && !fault.input->is<input::RunFrame>();
-  const RestartPolicy::Decision decision =
-      policy_.decide({loading, provoked, by_player ? frames + 1 : frames, fallback_.has_value()});
-  if (decision.fall_back) match_.plan = *std::exchange(fallback_, std::nullopt);
+  // Nor does what a player or another process brought about.
+  const Input* input = fault.input();
+  const bool outside = fault.kind == Fault::Kind::kOutside;
+  const bool provoked = outside || (input != nullptr && !input->is<input::RunFrame>());
+  start_again({loading && !outside, provoked, input != nullptr && input->client ? frames + 1 : frames, false},
+              stage <= Stage::kBooting && loading);
+}
+
+void Director::give_up_level() {
+  services_.log.line("No player can enter {}", match_.plan.map->name);
+  loader_.abandon();
+  boot_at_ = services_.now;
+  start_again({true, false, 0, false}, false);
+}
+
+void Director::start_again(RestartPolicy::Circumstances fault, bool build_is_to_blame) {
+  fault.has_fallback = !fallbacks_.empty();
+  const RestartPolicy::Decision decision = policy_.decide(fault, services_.now);
+  if (decision.fall_back) match_.plan = fallbacks_.take(match_.plan, build_is_to_blame);
+  fell_back_ = fell_back_ || decision.fall_back;
 
   const std::string what = (decision.fall_back ? "Going back to " : "Restarting ") + match_.plan.map->name;
-  roster_.broadcast(PrintLevel::kHigh, fmt::format("The game failed. {}.\n", what));
+  roster_.announce(
+      fmt::format("The game failed. {}{}.\n", what, decision.delay > Duration::zero() ? " shortly" : ""));
   if (decision.delay == Duration::zero()) return services_.log.line("{} in a fresh process", what);
 
+  reporter_.close(6, "nothing works, so the server holds its players and tries again later");
   services_.log.line("{} in {:g} s; `map` or `killserver` ends the attempts", what,
                      std::chrono::duration<double>(decision.delay).count());
   boot_at_ += decision.delay;
@@ -168,7 +175,9 @@ void Director::recover(const Fault& fault) {
 void Director::stop() {
   roster_.dismiss_all("The game could not be started.");
   match_.stop();
-  fallback_.reset();
+  fallbacks_ = {};
+  fell_back_ = false;
+  reporter_.close(0, "the game has stopped");
   current_.reset();
   boot_at_ = kNever;
 }

@@ -1,19 +1,21 @@
 #pragma once
 
+#include "host/server/crash/reporter.h"
+#include "host/server/match/fallbacks.h"
 #include "host/server/match/loader.h"
 #include "host/server/match/orders.h"
 #include "host/server/match/restart_policy.h"
 
 namespace bulkhead {
 
-// Decides what the match is: carries out orders, and after a fault chooses what to start and when. Every
-// fresh game process is started the same way, by setting the match's plan and a time to boot it; an order
-// that is ready by then goes first.
+// Decides what the match is: carries out orders, and after a fault that has cost the level, chooses what to
+// start and when: rungs 4 to 6 of docs/recovery.md. Every fresh game process is started the same way, by
+// setting the match's plan and a time to boot it; an order that is ready by then goes first.
 class Director {
  public:
   // `configure` is called when a fresh game has its mod's files, and cvars can still be set for it.
   Director(Services& services, Match& match, Roster& roster, Launcher& launcher, Orders& orders,
-           std::function<void()> configure);
+           Reporter& reporter, std::function<void()> configure);
 
   // Starts what is due, if it can. Returns whether anything changed.
   bool advance();
@@ -24,26 +26,34 @@ class Director {
 
   // From the match's game process.
   void step_completed();
-  void handle_fault(const Fault& fault);
+  // Tells whoever gave the order that is being carried out. The log has been told.
+  void tell_asker(const std::string& line) const;
+  // The game process is of no further use.
+  void handle_failure(const Fault& fault);
+  // It runs, but nobody can enter its level.
+  void give_up_level();
 
  private:
   void carry_out(Order order);
   void follow_shutdown();
   void boot();
-  void blame(const Input& input);
-  void recover(const Fault& fault);
+  void fail(const Fault& fault);
+  void abandon(const Fault& fault);
+  void start_again(RestartPolicy::Circumstances fault, bool build_is_to_blame);
   void stop();
 
   Services& services_;
   Match& match_;
   Roster& roster_;
   Orders& orders_;
+  Reporter& reporter_;
   std::function<void()> configure_;
   Loader loader_;
   RestartPolicy policy_;
 
   std::optional<Order> current_;
-  std::optional<Plan> fallback_;  // The last that was played before this one.
+  Fallbacks fallbacks_;
+  bool fell_back_ = false;  // Since a level was last played.
   Time boot_at_ = kNever;
 };
 

@@ -5,7 +5,7 @@
 #include "host/core/files/search_path.h"
 #include "host/server/settings.h"
 #include "host/server/trust/private_files.h"
-#include "host/supervisor/supervisor.h"
+#include "host/supervisor/recovery/game_session.h"
 
 namespace bulkhead {
 
@@ -18,9 +18,13 @@ struct Mod {
   Grants grants;
   Terms terms;
   std::shared_ptr<PrivateFiles> private_files;
+  std::string fingerprint{};           // Of the library.
+  std::filesystem::path own_folder{};  // In the place of moddata, if it is set.
 
+  // With the game's own library, unless another is `chosen`.
   static Result<std::shared_ptr<const Mod>> read(std::shared_ptr<const SearchPath> files,
-                                                 const Settings& settings);
+                                                 const Settings& settings,
+                                                 const std::optional<FoundFile>& chosen = {});
 
   bool same_build(const Mod& other) const { return file.path == other.file.path && library == other.library; }
 
@@ -32,17 +36,28 @@ struct Mod {
 // Starts game processes.
 class Launcher {
  public:
-  // The seeds that mods get for rand() follow from `seed`.
-  Launcher(EventLoop& loop, std::filesystem::path program, std::uint32_t seed)
-      : loop_(loop), program_(std::move(program)), seeds_(seed) {}
+  struct Entropy {
+    std::uint32_t mod_seed;  // The seeds that mods get for rand() follow from it, so they can learn it.
+    std::uint64_t journal_key;
+  };
 
+  Launcher(EventLoop& loop, std::filesystem::path program, const Entropy& entropy)
+      : loop_(loop),
+        program_(std::move(program)),
+        seeds_(entropy.mod_seed),
+        journal_key_(entropy.journal_key) {}
+
+  // A process that has yet to load the library.
+  Result<std::unique_ptr<Supervisor>> start(const Mod& mod, const Terms& terms);
   // The loading of the library is queued.
-  Result<std::unique_ptr<Supervisor>> start(const Mod& mod);
+  Result<std::unique_ptr<GameSession>> start_session(const Mod& mod, const Settings& settings);
+  input::Load load(input::Hashing hashing) { return {static_cast<std::uint32_t>(seeds_()), hashing}; }
 
  private:
   EventLoop& loop_;
   std::filesystem::path program_;
   std::minstd_rand seeds_;
+  std::uint64_t journal_key_;
   std::uint64_t started_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "host/server/match/map_file.h"
 #include "host/supervisor/snapshot.h"
 #include "shared/protocol/configstrings.h"
@@ -30,6 +32,9 @@ struct Level {
   Baselines baselines{};
   Snapshot snapshot;
   std::int32_t frame = 0;
+
+  bool entered = false;  // By a player, with ClientBegin completed.
+  std::set<ClientSlot> failed_entries;
 };
 
 }  // namespace bulkhead

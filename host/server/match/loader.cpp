@@ -44,7 +44,7 @@ void Loader::shut_down() {
 Status Loader::boot() {
   abandon();
   const Mod& mod = *match_.plan.mod;
-  Result<std::unique_ptr<Supervisor>> game = launcher_.start(mod);
+  Result<std::unique_ptr<GameSession>> game = launcher_.start_session(mod, services_.settings);
   if (!game) return game.error();
 
   const Settings& settings = services_.settings;

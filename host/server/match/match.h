@@ -4,7 +4,6 @@
 #include "host/server/match/launcher.h"
 #include "host/server/match/level.h"
 #include "host/server/services.h"
-#include "host/supervisor/supervisor.h"
 
 namespace bulkhead {
 
@@ -29,7 +28,7 @@ class Match {
 
   Phase phase = Phase::kStopped;
   Plan plan;  // What is being played or loaded. Empty while it is stopped.
-  std::unique_ptr<Supervisor> game;
+  std::unique_ptr<GameSession> game;
   std::unique_ptr<Level> level;
   Features features;  // That the mod asked for.
   GameClock clock;

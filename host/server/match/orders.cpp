@@ -88,10 +88,10 @@ bool Orders::needs_trial(const Order& order) const {
 }
 
 void Orders::start_trial(const Mod& mod) {
-  Result<std::unique_ptr<Supervisor>> process = launcher_.start(mod);
+  Result<std::unique_ptr<Supervisor>> process = launcher_.start(mod, mod.terms);
   if (!process) return refuse_first(process.error().message);
   trial_ = std::move(*process);
-  trial_->send(cvars_for(mod, services_), services_.now,
+  trial_->send({cvars_for(mod, services_), {{launcher_.load(input::Hashing::kNone)}}}, services_.now,
                Settings::milliseconds(services_.settings.game_load_timeout));
 }
 

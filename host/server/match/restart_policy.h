@@ -1,16 +1,16 @@
 #pragma once
 
-#include "shared/base/time.h"
+#include "host/core/intensity.h"
 
 namespace bulkhead {
 
-// Decides what follows a fault, so that a mod which cannot run does not keep the server and its players
-// spinning.
+// Decides what follows a fault that has cost the level, so that a mod which cannot run does not keep the
+// server and its players spinning.
 class RestartPolicy {
  public:
   struct Circumstances {
-    bool loading;       // The level never began.
-    bool provoked;      // By a player or a command, rather than by the mod's own frame.
+    bool loading;       // The level never began, or nobody can enter it.
+    bool provoked;      // By a player, a command or another process, rather than by the mod's own frame.
     int frames_played;  // On the level, since it was last loaded.
     bool has_fallback;  // Another level or build has worked before.
   };
@@ -20,13 +20,14 @@ class RestartPolicy {
     Duration delay;
   };
 
-  Decision decide(const Circumstances& fault);
+  Decision decide(const Circumstances& fault, Time now);
 
   // The admin or the mod has chosen another level.
-  void forgive() { strikes_ = 0; }
+  void forgive();
 
  private:
-  int strikes_ = 0;  // Faults in a row that came too soon.
+  int strikes_ = 0;  // Faults in a row that came too soon or too often.
+  Intensity restarts_{std::chrono::minutes(10)}, provoked_restarts_{std::chrono::minutes(1)};
 };
 
 }  // namespace bulkhead

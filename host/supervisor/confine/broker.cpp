@@ -11,11 +11,14 @@
 #include <string>
 #include <utility>
 
+#include "host/supervisor/confine/descriptor_state.h"
 #include "host/supervisor/confine/process_facts.h"
 #include "host/supervisor/confine/warden.h"
 
 namespace bulkhead {
 namespace {
+
+constexpr int kMaxLocks = 64;
 
 bool makes_thread(std::uint64_t flags) {
   constexpr std::uint64_t kRequired = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD;
@@ -24,18 +27,30 @@ bool makes_thread(std::uint64_t flags) {
   return (flags & ~kOptional) == kRequired;
 }
 
+// A standby has no TCP connections, but it keeps its UDP sockets, which mods never open again.
+bool sends_datagram(const Call& call) {
+  if (call.number() == SYS_sendto && call.argument(4) != 0) return true;
+  return (call.number() == SYS_sendto || call.number() == SYS_write) &&
+         protocol_of(call, call.int_argument(0)).starts_with("UDP");
+}
+
 bool signals_itself(const Call& call) {
   return call.int_argument(0) > 0 && call.int_argument(0) == status_number(call.thread(), "NStgid");
 }
 
 }  // namespace
 
-Broker::Broker(FileCalls files, NetworkCalls& network, const Limits& limits, Denials& denials)
-    : files_(std::move(files)), network_(network), limits_(limits), denials_(denials) {}
+Broker::Broker(FileCalls& files, FileHistory& history, NetworkCalls& network, const Limits& limits,
+               Denials& denials)
+    : files_(files), history_(history), network_(network), limits_(limits), denials_(denials) {}
 
-void Broker::answer(Call& call) {
+void Broker::answer(Call& call, bool repeated) {
   if (!call.is_native())
     return deny(call, ENOSYS, "make 32-bit system calls", "only those of x86-64 are allowed");
+  if (repeated && call.number() == SYS_connect) return call.finish(ENETDOWN);
+  if (repeated && sends_datagram(call)) return call.finish(0, call.int_argument(2));
+  // Without an address, it reaches only the socket's peer.
+  if (call.number() == SYS_sendto && call.argument(4) == 0) return call.proceed();
   if (!network_.answer(call) && !files_.answer(call)) answer_other(call);
   if (call.ran_out_of_descriptors()) {
     denials_.note(
@@ -56,10 +71,14 @@ void Broker::answer_other(Call& call) {
       return deny(call, EPERM, "start a process", "only threads are allowed");
     case SYS_kill:
     case SYS_tgkill:
-      if (signals_itself(call)) return call.proceed();
-      return deny(call, EPERM, "send a signal", "it can signal only itself");
+      if (!signals_itself(call)) return deny(call, EPERM, "send a signal", "it can signal only itself");
+      own_signal_ = call.int_argument(call.number() == SYS_kill ? 1 : 2);
+      return call.proceed();
     case SYS_mmap:
       return map_memory(call);
+    case SYS_fcntl:
+      if (call.int_argument(1) == F_SETLK || call.int_argument(1) == F_SETLKW) return lock_file(call);
+      return deny(call, EPERM, "call fcntl", "the sandbox does not allow it");
     case SYS_setsockopt:  // The resolver gives up unless its options seem to be taken.
       return call.finish(0);
     default:
@@ -87,7 +106,16 @@ void Broker::map_memory(Call& call) {
     return deny(call, ENOMEM, "take more memory",
                 fmt::format("it may have {} MiB; raise sv_game_memory to allow more", limits_.memory >> 20));
   }
+  if ((flags & MAP_SHARED) != 0) history_.note_mapping(call);
   call.proceed();
+}
+
+// Each takes kernel memory that no limit counts.
+void Broker::lock_file(Call& call) {
+  const auto state = state_of(call, call.int_argument(0));
+  if (!state) return call.finish(EBADF);
+  if (std::ssize(state->locks) < kMaxLocks) return call.proceed();
+  deny(call, ENOLCK, "lock more of a file", fmt::format("it has {} locks on it", kMaxLocks));
 }
 
 void Broker::deny(Call& call, int error, std::string_view action, std::string_view reason) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <utility>
 
 #include "host/supervisor/confine/call.h"
 #include "host/supervisor/confine/denials.h"
@@ -13,21 +14,29 @@ namespace bulkhead {
 
 class Broker {
  public:
-  // `network` and `denials` must outlive the broker.
-  Broker(FileCalls files, NetworkCalls& network, const Limits& limits, Denials& denials);
+  // The references must outlive the broker.
+  Broker(FileCalls& files, FileHistory& history, NetworkCalls& network, const Limits& limits,
+         Denials& denials);
 
-  void answer(Call& call);
+  // In a step that is repeated, nothing reaches the network.
+  void answer(Call& call, bool repeated);
+
+  // The last signal that the process sent itself, or 0.
+  int take_own_signal() { return std::exchange(own_signal_, 0); }
 
  private:
   void answer_other(Call& call);
   void start_thread(Call& call);
   void map_memory(Call& call);
+  void lock_file(Call& call);
   void deny(Call& call, int error, std::string_view action, std::string_view reason);
 
-  FileCalls files_;
+  FileCalls& files_;
+  FileHistory& history_;
   NetworkCalls& network_;
   Limits limits_;
   Denials& denials_;
+  int own_signal_ = 0;
 };
 
 }  // namespace bulkhead

@@ -83,17 +83,14 @@ void reap_all(pid_t which) {
   while (waitpid(which, nullptr, 0) >= 0 || errno == EINTR) continue;
 }
 
-ProcessEnd end_from(const siginfo_t& end) {
-  if (end.si_code == CLD_EXITED)
-    return {fmt::format("exited with status {}", end.si_status), 0, end.si_status};
-  const int signal = end.si_status;
+}  // namespace
+
+ProcessEnd killed_by(int signal) {
   const char* name = sigabbrev_np(signal);
   return {name != nullptr ? fmt::format("was killed by SIG{}", name)
                           : fmt::format("was killed by signal {}", signal),
           signal, 0};
 }
-
-}  // namespace
 
 Result<std::unique_ptr<Child>> Child::spawn(const std::filesystem::path& program,
                                             std::span<const int> descriptors) {
@@ -138,26 +135,28 @@ bool Child::tie_to_host() {
   return arm(ends[0]) && arm(ends[1]);
 }
 
-Child::~Child() { end_group(); }
+Child::~Child() noexcept { end_group(); }
 
-// Until the child is reaped, its group's id cannot pass to another.
-void Child::kill() {
+void Child::signal(int number) const {
+  if (!reaped_) ::kill(pid_, number);
+}
+
+void Child::kill_group() {
   if (!reaped_) ::kill(-group_, SIGKILL);
 }
 
 void Child::end_group() {
-  kill();
+  kill_group();
   if (!std::exchange(reaped_, true)) reap_all(-group_);
 }
 
-std::optional<ProcessEnd> Child::reap() {
-  if (reaped_) return std::nullopt;
+std::optional<ProcessEnd> Child::end() const {
   siginfo_t end{};
-  const bool known = waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT) == 0;
-  if (known && end.si_pid == 0) return std::nullopt;
-  end_group();
   // Whoever started the host may have left SIGCHLD ignored, and then the kernel discards the status.
-  return known ? end_from(end) : ProcessEnd{"ended", 0, -1};
+  if (waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT) != 0) return ProcessEnd{"ended", 0, -1};
+  if (end.si_pid == 0) return std::nullopt;
+  if (end.si_code != CLD_EXITED) return killed_by(end.si_status);
+  return ProcessEnd{fmt::format("exited with status {}", end.si_status), 0, end.si_status};
 }
 
 }  // namespace bulkhead

@@ -10,7 +10,7 @@
 #include <optional>
 #include <span>
 
-#include "host/supervisor/confine/confined_process.h"
+#include "host/core/events/event.h"
 #include "shared/base/result.h"
 
 namespace bulkhead {
@@ -23,9 +23,11 @@ class Child {
                                               std::span<const int> descriptors);
 
   // Kills and reaps.
-  ~Child();
+  ~Child() noexcept;
 
   pid_t pid() const { return pid_; }
+  // The process group of the child and its siblings.
+  pid_t group() const { return group_; }
 
   // From now on the child is `successor`: itself, or a sibling that it made to go on in its place. On
   // failure, errno says why.
@@ -34,23 +36,30 @@ class Child {
   // Readable once the child has ended.
   int end_fd() const { return pidfd_; }
 
-  void kill();
+  // To the child, and not to its siblings.
+  void signal(int number) const;
+  void kill_group();
 
-  // Never waits for the child to end. Gives the end once, and ends its siblings.
-  std::optional<ProcessEnd> reap();
+  // Never waits. The child is not reaped, so that its group's id cannot pass to another.
+  std::optional<ProcessEnd> end() const;
+
+  // Kills and reaps the child and its siblings.
+  void end_group();
 
  private:
   explicit Child(pid_t pid) : group_(pid), pid_(pid) {}
 
   bool open_pidfd();
   bool tie_to_host();
-  void end_group();
 
-  pid_t group_;  // Holds the child and its siblings.
+  pid_t group_;
   pid_t pid_;
   bool reaped_ = false;
   kj::AutoCloseFd pidfd_;
   std::array<kj::AutoCloseFd, 2> lifeline_;
 };
+
+// "was killed by SIGSEGV"
+ProcessEnd killed_by(int signal);
 
 }  // namespace bulkhead

@@ -1,6 +1,8 @@
 // A child process that reaches the world only through the host. docs/sandbox.md describes what it may do.
 #pragma once
 
+#include <kj/io.h>
+
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -9,17 +11,12 @@
 #include <vector>
 
 #include "host/core/files/game_folders.h"
+#include "host/supervisor/confine/step_role.h"
 #include "host/supervisor/confine/terms.h"
 #include "shared/base/bytes.h"
 #include "shared/base/result.h"
 
 namespace bulkhead {
-
-struct ProcessEnd {
-  std::string description;  // "was killed by SIGSEGV", "exited with status 3"
-  int signal = 0;           // 0 if it exited.
-  int status = 0;
-};
 
 class ConfinedProcess {
  public:
@@ -34,18 +31,21 @@ class ConfinedProcess {
     // exist.
     std::function<bool(const std::filesystem::path&)> is_hidden;
     Terms terms{};
+    std::filesystem::path own_folder{};  // In the place of moddata, if it is set.
   };
 
   struct News {
     std::string output;                // The child's stdout and stderr, raw.
     std::vector<std::string> notices;  // What was denied, once each, safe to print.
-    std::optional<ProcessEnd> end;     // Once, after all output.
+    std::vector<FileRead> files_read;
+    std::vector<GameEvent::Standby> standbys;
+    std::optional<ProcessEnd> end;  // Once for each process that ran, after all other news of it.
   };
 
   // Never waits for the child, which gets no further than enter_sandbox() until service() is called.
   static Result<std::unique_ptr<ConfinedProcess>> start(const Spec& spec);
 
-  // Kills and reaps.
+  // Kills and reaps, standbys too.
   ~ConfinedProcess();
 
   // What the child passes to dlopen to get its sealed copy of the library.
@@ -59,17 +59,27 @@ class ConfinedProcess {
   // Every notice so far.
   std::vector<std::string> denials() const;
 
-  // Whether the host awaits an answer. CPU time used otherwise is limited. Makes no system call.
-  void set_in_call(bool in_call);
+  // Between these two the host awaits an answer. CPU time used otherwise is limited. The second returns the
+  // rest of the step's output.
+  void begin_step(const StepRole& role);
+  std::string complete_step();
 
-  // Readable whenever service() has work, and never after the end has been reported.
+  // Whether a replay from the newest standby would change files again.
+  bool has_changed_files() const;
+  void drop_standby(StepId step);
+  // After the end. Takes back the changes to files that a replay will make again, and lets a standby go on,
+  // with `channel` as descriptor 3. It leaves a copy of itself under the same name. False if it is not there.
+  bool wake(StepId step, kj::AutoCloseFd channel, bool will_replay);
+
+  // Readable whenever service() has work.
   int poll_fd() const;
 
   // Never blocks, and does a bounded amount of work.
   News service();
 
-  // The end is then reported by service().
+  // To the running process. If that ends it, service() reports so.
   void kill();
+  void signal(int number);
 
  private:
   class Parts;

@@ -1,32 +1,13 @@
 #include "host/supervisor/confine/descriptor_calls.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 
 #include <cerrno>
-#include <fstream>
-#include <optional>
-#include <string>
 
+#include "host/supervisor/confine/descriptor_state.h"
 #include "host/supervisor/confine/listing.h"
 
 namespace bulkhead {
-namespace {
-
-struct DescriptorState {
-  off_t position = 0;
-  int flags = 0;
-};
-
-std::optional<DescriptorState> state_of(const Call& call, int fd) {
-  std::ifstream info(call.proc(fmt::format("fdinfo/{}", fd)));
-  DescriptorState state;
-  std::string label;
-  if (!(info >> label >> state.position >> label >> std::oct >> state.flags)) return std::nullopt;
-  return state;
-}
-
-}  // namespace
 
 void finish_with_status(Call& call, std::uint64_t address, const struct stat& status) {
   call.finish(call.write(address, {reinterpret_cast<const std::uint8_t*>(&status), sizeof status}));

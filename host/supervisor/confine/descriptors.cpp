@@ -5,6 +5,7 @@
 #include <linux/magic.h>
 #include <linux/openat2.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
@@ -65,6 +66,24 @@ Opened sealed_file(const char* name, ByteView content) {
   return file;
 }
 
-Opened reopen(int fd, int flags) { return open_now(fmt::format("/proc/self/fd/{}", fd), flags); }
+Opened reopen(int fd, int flags) { return open_now(path_of(fd), flags); }
+
+std::string path_of(int fd) { return fmt::format("/proc/self/fd/{}", fd); }
+
+Bytes read_part(int fd, off_t offset, std::size_t count) {
+  Bytes bytes(count);
+  bytes.resize(std::max<ssize_t>(pread(fd, bytes.data(), count, offset), 0));
+  return bytes;
+}
+
+int copy_content(int from, int to, off_t size) {
+  for (off_t left = size; left > 0;) {
+    const ssize_t copied = sendfile(to, from, nullptr, left);
+    if (copied == 0) break;
+    if (copied < 0 && errno != EINTR) return errno;
+    if (copied > 0) left -= copied;
+  }
+  return 0;
+}
 
 }  // namespace bulkhead

@@ -41,4 +41,13 @@ Opened sealed_file(const char* name, ByteView content);
 // Another descriptor for the same file, with its own position.
 Opened reopen(int fd, int flags = O_RDONLY);
 
+// A path that leads to the file behind one of the host's descriptors.
+std::string path_of(int fd);
+
+// As much as there is. It leaves the position alone.
+Bytes read_part(int fd, off_t offset, std::size_t count);
+
+// From one's position to the other's. Returns 0 or an errno value.
+int copy_content(int from, int to, off_t size);
+
 }  // namespace bulkhead

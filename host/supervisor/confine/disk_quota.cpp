@@ -56,10 +56,18 @@ void DiskQuota::cover(const fs::path& real_folder) {
   folders_.push_back(real_folder);
 }
 
+// A standby has the limit of the moment when it was made.
+void DiskQuota::bind(pid_t pid) {
+  pid_ = pid;
+  if (pid != 0 && std::exchange(size_limit_, std::nullopt)) limit_file_size();
+}
+
+bool DiskQuota::watches(const struct stat& file) const {
+  return std::ranges::any_of(watched_, [&](const WatchedFile& watched) { return watched.is(file); });
+}
+
 void DiskQuota::count() {
-  const auto is_watched = [&](const struct stat& status) {
-    return std::ranges::any_of(watched_, [&](const WatchedFile& file) { return file.is(status); });
-  };
+  const auto is_watched = [&](const struct stat& status) { return watches(status); };
   settled_ = {};
   for (const fs::path& folder : folders_) settled_.add(tally_folder(folder, is_watched));
   counted_at_ = std::chrono::steady_clock::now();

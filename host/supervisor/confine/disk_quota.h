@@ -41,7 +41,9 @@ class DiskQuota {
   // What the folder holds is counted when that is first needed.
   void cover(const std::filesystem::path& real_folder);
   // The process to limit, or 0 once it has ended.
-  void bind(pid_t pid) { pid_ = pid; }
+  void bind(pid_t pid);
+  // For when the files have been changed behind its back.
+  void count();
 
   // Whether there is room for one more name, and this many bytes.
   int admit(std::uint64_t bytes = 0);
@@ -51,6 +53,7 @@ class DiskQuota {
   // its space for as long as it is open or mapped.
   int watch_new(int fd);
   int watch_existing(int fd);
+  bool watches(const struct stat& file) const;
 
   // Readable twice a second while files are watched, which keeps a growing log from using up the slack.
   int timer_fd() const { return timer_; }
@@ -66,7 +69,6 @@ class DiskQuota {
  private:
   int watch(int fd, bool is_counted);
   void set_timer(bool running);
-  void count();
   void count_again_if_due();
   void release_finished();
   Tally total() const;

@@ -26,11 +26,13 @@ bool is_fstat_in_disguise(Call& call) {
 
 }  // namespace
 
-FileCalls::FileCalls(PathMap map, FileView view, DiskQuota& quota,
+FileCalls::FileCalls(PathMap map, FileView view, DiskQuota& quota, FileHistory& history, FilesRead& reads,
                      const std::filesystem::path& working_folder)
     : map_(std::move(map)),
       view_(std::move(view)),
       quota_(quota),
+      history_(history),
+      reads_(reads),
       working_folder_(map_.locate("/", working_folder.native()).path) {}
 
 bool FileCalls::answer(Call& call) {
@@ -49,9 +51,9 @@ bool FileCalls::answer(Call& call) {
       {SYS_mkdirat, true, &FileCalls::make_folder},  {SYS_unlink, false, &FileCalls::unlink},
       {SYS_unlinkat, true, &FileCalls::unlink},      {SYS_rmdir, false, &FileCalls::unlink},
       {SYS_rename, false, &FileCalls::rename},       {SYS_renameat, true, &FileCalls::rename},
-      {SYS_renameat2, true, &FileCalls::rename},
+      {SYS_renameat2, true, &FileCalls::rename},     {SYS_truncate, false, &FileCalls::truncate},
   };
-  if (answer_without_path(call)) return true;
+  if (history_.answer_write(call) || answer_without_path(call)) return true;
   const Row* row = std::ranges::find(kRows, call.number(), &Row::number);
   if (row == std::end(kRows)) return false;
   Request request{call, {}, row->at, row->at ? 2 : 1};
@@ -98,11 +100,26 @@ int FileCalls::locate(Call& call, int index, bool at, Place& place) const {
 
 void FileCalls::open(const Request& request) {
   const int flags = request.call.int_argument(request.rest);
-  request.call.finish(view_.open(request.place, flags), (flags & O_CLOEXEC) != 0);
+  const Opened file = view_.open(request.place, flags);
+  reads_.note(request.place, file);
+  request.call.finish(file, (flags & O_CLOEXEC) != 0);
 }
 
 void FileCalls::create(const Request& request) {
   request.call.finish(view_.open(request.place, O_WRONLY | O_CREAT | O_TRUNC), false);
+}
+
+void FileCalls::truncate(const Request& request) {
+  const auto size = static_cast<off_t>(request.call.argument(1));
+  if (size < 0) return request.call.finish(EINVAL);
+  const Opened file = view_.open(request.place, O_WRONLY);
+  if (!file) return request.call.finish(file.error);
+  const off_t growth = size - lseek(file.fd, 0, SEEK_END);
+  if (const int error = growth > 0 ? quota_.admit(growth) : 0) return request.call.finish(error);
+  history_.before_resizing(file.fd, size);
+  const int error = ftruncate(file.fd, size) == 0 ? 0 : errno;
+  quota_.limit_file_size();
+  request.call.finish(error);
 }
 
 void FileCalls::stat(const Request& request) {

@@ -6,13 +6,18 @@
 
 #include "host/supervisor/confine/call.h"
 #include "host/supervisor/confine/file_view.h"
+#include "host/supervisor/confine/files_read.h"
 #include "host/supervisor/confine/path_map.h"
 
 namespace bulkhead {
 
 class FileCalls {
  public:
-  FileCalls(PathMap map, FileView view, DiskQuota& quota, const std::filesystem::path& working_folder);
+  FileCalls(PathMap map, FileView view, DiskQuota& quota, FileHistory& history, FilesRead& reads,
+            const std::filesystem::path& working_folder);
+
+  // The host keeps it, so a standby's must be put back.
+  std::string& working_folder() { return working_folder_; }
 
   // Answers the call, or returns false if it is not about files.
   bool answer(Call& call);
@@ -32,6 +37,7 @@ class FileCalls {
 
   void open(const Request& request);
   void create(const Request& request);
+  void truncate(const Request& request);
   void stat(const Request& request);
   void access(const Request& request);
   void read_link(const Request& request);
@@ -44,6 +50,8 @@ class FileCalls {
   PathMap map_;
   FileView view_;
   DiskQuota& quota_;
+  FileHistory& history_;
+  FilesRead& reads_;
   std::string working_folder_;
 };
 

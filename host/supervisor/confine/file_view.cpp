@@ -60,9 +60,10 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 
 // A mod's writes to baseq2 stay in its own folder too. Refusing them would crash q2jump, which puts a skin
 // there and does not check.
-FileView::FileView(const GameFolders& folders, std::span<const FolderGrant> grants, int library,
-                   const HiddenTest& is_hidden, DiskQuota& quota, Denials& denials)
-    : own_{OwnFolder(folders.mod_data(), quota, denials)},
+FileView::FileView(const GameFolders& folders, const std::filesystem::path& own,
+                   std::span<const FolderGrant> grants, int library, const HiddenTest& is_hidden,
+                   DiskQuota& quota, FileHistory& history, Denials& denials)
+    : own_{OwnFolder(own, quota, history, denials)},
       game_({folders.installed(folders.game), &own_.front(), {}}, is_hidden, denials),
       base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
       library_(library),
@@ -75,7 +76,7 @@ FileView::FileView(const GameFolders& folders, std::span<const FolderGrant> gran
       denials_.note("use " + grant.path.string(),
                     "a granted folder needs a full path outside /proc, /sys and /dev");
     } else if (grant.writable) {
-      layers.own = &own_.emplace_back(*real, quota, denials);
+      layers.own = &own_.emplace_back(*real, quota, history, denials);
     } else {
       layers.installed = {*real};
     }
@@ -160,6 +161,9 @@ int FileView::stat(const Place& place, struct stat& status) {
     case Area::kNullDevice:
     case Area::kRandomDevice:
       return ::stat(place.path.c_str(), &status) == 0 ? 0 : errno;
+    case Area::kOutside:  // A mod that looks before it opens needs the same grant.
+      denials_.note("read " + place.path, reason_to_refuse(place, "read"));
+      return ENOENT;
     default:
       return ENOENT;
   }
@@ -175,7 +179,8 @@ int FileView::access(const Place& place, int mode) {
 int FileView::make_folder(const Place& place) {
   if (MergedFolder* folder = writable_folder_of(place)) return folder->make_folder(place.parts);
   // Mods make each folder along an absolute path, and stop at any other error.
-  return access(place, F_OK) == 0 ? EEXIST : refuse_change("make the folder", place);
+  return place.area != Area::kOutside && access(place, F_OK) == 0 ? EEXIST
+                                                                  : refuse_change("make the folder", place);
 }
 
 int FileView::remove(const Place& place, bool folder) {

@@ -19,9 +19,10 @@ namespace bulkhead {
 
 class FileView {
  public:
-  // `library` is the sealed copy. It, `quota` and `denials` must outlive the view.
-  FileView(const GameFolders& folders, std::span<const FolderGrant> grants, int library,
-           const HiddenTest& is_hidden, DiskQuota& quota, Denials& denials);
+  // `own` stands for moddata. `library` is the sealed copy; it and the last three must outlive the view.
+  FileView(const GameFolders& folders, const std::filesystem::path& own, std::span<const FolderGrant> grants,
+           int library, const HiddenTest& is_hidden, DiskQuota& quota, FileHistory& history,
+           Denials& denials);
 
   Opened open(const Place& place, int flags);
   int stat(const Place& place, struct stat& status);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <array>
+#include <climits>
 #include <string>
 #include <string_view>
 
@@ -46,7 +48,11 @@ void NameServer::service() {
   if (size < 0) return;
   const std::string name = name_in({question.data(), static_cast<std::size_t>(size)});
   const std::string advice = fmt::format("; to allow it, add net:{}:PORT to sv_game_allow", name);
-  denials_.note("look up " + name, "no grant gives its address" + (is_host_name(name) ? advice : ""));
+  // libcurl's libraries look up the machine's own name as they load.
+  std::array<char, HOST_NAME_MAX + 1> own_name{};
+  gethostname(own_name.data(), HOST_NAME_MAX);
+  if (name != own_name.data())
+    denials_.note("look up " + name, "no grant gives its address" + (is_host_name(name) ? advice : ""));
   send(server_, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 

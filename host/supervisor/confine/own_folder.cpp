@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,16 +20,6 @@ Opened open_parent(const fs::path& path) {
   return open_without_links(path.parent_path(), O_PATH | O_DIRECTORY);
 }
 
-int copy_content(int from, int to, off_t size) {
-  for (off_t left = size; left > 0;) {
-    const ssize_t copied = sendfile(to, from, nullptr, left);
-    if (copied == 0) break;
-    if (copied < 0 && errno != EINTR) return errno;
-    if (copied > 0) left -= copied;
-  }
-  return 0;
-}
-
 int unlink_at(const fs::path& path, int flags) {
   const Opened parent = open_parent(path);
   if (!parent) return parent.error;
@@ -46,8 +35,8 @@ fs::path real_path(const fs::path& path) {
 
 }  // namespace
 
-OwnFolder::OwnFolder(const fs::path& path, DiskQuota& quota, Denials& denials)
-    : path_(real_path(path)), quota_(quota), denials_(denials) {
+OwnFolder::OwnFolder(const fs::path& path, DiskQuota& quota, FileHistory& history, Denials& denials)
+    : path_(real_path(path)), quota_(quota), history_(history), denials_(denials) {
   quota_.cover(path_);
 }
 
@@ -98,6 +87,7 @@ Opened OwnFolder::create(PathView name, int flags) {
   fs::path real;
   if (const int error = prepare(name, real)) return Opened::failed(error);
   if (const int error = quota_.admit()) return Opened::failed(error);
+  history_.before_naming(real);
   return watched(open_without_links(real, flags | O_CREAT | O_EXCL));
 }
 
@@ -110,6 +100,7 @@ Opened OwnFolder::create_copy(PathView name, const fs::path& original, int flags
   const off_t size = std::min(lseek(source.fd, 0, SEEK_END), kMaxCopied);
   if (size < 0 || lseek(source.fd, 0, SEEK_SET) != 0) return Opened::failed(errno);
   if (const int error = quota_.admit(size)) return Opened::failed(error);
+  history_.before_naming(real);
   const Opened copy = open_without_links(real, O_WRONLY | O_CREAT | O_EXCL);
   if (!copy) return Opened::failed(copy.error);
   if (const int error = copy_content(source.fd, copy.fd, size)) {
@@ -130,6 +121,7 @@ Opened OwnFolder::open_to_change(const fs::path& entry, int flags) {
   const Opened file = only_regular(open_without_links(entry, O_WRONLY));
   if (!file) return Opened::failed(file.error);
   if (const int error = quota_.watch_existing(file.fd)) return Opened::failed(error);
+  if ((flags & O_TRUNC) != 0) history_.before_resizing(file.fd, 0);
   Opened result = reopen(file.fd, flags);
   if ((flags & O_TRUNC) != 0) quota_.limit_file_size();
   return result;
@@ -143,6 +135,7 @@ int OwnFolder::make_folder(PathView name) {
 
 int OwnFolder::remove(const fs::path& entry, bool folder) {
   int error = folder ? 0 : watch_doomed(entry);
+  history_.before_naming(entry);
   if (error == 0) error = unlink_at(entry, folder ? AT_REMOVEDIR : 0);
   if (error == 0 && folder) quota_.count_folders(-1);
   quota_.review();
@@ -159,6 +152,10 @@ int OwnFolder::rename(const fs::path& entry, PathView name, bool replace) {
   const bool taken = real != entry && fstatat(to.fd, real.filename().c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0;
   if (taken && !replace) return EACCES;
   if (const int error = taken && !S_ISDIR(old.st_mode) ? watch_doomed(real) : 0) return error;
+  if (std::error_code gone; !fs::is_directory(entry, gone)) {
+    history_.before_naming(real);
+    history_.before_naming(entry);
+  }
   const int error =
       renameat(from.fd, entry.filename().c_str(), to.fd, real.filename().c_str()) == 0 ? 0 : errno;
   if (error == 0 && taken && S_ISDIR(old.st_mode)) quota_.count_folders(-1);

@@ -1,5 +1,5 @@
 // HOMEDIR/MOD/moddata, or a folder granted for writing. Every change that the mod makes to the disk begins
-// here, and is put to the quota.
+// here, and is put to the quota and noted in the history.
 //
 // The folder, and the folders that a name passes through, are made when first needed. Functions that return
 // an int return 0 or an errno value.
@@ -13,6 +13,7 @@
 #include "host/supervisor/confine/denials.h"
 #include "host/supervisor/confine/descriptors.h"
 #include "host/supervisor/confine/disk_quota.h"
+#include "host/supervisor/confine/file_history.h"
 
 namespace bulkhead {
 
@@ -21,7 +22,7 @@ class OwnFolder {
   // The host does nothing else while it copies.
   static constexpr off_t kMaxCopied = 64 << 20;
 
-  OwnFolder(const std::filesystem::path& path, DiskQuota& quota, Denials& denials);
+  OwnFolder(const std::filesystem::path& path, DiskQuota& quota, FileHistory& history, Denials& denials);
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -46,6 +47,7 @@ class OwnFolder {
 
   std::filesystem::path path_;
   DiskQuota& quota_;
+  FileHistory& history_;
   Denials& denials_;
 };
 

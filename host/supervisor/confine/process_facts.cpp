@@ -11,6 +11,15 @@
 #include "shared/base/text.h"
 
 namespace bulkhead {
+namespace {
+
+std::chrono::nanoseconds read_clock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
 
 std::int64_t status_number(pid_t id, std::string_view label) {
   std::ifstream status(fmt::format("/proc/{}/status", id));
@@ -49,9 +58,9 @@ int open_descriptors(pid_t id) {
 
 std::chrono::nanoseconds cpu_time(pid_t process) {
   clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) return {};
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  return clock_getcpuclockid(process, &clock) == 0 ? read_clock(clock) : std::chrono::nanoseconds();
 }
+
+std::chrono::nanoseconds own_cpu_time() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace bulkhead

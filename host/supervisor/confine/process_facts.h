@@ -23,5 +23,7 @@ int open_descriptors(pid_t id);
 
 // Of all its threads, past and present.
 std::chrono::nanoseconds cpu_time(pid_t process);
+// Of the caller alone.
+std::chrono::nanoseconds own_cpu_time();
 
 }  // namespace bulkhead

@@ -30,9 +30,9 @@ struct FolderGrant {
 };
 
 struct Terms {
-  Limits limits;
-  std::vector<NetworkGrant> network;
-  std::vector<FolderGrant> folders;
+  Limits limits{};
+  std::vector<NetworkGrant> network{};
+  std::vector<FolderGrant> folders{};
   bool extra_layers = true;  // Namespaces and Landlock, where the kernel offers them.
 };
 

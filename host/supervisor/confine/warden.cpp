@@ -37,7 +37,9 @@ Warden::Warden(const Limits& limits, std::span<const int> passed)
 bool Warden::take_charge(pid_t process) {
   constexpr itimerspec kEverySecond{{1, 0}, {1, 0}};
   process_ = process;
-  timer_ = kj::AutoCloseFd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK));
+  idle_ = IdleMeter(limits_.idle_cpu_percent, IdleMeter::Clock::now());
+  charged_ = {};
+  if (timer_.get() < 0) timer_ = kj::AutoCloseFd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK));
   return timer_.get() >= 0 && timerfd_settime(timer_, 0, &kEverySecond, nullptr) == 0 &&
          (!kLimitsAddressSpace || lower_limit(process, RLIMIT_AS, limits_.memory)) &&
          lower_limit(process, RLIMIT_NOFILE, limits_.descriptors) &&
@@ -53,19 +55,20 @@ std::uint64_t Warden::memory_held() const {
   return held;
 }
 
-std::optional<std::string> Warden::inspect_if_due() {
+std::optional<ProcessEnd> Warden::inspect_if_due() {
   std::uint64_t periods = 0;
   if (read(timer_, &periods, sizeof periods) <= 0) return std::nullopt;
-  idle_.sample(cpu_time(process_), IdleMeter::Clock::now());
+  idle_.sample(cpu_time(process_) + charged_, IdleMeter::Clock::now());
   if (idle_.is_over_share()) {
-    return fmt::format(
-        "for using {:.0f}% of a core between calls, where {}% is allowed; raise sv_game_idle_cpu to allow "
-        "more",
-        idle_.percent(), limits_.idle_cpu_percent);
+    return ProcessEnd{.description = fmt::format("was killed for using {:.0f}% of a core between calls, "
+                                                 "where {}% is allowed; raise sv_game_idle_cpu to allow more",
+                                                 idle_.percent(), limits_.idle_cpu_percent),
+                      .for_idle_cpu = true};
   }
   if (const std::uint64_t held = memory_held(); held > limits_.memory) {
-    return fmt::format("for holding {} MiB, where {} are allowed; raise sv_game_memory to allow more",
-                       held >> 20, limits_.memory >> 20);
+    return ProcessEnd{
+        fmt::format("was killed for holding {} MiB, where {} are allowed; raise sv_game_memory to allow more",
+                    held >> 20, limits_.memory >> 20)};
   }
   return std::nullopt;
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "host/core/events/event.h"
 #include "host/supervisor/confine/idle_meter.h"
 #include "host/supervisor/confine/terms.h"
 
@@ -26,16 +27,18 @@ class Warden {
   // The files among `passed` are shared memory, which the process can fill without mapping it.
   Warden(const Limits& limits, std::span<const int> passed);
 
-  // On failure, errno says why.
+  // Again for each process that takes over. On failure, errno says why.
   bool take_charge(pid_t process);
 
   // Readable when an inspection is due.
   int poll_fd() const { return timer_; }
 
-  // If the process must end, says why: "for using ...".
-  std::optional<std::string> inspect_if_due();
+  // If the process must end, says why.
+  std::optional<ProcessEnd> inspect_if_due();
 
   void set_in_call(bool in_call) { idle_.set_in_call(in_call, IdleMeter::Clock::now()); }
+  // CPU time that others have used on the process's account.
+  void charge(std::chrono::nanoseconds time) { charged_ += time; }
 
   // Without that of the disk.
   Usage usage() const;
@@ -48,6 +51,7 @@ class Warden {
   std::vector<kj::AutoCloseFd> shared_memory_;
   kj::AutoCloseFd timer_;
   pid_t process_ = 0;
+  std::chrono::nanoseconds charged_{};
 };
 
 }  // namespace bulkhead

@@ -102,6 +102,7 @@ typedef struct {
   int frame;
   int intermission_since;  // 0 while the match is on.
   int pickups, door_openings, lift_rides;
+  bool is_spoilt;  // By `sv crash level`.
 } Level;
 
 typedef struct {
@@ -184,6 +185,10 @@ int match_frames_left(void);  // -1 without a time limit.
 // commands.c
 void client_command(edict_t* player);
 void server_command(void);
+
+// crash.c
+void crash_on_request(const char* kind);
+void crash_if_spoilt(void);
 
 // bots.c
 void bots_frame(void);

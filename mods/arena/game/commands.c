@@ -91,8 +91,12 @@ void server_command(void) {
     print_scores();
   } else if (strcmp(gi.argv(1), "next") == 0) {
     match_end("The admin ends the match");
+  } else if (strcmp(gi.argv(1), "crash") == 0) {
+    crash_on_request(gi.argv(2));
   } else {
     gi.cprintf(NULL, PRINT_HIGH,
-               "sv scores   shows the match so far\nsv next     ends it and goes to the next map\n");
+               "sv scores       shows the match so far\n"
+               "sv next         ends it and goes to the next map\n"
+               "sv crash KIND   makes the game fail, to show the recovery\n");
   }
 }

@@ -57,6 +57,7 @@ static void start_level(const char* map, const char* entities, const char* spawn
 }
 
 static void run_frame(void) {
+  crash_if_spoilt();
   ++game.level.frame;
   for (edict_t* ent = entity_after(NULL); ent; ent = entity_after(ent))
     vec_copy(ent->s.old_origin, ent->s.origin);

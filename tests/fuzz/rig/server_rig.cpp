@@ -58,7 +58,7 @@ struct ServerRig::Parts {
 
   std::string secret;
   std::array<Peer, kPeers> peers;
-  PlayedProcess* process = nullptr;
+  std::vector<PlayedProcess*> processes;  // The match's is mostly the first.
   std::optional<AnswerWords> next_answer;
   int edict_count = kPeers;
   Time now = Time() + std::chrono::hours(1);
@@ -70,25 +70,36 @@ namespace {
 
 class PlayedProcess final : public GameProcess {
  public:
-  explicit PlayedProcess(ProcessId id) : id_(id) { current->process = this; }
-  ~PlayedProcess() noexcept override {
-    if (current->process == this) current->process = nullptr;
+  explicit PlayedProcess(ProcessId id) : id_(id) { current->processes.push_back(this); }
+  ~PlayedProcess() noexcept override { std::erase(current->processes, this); }
+
+  void send(const Request& request, const StepRole& role) override {
+    for (const Cvar& cvar : request.cvars) current->expect_no_secret(cvar.value + cvar.latched.value_or(""));
+    if (!role.leaves_standby) answer_ = std::exchange(current->next_answer, std::nullopt);
+    if (!answer_) answer_ = proper_answer(request.inputs, current->edict_count);
+    if (role.leaves_standby) standby_ = role.id;
   }
 
-  void send(std::span<const Cvar> cvars, std::span<const Input> inputs) override {
-    for (const Cvar& cvar : cvars) current->expect_no_secret(cvar.value + cvar.latched.value_or(""));
-    answer_ = std::exchange(current->next_answer, std::nullopt);
-    if (!answer_) answer_ = proper_answer(inputs, current->edict_count);
+  bool wake(StepId step, bool) override {
+    killed_ = ended_ = false;
+    answer_.reset();
+    standby_ = step;
+    return true;
   }
 
   void kill() override { killed_ = true; }
+  void ask_for_last_words() override { kill(); }
+  void accept_answer() override {}
+  bool has_changed_files() const override { return false; }
+  void drop_standby(StepId) override {}
   const SharedRegion& region() const override { return region_; }
   Confinement confinement() const override { return {}; }
 
   std::optional<GameEvent> next_event() {
+    if (standby_) return GameEvent{id_, GameEvent::Standby{*std::exchange(standby_, std::nullopt), ""}};
     if (ended_ || (!killed_ && !answer_)) return std::nullopt;
     ended_ = killed_;
-    if (ended_) return GameEvent{id_, GameEvent::Ended{"was killed"}};
+    if (ended_) return GameEvent{id_, ProcessEnd{"was killed"}};
     return GameEvent{id_, GameEvent::Answered{Unchecked(*std::exchange(answer_, std::nullopt))}};
   }
 
@@ -96,6 +107,7 @@ class PlayedProcess final : public GameProcess {
   ProcessId id_;
   SharedRegion region_;
   std::optional<AnswerWords> answer_;
+  std::optional<StepId> standby_;  // That has yet to report.
   bool killed_ = false, ended_ = false;
 };
 
@@ -104,24 +116,33 @@ class PlayedProcess final : public GameProcess {
 void ServerRig::Parts::handle(Event::What what) {
   constexpr int kMaxSteps = 16;  // A mod may ask for one map after another.
   if (!server->exit_status()) server->handle({now, std::move(what)});
-  for (int i = 0; i < kMaxSteps && process != nullptr && !server->exit_status(); i++) {
-    std::optional<GameEvent> event = process->next_event();
+  for (int i = 0; i < kMaxSteps && !server->exit_status(); i++) {
+    std::optional<GameEvent> event;
+    for (PlayedProcess* process : processes) {
+      if (!event) event = process->next_event();
+    }
     if (!event) break;
     server->handle({now, std::move(*event)});
   }
 }
 
 void ServerRig::Parts::write_region(std::size_t offset, ByteView bytes) const {
-  if (process == nullptr) return;
-  expect(pwrite(process->region().fd(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) >= 0,
-         "the region cannot be written");
+  if (processes.empty()) return;
+  expect(
+      pwrite(processes.front()->region().fd(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) >= 0,
+      "the region cannot be written");
 }
 
 ServerRig::ServerRig(const std::string& rcon_password) : parts_(std::make_unique<Parts>()) {
   current = parts_.get();
   Server& server = parts_->server.emplace(site().loop, parts_->log, site().places, Server::Entropy{});
-  const std::vector<std::string> line{"+set deathmatch 1", "+set maxclients 2", "+set allow_download 1",
-                                      "+set rcon_password " + rcon_password, "+map one"};
+  const std::vector<std::string> line{"+set deathmatch 1",
+                                      "+set maxclients 2",
+                                      "+set allow_download 1",
+                                      "+set sv_game_journal 0",
+                                      "+set sv_crash_disk 0",
+                                      "+set rcon_password " + rcon_password,
+                                      "+map one"};
   expect(static_cast<bool>(server.start(*CommandLine::parse(line))), "the server does not start");
   pass({});
   for (int slot = 0; slot < kPeers; slot++) {
@@ -179,7 +200,7 @@ void ServerRig::write_edict(int number, ByteView bytes) {
 }
 
 void ServerRig::crash() {
-  if (parts_->process != nullptr) parts_->process->kill();
+  if (!parts_->processes.empty()) parts_->processes.front()->kill();
   pass({});
 }
 

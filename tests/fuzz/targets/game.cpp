@@ -12,7 +12,7 @@ namespace {
 
 enum Kind {
   kAnswer,  // To the next step.
-  kBoard,   // Two bytes of offset, and what to write there.
+  kBoard,   // Half an offset in two bytes, and what to write there.
   kEdicts,  // Two bytes for the first, one for how many, and what to write to each.
   kFrame,   // With a body, the clients do not acknowledge it.
   kJoin,
@@ -24,7 +24,7 @@ constexpr Duration kFrameTime = std::chrono::milliseconds(100);
 
 Record board(std::size_t offset, ByteView bytes) {
   Writer body;
-  body.word(static_cast<int>(offset));
+  body.word(static_cast<int>(offset / 2));
   body.bytes(bytes);
   return {kBoard, body.view()};
 }
@@ -49,7 +49,7 @@ void play(ServerRig& rig, const Record& record) {
   if (record.kind == kCrash) rig.crash();
   if (record.kind == kBoard) {
     const int offset = in.word();
-    rig.write_board(offset, in.rest());
+    rig.write_board(2 * offset, in.rest());
   }
   if (record.kind == kEdicts) {
     const int first = in.word(), count = in.byte();
@@ -70,7 +70,11 @@ std::vector<Bytes> seeds() {
   std::vector<Bytes> all{
       write_story({crowd(1, 4, -100), kFrame, board(offsetof(Board, players), bytes_of(player)), kFrame}),
       write_story({crowd(200, 150, -100), kFrame, crowd(250, 60, 90), {kFrame, "lost"}, kFrame}),
-      write_story({board(offsetof(Board, prints), as_bytes("last words")), kCrash, kJoin, kFrame}),
+      write_story({board(offsetof(Board, progress.prints), as_bytes("last words")), kCrash, kJoin, kFrame}),
+      write_story(
+          {board(offsetof(Board, progress.crash),
+                 as_bytes({"\v\0\0\0\0\0\0\0addresss\2\0\0\0\1\0\0\0offset..function/proc/1/fd/2", 52})),
+           kCrash, kFrame, kCrash, kFrame}),
       write_story({{kAnswer, sample_answers().back()}, {kJoin, "\2"}, kFrame})};
   for (const Bytes& answer : sample_answers()) all.push_back(write_story({{kAnswer, answer}, kFrame}));
   return all;

@@ -116,8 +116,8 @@ TEST_F(ModDisk, WritesStopOnceTheHostSeesThatTheQuotaIsUsedUp) {
   hold("large");
   const std::string log = hold("log");
   EXPECT_EQ(grow(log, kMiB / 4), "ok");
-  std::int64_t size = kMiB / 4;
-  while (grow(log, ++size) == "ok" && size < kMiB / 4 + 1000)
+  std::int64_t size = kMiB / 4 + 1;
+  for (; grow(log, size) == "ok" && size < kMiB / 4 + 1000; size++)
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   EXPECT_LT(size, kMiB / 4 + 1000);
 }

@@ -154,7 +154,8 @@ TEST_P(ModFiles, NothingOutsideCanBeSeenOrChanged) {
   EXPECT_EQ(mod.ask({"list", at("home")}), "EACCES");
   EXPECT_EQ(mod.ask({"read", "/proc/self/maps"}), "ENOENT");
   EXPECT_EQ(mod.ask({"read", "/dev/zero"}), "ENOENT");
-  EXPECT_EQ(mod.ask({"fchmod", "mine"}), "EPERM");
+  EXPECT_EQ(mod.ask({"fchmod", "mine"}), "ok");
+  EXPECT_EQ(fs::status(at("home/mod/moddata/mine")).permissions() & fs::perms::others_write, fs::perms::none);
   EXPECT_THAT(mod.notices,
               Contains(HasSubstr("read " + at("secret") + ": it is outside the game's folders")));
 }

@@ -1,4 +1,4 @@
-// A mod that fails is replaced by a fresh process, and nobody is dropped.
+// Rungs 4 to 6: a fault that no checkpoint gets past costs the level, and nobody is dropped.
 #include <csignal>
 
 #include "fixture.h"
@@ -8,27 +8,17 @@ namespace {
 
 using FaultTest = ServerTest;
 
-struct Kind {
-  const char* verb;
-  const char* report;
-
-  friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.verb; }
-};
-
-class EachFault : public ServerTest, public ::testing::WithParamInterface<Kind> {};
-
-TEST_P(EachFault, IsReportedAndTheMapRestartsWithEveryone) {
-  server.play();
+TEST_F(FaultTest, WithoutCheckpointsTheMapRestartsWithEveryone) {
+  server.play({"+set sv_game_checkpoints 0"});
   const TestClient& ann = server.join("ann");
   TestClient& bob = server.join("bob");
   const std::vector<int> before = server.game_processes();
-  const std::string verb = GetParam().verb;
-  if (verb == "loop" || verb == "sleep") server.run("sv_game_timeout 1000");
-  bob.command("fault " + verb);
+  bob.command("fault segv");
 
-  server.wait_for("last words before " + verb);
-  EXPECT_THAT(server.wait_for("game fault: "),
-              AllOf(HasSubstr(GetParam().report), HasSubstr("in ClientCommand \"fault\" for bob")));
+  server.wait_for("last words before segv");
+  EXPECT_THAT(server.wait_for("game fault: "), HasSubstr("SIGSEGV in ClientCommand \"fault\" for bob"));
+  EXPECT_THAT(server.wait_for("Recovery: "), StartsWith("rung 4"));
+  server.wait_for("Crash report: ");
   wait_for_level(ann, 1);
   wait_for_level(bob, 1);
   EXPECT_EQ(map_of(ann), "maps/one.bsp");
@@ -36,19 +26,13 @@ TEST_P(EachFault, IsReportedAndTheMapRestartsWithEveryone) {
   EXPECT_EQ(server.count("last words"), 1);
   EXPECT_EQ(server.count("call: ClientConnect"), 4);
   EXPECT_THAT(server.game_processes(), ElementsAre(Not(before.at(0))));
+
+  bob.command("fault abort");
+  server.until([&] { return bob.printed.find("is blocked") != std::string::npos; });
 }
 
-INSTANTIATE_TEST_SUITE_P(Fault, EachFault,
-                         ::testing::Values(Kind{"segv", "SIGSEGV"}, Kind{"abort", "SIGABRT"},
-                                           Kind{"exit", "exited with status 3"},
-                                           Kind{"error", "raised the error \"as asked\""},
-                                           Kind{"loop", "did not return within 1000 ms"},
-                                           Kind{"sleep", "did not return within 1000 ms"},
-                                           Kind{"junk", "broke the protocol"}),
-                         [](const auto& test) { return std::string(test.param.verb); });
-
 TEST_F(FaultTest, AKillFromOutsideIsSurvivedAgainAndAgain) {
-  server.play();
+  server.play({"+set sv_game_checkpoints 0"});
   const TestClient& ann = server.join("ann");
   const auto descriptors = [&] {
     const std::filesystem::directory_iterator open("/proc/" + std::to_string(server.pid()) + "/fd");
@@ -60,7 +44,8 @@ TEST_F(FaultTest, AKillFromOutsideIsSurvivedAgainAndAgain) {
     wait_for_level(ann, levels);
   }
   EXPECT_EQ(server.count("was killed by SIGKILL"), 6);
-  EXPECT_EQ(descriptors(), before);
+  server.wait_for("Crash report: ");
+  server.until([&] { return descriptors() == before; });
 }
 
 TEST_F(FaultTest, TheHostServesWhileTheModHangs) {
@@ -102,15 +87,43 @@ TEST_F(FaultTest, ASignalDoesNotWaitForAModThatIsLoading) {
 TEST_F(FaultTest, AClientThatKeepsCrashingTheModByJoiningIsTurnedAway) {
   server.play({"+set puppet_fault SecondBegin"});
   const TestClient& ann = server.join("ann");
+  server.pass_frames(ann, 1);
   const TestClient& jinx = server.knock("jinx");
-  server.until([&] { return jinx.state == TestClient::State::kDropped && ann.playing(); });
-  EXPECT_THAT(jinx.printed, HasSubstr("keeps failing on your account"));
+  server.until([&] { return jinx.state == TestClient::State::kDropped; });
+  EXPECT_THAT(jinx.printed, HasSubstr("making the game fail again and again"));
   EXPECT_EQ(server.count("game fault"), 3);
-  EXPECT_EQ(server.count("in a fresh process"), 3);
+  EXPECT_TRUE(ann.playing() && ann.levels_loaded == 1);
+}
+
+TEST_F(FaultTest, AMapThatNobodyCanEnterGivesWayToTheLastGoodOne) {
+  server.play({"+set puppet_closed two"});
+  const TestClient &ann = server.join("ann"), &bob = server.join("bob");
+  server.type("gamemap two");
+  EXPECT_THAT(server.wait_for("Recovery: rung 5"), HasSubstr("went back to one"));
+  server.until([&] { return ann.playing() && bob.playing() && map_of(ann) == "maps/one.bsp"; });
+}
+
+TEST_F(FaultTest, OnePlayerWhoCannotEnterCostsThoseStillLoadingNothing) {
+  server.play();
+  TestClient& ann = server.join("ann");
+  const TestClient& jinx = server.join("jinx");
+  server.pass_frames(jinx, 1);
+  ann.begins = false;
+  server.type("puppet_fault SecondBegin; gamemap two");
+  server.until([&] { return server.count("Recovery: rung 1") >= 10; });
+  EXPECT_EQ(server.count("Going back"), 0);
+}
+
+TEST_F(FaultTest, ANewBuildGetsTheLastMapBeforeTheLastBuildDoes) {
+  server.play();
+  put("base/puppet/game.so", TestServer::mod("puppet_fixed"));
+  server.run("map cursed");
+  EXPECT_THAT(server.run("mapname; sv fault segv"),
+              AllOf(HasSubstr("\"one\""), Not(HasSubstr("game fault"))));
 }
 
 TEST_F(FaultTest, CommandsBehindAFaultRunInTheFreshProcess) {
-  server.play();
+  server.play({"+set sv_game_checkpoints 0"});
   EXPECT_THAT(server.run("sv fault segv; sv say next"),
               AllOf(HasSubstr("in ServerCommand \"sv fault\""), HasSubstr("said: next")));
 }
@@ -153,22 +166,13 @@ TEST_F(FaultTest, AModThatKeepsFailingIsRetriedMoreAndMoreSlowly) {
   server.play();
   const TestClient& ann = server.join("ann");
   server.run("puppet_fault RunFrame");
+  server.wait_for("Recovery: rung 6");
   server.wait_for("Restarting one in 0.5 s");
   server.wait_for("Restarting one in 1 s");
   server.run("puppet_fault none");
   wait_for_level(ann, ann.levels_loaded);
   server.pass_frames(ann, 3);
   EXPECT_TRUE(ann.playing());
-}
-
-TEST_F(FaultTest, APlayerWhoCrashesClientConnectIsTurnedAway) {
-  server.play();
-  const TestClient& ann = server.join("ann");
-  const TestClient& crasher = server.knock("crasher");
-  server.until([&] { return crasher.state == TestClient::State::kRefused; });
-  EXPECT_THAT(crasher.refusal, HasSubstr("failed while admitting you"));
-  wait_for_level(ann, 1);
-  EXPECT_TRUE(server.join("bob").playing());
 }
 
 }  // namespace

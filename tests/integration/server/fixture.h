@@ -16,7 +16,7 @@ using ::testing::Not;
 using ::testing::StartsWith;
 
 // The puppet's stats.
-inline constexpr int kStatMoves = 20, kStatLastMove = 21, kStatFrames = 22, kStatPing = 23;
+inline constexpr int kStatMoves = 20, kStatLastMove = 21, kStatFrames = 22, kStatPing = 23, kStatCount = 24;
 
 class ServerTest : public ::testing::Test {
  protected:

@@ -104,7 +104,10 @@ TEST_F(StandInTest, FloodsAndDescriptorsLeaveNothingBehind) {
 }
 
 TEST_F(StandInTest, MangledAnswersAreRefusedOrHarmless) {
-  for (int seed = 1; seed <= 16; seed++) play("mangle", seed);
+  for (int seed = 1; seed <= 16; seed++) {
+    play("mangle", seed);
+    if (seed % 4 == 0) server.run("gamemap one");  // Or the restarts would come more and more slowly.
+  }
   EXPECT_GT(server.count("broke the protocol"), 0);
   expect_healthy_host();
 }

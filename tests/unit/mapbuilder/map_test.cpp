@@ -54,7 +54,8 @@ std::vector<Record> records(const Bytes& file, bsp::Lump lump) {
   std::memcpy(&header, file.data(), sizeof header);
   const bsp::Extent extent = header.lumps[static_cast<int>(lump)];
   const auto* first = reinterpret_cast<const Record*>(file.data() + extent.offset);
-  return {first, first + extent.size / sizeof(Record)};
+  const std::span records(first, extent.size / sizeof(Record));
+  return {records.begin(), records.end()};
 }
 
 std::vector<Vec3> polygon_of(const Bytes& file, const bsp::Face<bsp::Ibsp>& face) {

@@ -54,23 +54,46 @@ TEST(GameClock, AShortStallIsMadeUpAndALongOneIsNot) {
 
 TEST(RestartPolicy, ALevelThatKeepsFailingGivesWayToOneThatWorked) {
   RestartPolicy policy;
-  EXPECT_TRUE(policy.decide({.loading = true, .provoked = false, .frames_played = 0, .has_fallback = true})
-                  .fall_back);
+  EXPECT_TRUE(
+      policy.decide({.loading = true, .provoked = false, .frames_played = 0, .has_fallback = true}, {})
+          .fall_back);
   for (const bool falls_back : {false, false, true, false}) {
-    EXPECT_EQ(policy.decide({.loading = false, .provoked = false, .frames_played = 9, .has_fallback = true})
-                  .fall_back,
-              falls_back);
+    EXPECT_EQ(
+        policy.decide({.loading = false, .provoked = false, .frames_played = 9, .has_fallback = true}, {})
+            .fall_back,
+        falls_back);
   }
 }
 
-TEST(RestartPolicy, RareOrProvokedFaultsNeverAddUp) {
+TEST(RestartPolicy, RareFaultsNeverAddUp) {
   for (const bool provoked : {false, true}) {
     RestartPolicy policy;
     for (int i = 0; i < 20; i++) {
       const auto decision = policy.decide(
-          {.loading = false, .provoked = provoked, .frames_played = provoked ? 1 : 50, .has_fallback = true});
+          {.loading = false, .provoked = provoked, .frames_played = provoked ? 1 : 50, .has_fallback = true},
+          Time() + i * (provoked ? 11s : 360s));
       EXPECT_TRUE(!decision.fall_back && decision.delay == 0s);
     }
+  }
+}
+
+TEST(RestartPolicy, ALevelThatFailsEveryMinuteGivesWayToo) {
+  RestartPolicy policy;
+  for (int minute = 1; minute <= 5; minute++) {
+    const auto decision =
+        policy.decide({.loading = false, .provoked = false, .frames_played = 600, .has_fallback = true},
+                      Time() + minute * 60s);
+    EXPECT_EQ(decision.fall_back, minute == 5);
+  }
+}
+
+TEST(RestartPolicy, ProvokedFaultsThatNeverEndAreSlowedDownOnTheSameLevel) {
+  RestartPolicy policy;
+  for (int i = 1; i <= 10; i++) {
+    const auto decision =
+        policy.decide({.loading = false, .provoked = true, .frames_played = 4, .has_fallback = true}, {});
+    EXPECT_FALSE(decision.fall_back);
+    EXPECT_EQ(decision.delay > 0s, i > 8);
   }
 }
 
@@ -79,11 +102,11 @@ TEST(RestartPolicy, WithNothingToFallBackOnItWaitsLongerEachTime) {
       .loading = true, .provoked = false, .frames_played = 0, .has_fallback = false};
   RestartPolicy policy;
   for (const auto delay : {0ms, 0ms, 500ms, 1000ms, 2000ms, 4000ms, 8000ms, 16000ms}) {
-    EXPECT_EQ(policy.decide(kHopeless).delay, delay);
+    EXPECT_EQ(policy.decide(kHopeless, {}).delay, delay);
   }
-  for (int i = 0; i < 100; i++) EXPECT_EQ(policy.decide(kHopeless).delay, 30s);
+  for (int i = 0; i < 100; i++) EXPECT_EQ(policy.decide(kHopeless, {}).delay, 30s);
   policy.forgive();
-  EXPECT_EQ(policy.decide(kHopeless).delay, 0s);
+  EXPECT_EQ(policy.decide(kHopeless, {}).delay, 0s);
 }
 
 TEST(MapRequest, HasAUnitMarkASpawnPointAndASuccessor) {

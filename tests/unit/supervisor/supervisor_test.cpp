@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 
+#include <csignal>
+
 #include "answers.h"
 #include "shared/abi/edict.h"
 #include "tests/support/chance.h"
@@ -42,6 +44,7 @@ TEST_F(RegionTest, ASnapshotHoldsWhatThereIsToShow) {
   const auto shown = [&](Features features) {
     snapshot.read(region, kLayout, features, 3);
     std::vector<int> numbers;
+    numbers.reserve(snapshot.entities.size());
     for (const Snapshot::Entity& entity : snapshot.entities) numbers.push_back(entity.state.number);
     return numbers;
   };
@@ -66,40 +69,48 @@ TEST_F(RegionTest, GarbageGivesASnapshotThatIsSafeToUse) {
     for (const Snapshot::Player& player : snapshot.players) {
       ASSERT_TRUE(number(player.viewed) >= 1 && number(player.viewed) <= clients);
     }
-    EXPECT_LE(read_last_prints(region).size(), board.prints.ring.size());
-    EXPECT_LT(read_current_input(region, 3), 3U);
+    Fault fault{"crashed", Fault::Kind::kCrash, {{}, std::vector<Input>(3)}};
+    read_last_words(region, fault);
+    EXPECT_LE(fault.earlier_prints.size() + fault.last_prints.size(), board.progress.prints.ring.size());
+    EXPECT_LT(fault.input_index, 3U);
+    EXPECT_LE(fault.stack.size(), board.progress.crash.frames.size());
+    EXPECT_LE(fault.step.clock.size(), board.progress.clock.readings.size());
+    for (const EntityId suspect : fault.suspects) EXPECT_LT(number(suspect), kMostEdicts);
   }
 }
 
 TEST_F(RegionTest, TheLastPrintsAreReadFromTheOldest) {
-  board.prints.ring.fill('.');
-  std::memcpy(board.prints.ring.data(), "newold", 6);
-  board.prints.total = board.prints.ring.size() + 3;
-  const std::string prints = read_last_prints(region);
+  board.progress.prints.ring.fill('.');
+  std::memcpy(board.progress.prints.ring.data(), "newold", 6);
+  board.progress.prints.total = board.progress.prints.ring.size() + 3;
+  Fault fault{"crashed", Fault::Kind::kCrash, {{}, std::vector<Input>(1)}};
+  read_last_words(region, fault);
+  const std::string& prints = fault.last_prints;
   EXPECT_TRUE(prints.starts_with("old.") && prints.ends_with(".new"));
 }
 
 struct FakeProcess : GameProcess {
   explicit FakeProcess(const SharedRegion& shared) : shared(shared) {}
 
-  void send(std::span<const Cvar>, std::span<const Input> inputs) override { steps.push_back(inputs.size()); }
+  void send(const Request&, const StepRole&) override {}
+  void accept_answer() override {}
+  void ask_for_last_words() override { asked = true; }
+  bool has_changed_files() const override { return false; }
+  void drop_standby(StepId) override {}
+  bool wake(StepId, bool) override { return false; }
   Confinement confinement() const override { return {}; }
   void kill() override { killed = true; }
   const SharedRegion& region() const override { return shared; }
 
   const SharedRegion& shared;
-  std::vector<std::size_t> steps;
-  bool killed = false;
+  bool asked = false, killed = false;
 };
 
 class SupervisorTest : public RegionTest {
  protected:
   static constexpr Time kStart{1h};
 
-  void send(std::initializer_list<Input> inputs) {
-    for (const Input& input : inputs) supervisor.queue(input);
-    supervisor.send({}, kStart, 1s);
-  }
+  void send(std::initializer_list<Input> inputs) { supervisor.send({{}, inputs}, kStart, 1s); }
 
   Supervisor::Outcome reply(const testing::AnswerWords& words) {
     return supervisor.handle({supervisor.id(), GameEvent::Answered{Unchecked(words)}});
@@ -107,8 +118,8 @@ class SupervisorTest : public RegionTest {
   Supervisor::Outcome complete() {
     return reply(testing::one_effect([](auto out) { out.setConsolePrint("done"); }));
   }
-  Fault end() {
-    return std::get<Fault>(supervisor.handle({supervisor.id(), GameEvent::Ended{"was killed"}}));
+  Fault end(const ProcessEnd& how = {"was killed"}) {
+    return std::get<Fault>(supervisor.handle({supervisor.id(), how}));
   }
 
   std::unique_ptr<FakeProcess> made = std::make_unique<FakeProcess>(region);
@@ -116,24 +127,30 @@ class SupervisorTest : public RegionTest {
   Supervisor supervisor{ProcessId{1}, std::move(made)};
 };
 
-TEST_F(SupervisorTest, InputsThatComeDuringAStepWaitForTheNext) {
+TEST_F(SupervisorTest, AStepComesBackWithItsInputsEffectsAndClock) {
   send({{input::ClientBegin{}}, {input::RunFrame{}}});
-  supervisor.queue({input::Shutdown{}});
   EXPECT_TRUE(supervisor.busy());
+  board.progress.clock = {1, {ClockReading{5, 0, 2}}};
   const Step step = std::get<Step>(complete());
-  EXPECT_EQ(step.inputs.size(), 2U);
+  EXPECT_EQ(step.request.inputs.size(), 2U);
   EXPECT_EQ(step.effects.size(), 1U);
-  EXPECT_TRUE(!supervisor.busy() && supervisor.has_queued());
+  EXPECT_EQ(step.request.clock, (std::vector{ClockReading{5, 0, 2}}));
   supervisor.check_deadline(kStart + 1h);
-  send({});
-  EXPECT_EQ(process.steps, (std::vector<std::size_t>{2, 1}));
-  EXPECT_FALSE(process.killed);
+  EXPECT_FALSE(supervisor.busy() || process.asked || process.killed);
+}
+
+TEST_F(SupervisorTest, ASignalThatWasSentIsNotTheModsFault) {
+  board.progress.crash.signal = SIGSEGV;
+  board.progress.crash.was_sent = 1;
+  const Fault fault = end({"exited", 0, kSignalExitBase + SIGSEGV});
+  EXPECT_EQ(fault.how, "was killed by SIGSEGV");
+  EXPECT_EQ(fault.kind, Fault::Kind::kOutside);
 }
 
 TEST_F(SupervisorTest, AStallOfTheHostIsNotChargedToTheMod) {
   send({{input::RunFrame{}}});
   supervisor.check_deadline(kStart + 1h);
-  EXPECT_FALSE(process.killed);
+  EXPECT_FALSE(process.asked);
   EXPECT_TRUE(std::holds_alternative<Step>(complete()));
 }
 
@@ -141,8 +158,10 @@ TEST_F(SupervisorTest, AMissedDeadlineStandsEvenIfTheAnswerThenComes) {
   send({{input::RunFrame{}}});
   while (supervisor.deadline() < kStart + 1s) supervisor.check_deadline(supervisor.deadline());
   supervisor.check_deadline(kStart + 1s - 1ns);
-  EXPECT_FALSE(process.killed);
+  EXPECT_FALSE(process.asked);
   supervisor.check_deadline(kStart + 1s);
+  EXPECT_TRUE(process.asked && !process.killed);
+  supervisor.check_deadline(supervisor.deadline());
   EXPECT_TRUE(process.killed);
   EXPECT_EQ(supervisor.deadline(), kNever);
   EXPECT_TRUE(std::holds_alternative<std::monostate>(complete()));
@@ -152,18 +171,18 @@ TEST_F(SupervisorTest, AMissedDeadlineStandsEvenIfTheAnswerThenComes) {
 
 TEST_F(SupervisorTest, ACrashNamesItsInputAndKeepsTheLastPrints) {
   send({{input::ClientBegin{}}, {input::ClientCommand{split_words("login secret")}}, {input::RunFrame{}}});
-  board.current_input = 1;
-  board.prints = {2, {'h', 'i', '!'}};
+  board.progress.inputs_begun = 2;
+  board.progress.prints = {3, 1, {'.', 'h', 'i', '!'}};
   const Fault fault = end();
   EXPECT_EQ(fault.how, "was killed");
-  EXPECT_EQ(fault.input.value().describe(), "ClientCommand \"login\"");
+  EXPECT_EQ(fault.input()->describe(), "ClientCommand \"login\"");
   EXPECT_EQ(fault.last_prints, "hi");
 }
 
 TEST_F(SupervisorTest, AnEndBetweenStepsBlamesNoInput) {
   send({{input::RunFrame{}}});
   complete();
-  EXPECT_FALSE(end().input);
+  EXPECT_EQ(end().input(), nullptr);
 }
 
 TEST_F(SupervisorTest, TheFirstCauseIsTheOneReported) {
@@ -183,13 +202,13 @@ TEST_F(SupervisorTest, AnAnswerThatFailsItsChecksIsAFault) {
 TEST_F(SupervisorTest, ARefusalToLoadIsFinal) {
   send({{input::Load{}}});
   reply(answer([](auto out) { out.setRefusal("is no library"); }));
-  EXPECT_TRUE(end().refused);
+  EXPECT_EQ(end().kind, Fault::Kind::kRefusal);
 }
 
 TEST_F(SupervisorTest, ARunningModCannotClaimToBeUnloadable) {
   send({{input::RunFrame{}}});
   reply(answer([](auto out) { out.setRefusal("is no library"); }));
-  EXPECT_FALSE(end().refused);
+  EXPECT_NE(end().kind, Fault::Kind::kRefusal);
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ std::string temporary_file(const Words&) {
   FILE* file = std::tmpfile();
   if (file == nullptr) return last_error();
   std::fputs("scratch", file);
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   return read_and_close(dup(fileno(file)));
 }
 

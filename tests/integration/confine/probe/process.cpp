@@ -117,7 +117,7 @@ std::string allocate(const Words& w) {
 // hold_threads COUNT: says how many it got.
 std::string hold_threads(const Words& w) {
   const auto rest = [](void*) -> void* {
-    const std::string on_the_heap(100, ' ');
+    [[maybe_unused]] const std::string on_the_heap(100, ' ');
     while (true) pause();
   };
   int count = 0;

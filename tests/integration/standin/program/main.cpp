@@ -27,7 +27,7 @@ void offer_game(std::uint32_t question) {
 
 void answer_step(capnp::rpc::Call::Reader call) {
   Response response(call.getQuestionId());
-  const auto inputs = call.getParams().getContent().getAs<rpc::Game::StepParams>().getInputs();
+  const auto inputs = call.getParams().getContent().getAs<rpc::Game::StepParams>().getStep().getInputs();
   for (std::uint32_t i = 0; i < inputs.size(); i++) {
     if (inputs[i].isClientConnect()) {  // The tests have one client.
       auto effect = response.completed().initEffects(1)[0];
@@ -35,7 +35,9 @@ void answer_step(capnp::rpc::Call::Reader call) {
       effect.initReply().setAccepted(true);
       effect.getReply().setUserinfo(inputs[i].getClientConnect().getUserinfo());
     } else if (inputs[i].isServerCommand()) {
-      if (pwrite(kRegionDescriptor, &i, sizeof i, offsetof(Board, current_input)) < 0) std::abort();
+      const std::uint32_t begun = i + 1;
+      if (pwrite(kRegionDescriptor, &begun, sizeof begun, offsetof(Board, progress.inputs_begun)) < 0)
+        std::abort();
       const auto words = inputs[i].getServerCommand().getArgv();
       Chance chance(words[2].parseAs<unsigned>());
       return play_trick(words[1].cStr(), response, chance);

@@ -1,0 +1,17 @@
+// Tells the host where the mod was when it died. That has to be written down by the dying process, since the
+// host reads neither its memory nor its files.
+#pragma once
+
+#include "ipc/memory/board.h"
+#include "shared/abi/edict.h"
+
+namespace bulkhead {
+
+// From now on, exit() and every signal of a crash write `note`. Both arguments must last as long as the
+// process. `stack_base` is an address on the stack, above all of the mod's frames.
+void prepare_crash_note(Board::Crash& note, const EdictArray& edicts, const void* stack_base);
+
+// For a fault that is no signal: notes where the caller is.
+void write_crash_note();
+
+}  // namespace bulkhead

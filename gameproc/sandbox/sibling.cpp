@@ -1,0 +1,27 @@
+#include "gameproc/sandbox/sibling.h"
+
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "ipc/launch/stand_by.h"
+
+namespace bulkhead {
+namespace {
+
+// Where the C library keeps the first thread's id, or null. A copy gets by with its parent's id there.
+pid_t* thread_id_address() {
+  static pid_t* const address = [] {
+    pid_t* found = nullptr;
+    return prctl(PR_GET_TID_ADDRESS, &found) == 0 ? found : nullptr;
+  }();
+  return address;
+}
+
+}  // namespace
+
+bool can_make_siblings() { return thread_id_address() != nullptr; }
+
+long make_sibling() { return syscall(SYS_clone, kSiblingFlags, nullptr, nullptr, thread_id_address(), 0); }
+
+}  // namespace bulkhead

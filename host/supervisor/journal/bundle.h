@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <variant>
+
+#include "host/supervisor/journal/journal.h"
+
+namespace bulkhead {
+
+namespace record {
+
+// A SpawnEntities among the inputs has no map's bytes.
+struct Step {
+  StepId id;
+  Request request;
+  WorldHash hash;  // Without `rest`, which holds what was redacted.
+};
+struct Map : FileRead {};
+struct Rollback {
+  StepId to;
+};
+struct Fault {
+  Request request;
+  std::string description;
+  std::uint64_t signature;
+  Duration timeout;
+  bool from_outside;
+};
+
+}  // namespace record
+
+using Record = std::variant<record::Step, record::Map, FileRead, record::Rollback, record::Fault>;
+
+// Reads a bundle's records in order. It may come from a stranger, so any bytes are safe.
+class BundleReader {
+ public:
+  static constexpr std::uint64_t kMaxBytes = std::uint64_t{2} << 30;
+
+  // An error does not name the file.
+  static Result<BundleReader> open(std::shared_ptr<const Bytes> content);
+
+  const BundleHeader& header() const { return header_; }
+
+  // None at the end of what is whole.
+  std::optional<Record> next();
+  // After that: what is wrong with the rest, unless the bundle has ended as it should.
+  const std::optional<Error>& damage() const { return damage_; }
+
+ private:
+  explicit BundleReader(std::shared_ptr<const Bytes> content) : content_(std::move(content)) {}
+
+  Status read_frame();
+  void read_records(kj::ArrayPtr<const capnp::word> words);
+
+  std::shared_ptr<const Bytes> content_;
+  std::size_t position_ = 0;
+  BundleHeader header_{};
+  std::deque<Record> ready_;
+  bool has_header_ = false, ended_ = false;
+  std::optional<Error> damage_;
+};
+
+}  // namespace bulkhead

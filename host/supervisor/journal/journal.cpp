@@ -1,0 +1,169 @@
+#include "host/supervisor/journal/journal.h"
+
+#include <capnp/serialize.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "host/supervisor/journal/format.h"
+#include "host/supervisor/step_request.h"
+#include "ipc/rpc/convert.h"
+#include "ipc/rpc/journal.capnp.h"
+#include "shared/base/hash.h"
+
+namespace bulkhead {
+namespace {
+
+// A damaged bundle plays up to the frame that holds the damage, so frames are kept short.
+constexpr std::size_t kFrameBytes = 128 << 10;
+constexpr int kFrameSteps = 50;
+
+template <typename Fill>
+void add_record(Bytes& records, const Fill& fill) {
+  capnp::MallocMessageBuilder message(2048);
+  fill(message.initRoot<rpc::Record>());
+  const std::size_t start = records.size();
+  records.resize(start + capnp::computeSerializedSizeInWords(message) * sizeof(capnp::word));
+  kj::ArrayOutputStream stream(kj::arrayPtr(&records[start], records.size() - start));
+  capnp::writeMessage(stream, message);
+}
+
+void write_file(rpc::Record::File::Builder out, const FileRead& file) {
+  out.setName(to_rpc(file.name));
+  out.setFingerprint(to_rpc(file.fingerprint));
+}
+
+Bytes compressed(ByteView records) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  Bytes frame(ZSTD_compressBound(records.size()));
+  const std::size_t size =
+      ZSTD_compress2(context.get(), frame.data(), frame.size(), records.data(), records.size());
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // With room enough, nothing else can go wrong.
+  frame.resize(size);
+  return frame;
+}
+
+Result<kj::AutoCloseFd> make_nameless_file(const std::filesystem::path& folder) {
+  std::error_code left_to_mkostemp;
+  std::filesystem::create_directories(folder, left_to_mkostemp);
+  std::string name = folder / ".journal-XXXXXX";
+  kj::AutoCloseFd file(mkostemp(name.data(), O_CLOEXEC));
+  if (file.get() < 0) return fail("no file can be made in {}: {}", folder.string(), std::strerror(errno));
+  unlink(name.c_str());
+  return file;
+}
+
+}  // namespace
+
+Journal::Journal(Place place, const BundleHeader& header, std::uint64_t secret_key)
+    : place_(std::move(place)), redactor_(secret_key) {
+  if (place_.cap == 0) stopped_ = fail("sv_game_journal is 0");
+  add_record(waiting_, [&](rpc::Record::Builder record) {
+    auto out = record.initHeader();
+    out.setEngine(to_rpc(header.engine));
+    out.setBasedir(to_rpc(header.folders.basedir.native()));
+    out.setHomedir(to_rpc(header.folders.homedir.native()));
+    out.setGame(to_rpc(header.folders.game));
+    write_file(out.initLibrary(), header.library);
+    out.setMemoryMib(header.memory >> 20);
+  });
+}
+
+// The redactor sees every step, since it also serves the reports of a journal that has stopped.
+Request Journal::prepare(const Request& request, Bytes& records) {
+  Request copy = request.without_askers();
+  redactor_.redact(copy);
+  for (Input& input : copy.inputs) {
+    auto* level = std::get_if<input::SpawnEntities>(&input.call);
+    if (level == nullptr || stopped_) continue;
+    add_record(records, [&](auto record) {
+      write_file(record.initMap(), {level->name, fingerprint(*level->bsp)});
+    });
+    level->bsp = std::make_shared<Bytes>();
+  }
+  return copy;
+}
+
+void Journal::add_step(StepId id, const Request& request, const WorldHash& hash) {
+  const Request prepared = prepare(request, waiting_);
+  if (stopped_) return;
+  add_record(waiting_, [&](rpc::Record::Builder record) {
+    auto step = record.initStep();
+    step.setId(static_cast<std::uint64_t>(id));
+    write_step(step.initRequest(), prepared, "");
+    step.setShownHash(hash.shown);
+    step.setEdictsHash(hash.edicts);
+  });
+  // What loads a level gets a frame to itself, so that the first damage after it still leaves a level.
+  if (++waiting_steps_ >= kFrameSteps || waiting_.size() >= kFrameBytes || request.frames() > 1) flush();
+}
+
+void Journal::add_file(const FileRead& file) {
+  if (!stopped_)
+    add_record(waiting_, [&](auto record) {
+      write_file(record.initFile(), {redactor_.redact(file.name), file.fingerprint});
+    });
+}
+
+void Journal::add_rollback(StepId to) {
+  if (!stopped_)
+    add_record(waiting_, [&](auto record) { record.setRollback(static_cast<std::uint64_t>(to)); });
+}
+
+Status Journal::write(ByteView bytes) {
+  if (length_ + bytes.size() > place_.cap) {
+    return fail("the journal has passed sv_game_journal, {} MiB; the next `map` starts a new one",
+                place_.cap >> 20);
+  }
+  if (!file_) {
+    Result<kj::AutoCloseFd> made = make_nameless_file(place_.folder);
+    if (!made) return made.error();
+    file_ = std::make_shared<const kj::AutoCloseFd>(std::move(*made));
+  }
+  errno = ENOSPC;  // What a short write means.
+  if (pwrite(*file_, bytes.data(), bytes.size(), static_cast<off_t>(length_)) != std::ssize(bytes))
+    return fail("the journal cannot be written to {}: {}", place_.folder.string(), std::strerror(errno));
+  length_ += bytes.size();
+  return kOk;
+}
+
+void Journal::flush() {
+  if (stopped_ || waiting_.empty()) return;
+  Status written =
+      length_ == 0 ? write(as_bytes(fmt::format("{}{:03}\n", kBundleMagic, kBundleVersion))) : kOk;
+  if (written) written = write(compressed(waiting_));
+  waiting_.clear();
+  if (waiting_.capacity() > 2 * kFrameBytes) waiting_.shrink_to_fit();
+  waiting_steps_ = 0;
+  if (written) return;
+  stopped_ = written.error();
+  file_.reset();
+}
+
+Result<BundleSource> Journal::cut(const Fault& fault, Duration timeout) {
+  Bytes ending;
+  const Request prepared = prepare(fault.step, ending);
+  flush();
+  if (stopped_) return *stopped_;
+  add_record(ending, [&](rpc::Record::Builder record) {
+    auto out = record.initFault();
+    write_step(out.initRequest(), prepared, "");
+    out.setDescription(to_rpc(redactor_.redact(fault.describe())));
+    out.setSignature(fault.signature());
+    out.setTimeoutMs(timeout / std::chrono::milliseconds(1));
+    out.setFromOutside(fault.kind == Fault::Kind::kOutside);
+  });
+  return BundleSource{file_, length_, compressed(ending)};
+}
+
+std::string Journal::describe() const {
+  if (stopped_) return "none: " + stopped_->message;
+  return fmt::format("{:.1f} of {} MiB", static_cast<double>(length_) / (1 << 20), place_.cap >> 20);
+}
+
+}  // namespace bulkhead
