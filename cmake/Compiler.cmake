@@ -14,6 +14,8 @@ add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -fno-math-errno)
 if(BULKHEAD_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # The sanitizers make GCC see this where it is not, in KJ. Other builds still check for it.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 if(BULKHEAD_FUZZ)

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -81,7 +82,8 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
     undo_wild_call(machine);
     write_note(machine, true);
   }
-  _exit(kSignalExitBase + note.signal);
+  syscall(SYS_exit_group,
+          kSignalExitBase + note.signal);  // Before _exit, a sanitizer would look for the stack.
 }
 
 }  // namespace

@@ -5,28 +5,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "gameproc/checkpoint/pages.h"
 #include "gameproc/sandbox/sibling.h"
 #include "ipc/launch/stand_by.h"
 
 namespace bulkhead {
 namespace {
-
-constexpr std::size_t kPage = 4096;
-
-// Most of an edict array is never used, and a page that is left alone costs neither time nor memory. The
-// pages may hold a sanitizer's guard bytes.
-[[gnu::no_sanitize_address]] void copy_what_differs(std::byte* to, const std::byte* from, std::size_t size,
-                                                    bool to_is_zero) {
-  using Word [[gnu::may_alias]] = unsigned long;
-  constexpr std::size_t kWords = kPage / sizeof(Word);
-  for (std::size_t at = 0; at < size; at += kPage) {
-    volatile Word* const target = reinterpret_cast<Word*>(to + at);
-    const Word* const source = reinterpret_cast<const Word*>(from + at);
-    std::size_t word = 0;
-    while (word < kWords && source[word] == (to_is_zero ? 0 : target[word])) word++;
-    for (; word < kWords; word++) target[word] = source[word];
-  }
-}
 
 // Without its lock, SQLite would seem to have gone, and the next program to close the database would delete
 // its write-ahead log.

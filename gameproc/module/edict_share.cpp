@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <system_error>
 
+#include "gameproc/checkpoint/pages.h"
+
 namespace bulkhead {
 namespace {
 
@@ -19,12 +21,12 @@ void* checked(void* mapping) {
 
 // Fills a fresh mapping from `pages`, then moves it into their place in one step.
 void replace(std::span<std::byte> pages, void* fresh) {
-  std::memmove(checked(fresh), pages.data(), pages.size());
+  copy_what_differs(static_cast<std::byte*>(checked(fresh)), pages.data(), pages.size(), false);
   checked(mremap(fresh, pages.size(), pages.size(), MREMAP_MAYMOVE | MREMAP_FIXED, pages.data()));
 }
 
 // Whether a write to the region shows at `own`.
-bool same_memory(const volatile std::byte* own, volatile std::byte* in_region) {
+[[gnu::no_sanitize_address]] bool same_memory(const volatile std::byte* own, volatile std::byte* in_region) {
   const std::byte original = *in_region;
   if (*own != original) return false;
   *in_region = ~original;
