@@ -86,7 +86,7 @@ std::string Reporter::open(Incident incident, std::string_view player) {
       last_lines(redactor.redact(incident.recent_prints + fault.earlier_prints + fault.last_prints));
   if (open_.size() < kMaxUnwritten) {
     open_.push_back({name, services_.now, is_new, match_.plan.mod,
-                     facts_of(incident, redactor.redact(headline)), prints, fault.stack,
+                     is_new ? facts_of(incident, redactor.redact(headline)) : "", prints, fault.stack,
                      std::move(incident.bundle)});
   }
   return line;

@@ -83,7 +83,8 @@ Remedies::Verdict Remedies::guess(const Fault& fault) {
   if (!may_guess_) return Verdict::kExhausted;
   if (++unexplained_ == 1) {
     cause_was_new_ = true;
-    confirming_hang_ = fault.kind == Fault::Kind::kHang;
+    // A process that was merely stopped names no suspect, and deserves its whole time again.
+    confirming_hang_ = fault.kind == Fault::Kind::kHang && !fault.suspects.empty();
     studied_ = fault;
     return Verdict::kTryAgain;
   }

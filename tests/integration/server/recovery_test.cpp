@@ -1,5 +1,6 @@
 // Rungs 1 to 3: the match goes on through a fault, without a level load.
 #include <csignal>
+#include <thread>
 
 #include "recovery_fixture.h"
 
@@ -94,6 +95,23 @@ TEST_F(RecoveryTest, AStandbyThatIsKilledIsReplaced) {
   server.act("sv count");
   server.run("sv fault segv");
   EXPECT_THAT(server.output(), HasSubstr("Recovery: rung 1"));
+  EXPECT_EQ(stat(kStatCount), 1);
+}
+
+TEST_F(RecoveryTest, AStallOfEverythingIsNoFaultAndOneOfTheModAloneLosesNothing) {
+  play();
+  server.run("sv_game_timeout 1000");
+  const int game = running_process();
+  kill(game, SIGSTOP);
+  server.until([&, sent = ann->moves_made] { return ann->moves_made > sent + 5; });
+  kill(server.pid(), SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  for (const int pid : {game, server.pid()}) kill(pid, SIGCONT);
+  server.act("sv count");
+  EXPECT_EQ(server.count("game fault"), 0);
+
+  kill(game, SIGSTOP);
+  EXPECT_THAT(recovery(), StartsWith("rung 1"));
   EXPECT_EQ(stat(kStatCount), 1);
 }
 
