@@ -14,6 +14,7 @@
 #include <cstring>
 #include <span>
 
+#include "gameproc/autopsy/core_offer.h"
 #include "gameproc/autopsy/suspects.h"
 
 namespace bulkhead {
@@ -79,8 +80,10 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
     note.was_sent = info->si_code <= 0 && info->si_pid != getpid() ? 1 : 0;
     note.address = info->si_code > 0 ? reinterpret_cast<std::uintptr_t>(info->si_addr) : 0;
     mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
+    const mcontext_t as_it_was = machine;
     undo_wild_call(machine);
     write_note(machine, true);
+    offer_core(as_it_was, signal);
   }
   syscall(SYS_exit_group,
           kSignalExitBase + note.signal);  // Before _exit, a sanitizer would look for the stack.
@@ -105,6 +108,7 @@ void write_crash_note() {
   ucontext_t here{};
   getcontext(&here);
   write_note(here.uc_mcontext, false);
+  offer_core(here.uc_mcontext, 0);
 }
 
 }  // namespace bulkhead

@@ -1,5 +1,5 @@
 // Tells the host where the mod was when it died. That has to be written down by the dying process, since the
-// host reads neither its memory nor its files.
+// host unwinds no stack. Each note is followed by the offer of a core dump.
 #pragma once
 
 #include "ipc/memory/board.h"
@@ -11,7 +11,7 @@ namespace bulkhead {
 // process. `stack_base` is an address on the stack, above all of the mod's frames.
 void prepare_crash_note(Board::Crash& note, const EdictArray& edicts, const void* stack_base);
 
-// For a fault that is no signal: notes where the caller is.
+// For a fault that is no signal: notes where the caller is. The process must end soon after.
 void write_crash_note();
 
 }  // namespace bulkhead

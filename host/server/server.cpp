@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "host/server/admin/commands.h"
 #include "host/server/effects.h"
@@ -30,6 +31,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
   declare_player_commands(console_, services_, match_, roster_);
   declare_file_commands(console_, match_);
   declare_status_command(console_, services_, match_, reporter_);
+  declare_debug_commands(console_, match_, roster_, launcher_);
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
                     .for_mods = false,
@@ -131,7 +133,7 @@ void Server::configure_mod() {
 }
 
 void Server::advance() {
-  if (match_.game) match_.game->check_deadline(services_.now);
+  watch_game();
   orders_.check_deadline();
   if (services_.now >= housekeeping_at_) keep_house(false);
   do {
@@ -145,14 +147,30 @@ void Server::advance() {
   if (quitting_with_ && reporter_.finish()) exit_status_ = quitting_with_;
 }
 
+void Server::watch_game() {
+  if (match_.game) match_.game->check_deadline(services_.now);
+  if (const int debugger = match_.debugger();
+      debugger != 0 && std::exchange(known_debugger_, debugger) != debugger) {
+    log_.line("A debugger (process {}) holds the game; the watchdog waits for it, and players stay connected",
+              debugger);
+    roster_.announce("The game has stopped in a debugger.\n");
+  }
+  if (!match_.playing()) {
+    match_.pause.call_off_steps("the level has ended");
+  } else if (!match_.game->busy()) {
+    match_.pause.settle();
+  }
+}
+
 void Server::drive_game() {
-  match_.clock.set_scale(services_.now, settings_.timescale.number());
+  match_.clock.set_scale(services_.now, match_.time_scale());
   if (settings_.game_checkpoints.is_on())
     match_.game->keep_checkpoints(services_.now, Settings::milliseconds(settings_.game_timeout));
   if (match_.game->busy()) return;
   const bool frame_due = services_.now >= match_.clock.due();
   if (frame_due) {
     match_.clock.frame_started(services_.now);
+    match_.pause.frame_started();
     match_.tell({sender_.prepare_frame()});
   }
   if (frame_due || match_.step_wanted()) match_.send_step(settings_.game_timeout);
@@ -188,7 +206,7 @@ void Server::keep_house(bool frame_was_sent) {
   housekeeping_at_ = services_.now + (frame_was_sent ? kFrameOverdue : kHousekeepingInterval);
   roster_.sweep();
   sender_.send_keepalives(frame_was_sent);
-  if (frame_was_sent || !match_.playing() || !settings_.timescale.is_on()) {
+  if (frame_was_sent || !match_.playing() || match_.paused()) {
     for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &mod_commands_})
       buffer->frame_passed();
     remote_.frame_passed();

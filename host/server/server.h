@@ -43,6 +43,7 @@ class Server {
   void configure_mod();
 
   void advance();
+  void watch_game();
   void drive_game();
   void run_commands();
   void finish_starting();
@@ -74,6 +75,7 @@ class Server {
   FrameSender sender_{services_, match_, roster_};
 
   bool starting_ = true;
+  int known_debugger_ = 0;  // The last that the log was told of.
 
   Time housekeeping_at_{};
   std::optional<int> quitting_with_, exit_status_;

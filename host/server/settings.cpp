@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/supervisor/confine/sanitizer.h"
+
 namespace bulkhead {
 namespace {
 
@@ -36,6 +38,17 @@ Terms Settings::next_terms() const {
           std::move(grants.network),
           std::move(grants.folders),
           next(game_layers).is_on()};
+}
+
+Result<Terms> Settings::next_terms_for(ByteView library) const {
+  Terms terms = next_terms();
+  terms.sanitizer = sanitizer_runtime_for(library);
+  terms.limits.caps_address_space = terms.sanitizer.empty();
+  if (terms.sanitizer.empty() || next(game_debug).is_on()) return terms;
+  return fail(
+      "was built with AddressSanitizer, under which {} is a weaker limit; to run it anyway, set {} 1 at the "
+      "server's console or on its command line",
+      game_memory.name, game_debug.name);
 }
 
 const Cvar& Settings::limit(const char* name, std::uint64_t initial, double lowest, double highest,

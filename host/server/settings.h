@@ -32,8 +32,11 @@ class Settings {
   Network::Endpoint next_endpoint() const;
   Grants next_grants() const;
   Terms next_terms() const;
+  // The same, with what this library needs besides. An error is the end of a sentence about it.
+  Result<Terms> next_terms_for(ByteView library) const;
 
   std::filesystem::path crash_folder() const { return std::filesystem::path(homedir.value) / "crashes"; }
+  std::uint64_t crash_disk_bytes() const { return static_cast<std::uint64_t>(crash_disk.integer()) << 20; }
 
   static std::chrono::milliseconds milliseconds(const Cvar& cvar) {
     return std::chrono::milliseconds(cvar.integer());
@@ -149,10 +152,19 @@ class Settings {
   const Cvar& game_audit = limit("sv_game_audit", 0, 0, 1,
                                  "Whether a replay is compared with the first run over all of the mod's "
                                  "variables and heap. It is slow.");
+  const Cvar& game_debug = limit("sv_game_debug", 0, 0, 1,
+                                 "Whether a mod that was built with AddressSanitizer may run. Its memory is "
+                                 "then only checked once a second.");
+  const Cvar& game_core =
+      table_.declare({.name = "sv_game_core",
+                      .initial = "0",
+                      .help = "Whether a crash of the mod leaves a core dump beside its report.",
+                      .check = number_between(0, 1),
+                      .local = true});
   const Cvar& crash_disk =
       table_.declare({.name = "sv_crash_disk",
                       .initial = "512",
-                      .help = "What crash reports and their bundles may take on disk, in MiB.",
+                      .help = "What crash reports, bundles and core dumps may take on disk, in MiB.",
                       .check = number_between(0, 1 << 20),
                       .local = true});
   const Cvar& timescale = table_.declare({.name = "timescale",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "ipc/memory/shared_region.h"
 
 namespace bulkhead {
+
+class CoreFile;
 
 // The game process says all of this, so it is good only for showing and for comparing.
 struct StackFrame {
@@ -41,6 +44,7 @@ struct Fault {
   std::optional<std::uint64_t> address{};  // That a bad access was to.
   std::vector<StackFrame> stack{};         // Innermost first, from where the mod is involved.
   std::vector<EntityId> suspects{};        // The entities that it may have been running, likeliest first.
+  std::shared_ptr<CoreFile> core{};        // If one was asked for.
 
   const Input* input() const { return input_index ? &step.inputs[*input_index] : nullptr; }
   // `how`, and in which call.

@@ -114,6 +114,8 @@ class RunningProcess final : public GameProcess {
   void ask_for_last_words() override { process_->signal(kLastWordsSignal); }
   bool has_changed_files() const override { return process_->has_changed_files(); }
   void drop_standby(StepId step) override { process_->drop_standby(step); }
+  Holdup holdup() const override { return process_->holdup(); }
+  std::shared_ptr<CoreFile> take_core() override { return process_->take_core(); }
   const SharedRegion& region() const override { return *region_; }
 
  private:

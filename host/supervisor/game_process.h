@@ -41,6 +41,8 @@ class GameProcess {
   virtual bool has_changed_files() const = 0;
   virtual void drop_standby(StepId step) = 0;
   virtual bool wake(StepId step, bool will_replay) = 0;
+  virtual Holdup holdup() const = 0;
+  virtual std::shared_ptr<CoreFile> take_core() = 0;
 
   virtual const SharedRegion& region() const = 0;
   virtual Confinement confinement() const = 0;

@@ -13,6 +13,7 @@ using Kind = Fault::Kind;
 void Supervisor::send(Request request, Time now, Duration timeout, const StepRole& role) {
   timeout_ = timeout;
   spent_ = {};
+  debugger_ = 0;
   checked_at_ = now;
   process_->send(in_flight_.emplace(std::move(request)), role);
 }
@@ -27,11 +28,18 @@ Time Supervisor::deadline() const {
 
 void Supervisor::check_deadline(Time now) {
   if (now >= kill_at_) {
-    kill_at_ = kNever;
-    process_->kill();
+    kill_at_ = process_->holdup().core_dump ? now + kLastWordsTime : kNever;
+    if (kill_at_ == kNever) process_->kill();
   }
   if (!timed()) return;
+  const auto slices = spent_ / slice();
   spent_ += std::min(now - std::exchange(checked_at_, now), 2 * slice());
+  // Asking takes a look into /proc, which a step of ordinary length is spared.
+  if (spent_ / slice() > slices || spent_ >= timeout_) {
+    const Holdup holdup = process_->holdup();
+    debugger_ = holdup.debugger;
+    if (holdup.debugger != 0 || holdup.core_dump) spent_ = {};
+  }
   if (spent_ < timeout_) return;
   verdict_ =
       Fault{fmt::format("did not return within {} ms", timeout_ / std::chrono::milliseconds(1)), Kind::kHang};
@@ -91,6 +99,7 @@ Fault Supervisor::fault(const ProcessEnd& end) {
   Fault fault = *verdict_;
   fault.step = std::exchange(in_flight_, std::nullopt).value_or(Request{});
   read_last_words(process_->region(), fault);
+  fault.core = process_->take_core();
   return fault;
 }
 

@@ -36,9 +36,12 @@ class Supervisor {
   void send(Request request, Time now, Duration timeout, const StepRole& role = {});
 
   // A step's time is counted in slices, from one check to the next. A check that comes late means that the
-  // host or the whole machine stood still, and the mod is not charged for that.
+  // host or the whole machine stood still, and the mod is not charged for that. A slice that ends in a
+  // Holdup starts the count again.
   Time deadline() const;
   void check_deadline(Time now);
+  // The debugger that the step in flight has been found waiting for, or 0.
+  int debugger() const { return timed() ? debugger_ : 0; }
   // Lowers the timeout of the step in flight.
   void hurry(Duration timeout) { timeout_ = std::min(timeout_, timeout); }
 
@@ -65,6 +68,7 @@ class Supervisor {
   std::optional<Request> in_flight_;
   Duration timeout_{}, spent_{};
   Time checked_at_{}, kill_at_ = kNever;
+  int debugger_ = 0;
   EdictLayout edicts_;
   std::optional<Fault> verdict_;  // Why the process was killed. It is reported when the process has ended.
 };

@@ -16,6 +16,9 @@ void declare_player_commands(Console& console, Services& services, Match& match,
 // game_status.
 void declare_status_command(Console& console, Services& services, Match& match, const Reporter& reporter);
 
+// game_debug, game_pause and game_step.
+void declare_debug_commands(Console& console, Match& match, const Roster& roster, const Launcher& launcher);
+
 // exec and path.
 void declare_file_commands(Console& console, Match& match);
 

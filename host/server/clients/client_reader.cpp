@@ -76,7 +76,7 @@ void ClientReader::read_messages(Client& client, const Netchan::Incoming& incomi
 void ClientReader::take_moves(Client& client, const MoveMessage& message, std::uint32_t lost) {
   if (!client.spawned()) return;
   client.frames.acknowledge(message.last_frame, services_.now);
-  const bool paused = !services_.settings.timescale.is_on();
+  const bool paused = match_.paused();
   for (int age = lost <= kMostMovesRecovered ? static_cast<int>(lost) : 0; age >= 0 && !paused; age--) {
     const UserCmd& move = age < 3 ? message.moves[2 - age] : client.last_move;
     if (take_turn(client)) match_.tell({input::ClientThink{move}, client.slot});

@@ -29,7 +29,8 @@ void FrameSender::send_frame() {
   match_.level->frame++;
   roster_.for_each([&](Client& client) {
     if (!client.frame_receipt) return;
-    if (client.bandwidth.allows(services_.now)) {
+    // No frame follows the last of a `game_step` to make up for it.
+    if (client.bandwidth.allows(services_.now) || match_.pause.is_in_last_frame()) {
       send_frame_to(client);
     } else {
       client.frames.withhold();
@@ -81,10 +82,15 @@ void FrameSender::add_extras(Client& client, const Frame& frame) {
 }
 
 void FrameSender::send_keepalives(bool frame_was_sent) {
-  const bool paused = !services_.settings.timescale.is_on();
+  const bool paused = match_.paused();
   roster_.for_each([&](Client& client) {
     if (client.state == Client::State::kKnocking) return;
     if (client.spawned() && (frame_was_sent || !client.bandwidth.allows(services_.now))) return;
+    // A frame may stand in a debugger for any time, and a client's commands wait for an acknowledgement.
+    if (client.frame_receipt && match_.debugger() != 0) {
+      client.frame_receipt = client.channel.received();
+      client.channel.acknowledge(*client.frame_receipt);
+    }
     // While the game is paused moves are thrown away, so there is no frame to wait for.
     if (paused && !client.frame_receipt) client.channel.acknowledge(client.channel.received());
     roster_.transmit(client);

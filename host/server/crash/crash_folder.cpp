@@ -20,6 +20,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kCountLabel = "count";
 constexpr std::size_t kPiece = 1 << 20;
+constexpr std::size_t kRoomForReport = 64 << 10;
+constexpr std::string_view kEndings[] = {".txt", ".replay", ".core", ".so", ".part"};
 
 Error write_error(const fs::path& path) {
   return fail("{} cannot be written: {}", path.string(), std::strerror(errno));
@@ -60,6 +62,22 @@ Status CrashFolder::write_report(const std::string& name, int count, std::string
   return error;
 }
 
+Status CrashFolder::keep_core(const std::string& name, CoreFile& core, ByteView library) const {
+  const fs::path library_path = path_ / (name + ".so");
+  if (Status named = core.keep_as(core_path(name), library_path); !named) return named;
+  unlink(library_path.c_str());
+  Status kept = make_room(name, library.size() + kRoomForReport);
+  if (kept) {
+    const Opened file =
+        Opened::from(open(library_path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (file && write_all(file.fd, library)) return kOk;
+    kept = write_error(library_path);
+  }
+  unlink(library_path.c_str());
+  unlink(core_path(name).c_str());
+  return kept;
+}
+
 Status CrashFolder::make_room(const std::string& name, std::uint64_t bytes) const {
   struct Crash {
     std::vector<fs::path> files;
@@ -74,7 +92,7 @@ Status CrashFolder::make_room(const std::string& name, std::uint64_t bytes) cons
     const fs::path path = path_ / file;
     std::error_code error;
     const std::uint64_t size = fs::file_size(path, error);
-    if (error || !(file.ends_with(".txt") || file.ends_with(".replay") || file.ends_with(".part"))) continue;
+    if (error || std::ranges::count(kEndings, path.extension().native()) == 0) continue;
     total += size;
     if (path.stem() == name) {
       own += size;

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+#include "host/server/crash/gdb_commands.h"
 #include "shared/base/hash.h"
 #include "shared/base/text.h"
 
@@ -44,8 +45,7 @@ std::string subject_of(const Fault& fault, std::string_view player) {
 }  // namespace
 
 CrashFolder Reporter::folder() const {
-  return {services_.settings.crash_folder(),
-          static_cast<std::uint64_t>(services_.settings.crash_disk.integer()) << 20};
+  return {services_.settings.crash_folder(), services_.settings.crash_disk_bytes()};
 }
 
 Reporter::Crash* Reporter::find(const std::string& name) {
@@ -80,6 +80,7 @@ std::string Reporter::open(Incident incident, std::string_view player) {
   // A flood of prints is no reason to miss a new crash, but a flood of new crashes is.
   const bool is_new = count == 1 && open_.size() + unwritten_.size() < kMaxUnwritten;
   is_new ? services_.log.line("{}", line) : say(line);
+  if (fault.core && !history_.back().has_core) keep_core(history_.back(), *fault.core);
 
   const Redactor& redactor = match_.game->journal().redactor();
   const std::string prints =
@@ -90,6 +91,14 @@ std::string Reporter::open(Incident incident, std::string_view player) {
                      std::move(incident.bundle)});
   }
   return line;
+}
+
+void Reporter::keep_core(Crash& crash, CoreFile& core) {
+  const CrashFolder folder = this->folder();
+  const Status kept = folder.keep_core(crash.name, core, match_.plan.mod->library);
+  if (!kept) return say("Core dump: not written, since " + kept.error().message);
+  crash.has_core = true;
+  services_.log.line("Core dump: {}", gdb_core_command(launcher_.program(), folder.core_path(crash.name)));
 }
 
 std::string Reporter::facts_of(const Incident& incident, const std::string& headline) const {
@@ -189,7 +198,7 @@ void Reporter::write_report(const Case& next) {
   const int before = folder.count_in(next.name), count = crash != nullptr ? crash->count : 1;
   const Status written = folder.write_report(next.name, before + count, report);
   if (crash != nullptr && written)
-    *crash = {crash->name, crash->headline, count, crash->outcome, report, before, count};
+    *crash = {crash->name, crash->headline, count, crash->outcome, report, before, count, crash->has_core};
 
   if (!stack.empty())
     services_.log.line("Backtrace of crash {}:\n{}", next.name, stack.substr(0, stack.size() - 1));

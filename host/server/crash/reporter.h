@@ -20,6 +20,7 @@ class Reporter {
     std::string outcome{};  // The latest: "rung 1 in 3.2 ms".
     std::string report{};   // Empty until it has been written.
     int count_before = 0, count_on_disk = 0;
+    bool has_core = false;
   };
 
   Reporter(Services& services, Match& match, Launcher& launcher)
@@ -58,6 +59,7 @@ class Reporter {
   std::string facts_of(const Incident& incident, const std::string& headline) const;
   void say(std::string_view line) const;
   void release_prints(std::span<const Effect> effects);
+  void keep_core(Crash& crash, CoreFile& core);
   bool copy_bundle(Case& next);
   void write_report(const Case& next);
   void update_counts();

@@ -22,6 +22,8 @@ Director::Director(Services& services, Match& match, Roster& roster, Launcher& l
       loader_(services, match, roster, launcher) {}
 
 bool Director::advance() {
+  // A debugger may hold the mod for ever, and whoever asks for a stop has no more use for it.
+  if (orders_.stop_is_next() && match_.debugger() != 0) loader_.abandon();
   if (loader_.stage() != Stage::kIdle) {
     // Loading may take a minute, and whoever asks for a stop is not waiting for the level.
     if (orders_.stop_is_next() && loader_.stage() != Stage::kShuttingDown) {

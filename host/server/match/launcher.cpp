@@ -22,29 +22,43 @@ Result<std::shared_ptr<const Mod>> Mod::read(std::shared_ptr<const SearchPath> f
   if (!file) return file.error();
   Result<Bytes> library = files->read(*file, kMaxLibraryBytes);
   if (!library) return library.error();
+  Result<Terms> terms = settings.next_terms_for(*library);
+  if (!terms) return fail("{} {}", file->where, terms.error().message);
   std::string hash = bulkhead::fingerprint(*library);
   Grants grants = settings.next_grants();
   auto private_files = std::make_shared<PrivateFiles>(
       grants.console.cvars.contains(settings.rcon_password.name), grants.folders);
   return std::make_shared<const Mod>(Mod{std::move(files), std::move(game), std::move(*file),
-                                         std::move(*library), std::move(grants), settings.next_terms(),
+                                         std::move(*library), std::move(grants), std::move(*terms),
                                          std::move(private_files), std::move(hash)});
 }
 
-Result<std::unique_ptr<Supervisor>> Launcher::start(const Mod& mod, const Terms& terms) {
+Result<std::unique_ptr<Supervisor>> Launcher::start(const Mod& mod, const Terms& terms,
+                                                    CorePolicy core_policy) {
   const auto id = static_cast<ProcessId>(++started_);
   const auto is_hidden = [files = mod.private_files](const std::filesystem::path& file) {
     return files->contains(file);
   };
-  Result<std::unique_ptr<GameProcess>> process = GameProcess::start(
-      loop_, id,
-      {program_, mod.files->folders(), mod.library, mod.file.path, {}, is_hidden, terms, mod.own_folder});
+  Result<std::unique_ptr<GameProcess>> process = GameProcess::start(loop_, id,
+                                                                    {program_,
+                                                                     mod.files->folders(),
+                                                                     mod.library,
+                                                                     mod.file.path,
+                                                                     {},
+                                                                     is_hidden,
+                                                                     terms,
+                                                                     mod.own_folder,
+                                                                     std::move(core_policy)});
   if (!process) return process.error();
   return std::make_unique<Supervisor>(id, std::move(*process));
 }
 
 Result<std::unique_ptr<GameSession>> Launcher::start_session(const Mod& mod, const Settings& settings) {
-  Result<std::unique_ptr<Supervisor>> supervisor = start(mod, mod.terms);
+  const auto core_policy = [&settings]() -> std::optional<CoreTerms> {
+    if (!settings.game_core.is_on()) return std::nullopt;
+    return CoreTerms{settings.crash_folder(), settings.crash_disk_bytes()};
+  };
+  Result<std::unique_ptr<Supervisor>> supervisor = start(mod, mod.terms, core_policy);
   if (!supervisor) return supervisor.error();
   const auto cap = static_cast<std::uint64_t>(settings.game_journal.integer()) << 20;
   Journal journal({settings.crash_folder(), cap},

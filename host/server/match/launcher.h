@@ -47,9 +47,11 @@ class Launcher {
         seeds_(entropy.mod_seed),
         journal_key_(entropy.journal_key) {}
 
+  const std::filesystem::path& program() const { return program_; }
+
   // A process that has yet to load the library.
-  Result<std::unique_ptr<Supervisor>> start(const Mod& mod, const Terms& terms);
-  // The loading of the library is queued.
+  Result<std::unique_ptr<Supervisor>> start(const Mod& mod, const Terms& terms, CorePolicy core_policy = {});
+  // The loading of the library is queued. `settings` must outlive the session.
   Result<std::unique_ptr<GameSession>> start_session(const Mod& mod, const Settings& settings);
   input::Load load(input::Hashing hashing) { return {static_cast<std::uint32_t>(seeds_()), hashing}; }
 

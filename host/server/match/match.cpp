@@ -7,7 +7,19 @@ namespace {
 // More than a frame, so that it never comes to this at full speed.
 constexpr Duration kLongestQueueing = std::chrono::milliseconds(150);
 
+// The most that `timescale` allows, and so a pace that clients are known to keep up with.
+constexpr double kSteppingScale = 10;
+
 }  // namespace
+
+bool Match::paused() const {
+  return !services_.settings.timescale.is_on() || pause.is_on() || debugger() != 0;
+}
+
+double Match::time_scale() const {
+  if (pause.wants_frame()) return kSteppingScale;
+  return paused() ? 0 : services_.settings.timescale.number();
+}
 
 const SearchPath& Match::files() {
   if (plan.mod) {
@@ -52,6 +64,8 @@ void Match::stop() {
   plan = {};
   level.reset();
   postponed.clear();
+  pause.call_off_steps("the game has stopped");
+  pause.set(false);
   services_.cvars.apply_latched();
   services_.cvars.set_game_running(false);
   services_.cvars.force(services_.settings.mapname, "");

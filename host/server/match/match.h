@@ -3,6 +3,7 @@
 #include "host/server/match/game_clock.h"
 #include "host/server/match/launcher.h"
 #include "host/server/match/level.h"
+#include "host/server/match/pause.h"
 #include "host/server/services.h"
 
 namespace bulkhead {
@@ -32,8 +33,15 @@ class Match {
   std::unique_ptr<Level> level;
   Features features;  // That the mod asked for.
   GameClock clock;
+  Pause pause;
 
   bool playing() const { return phase == Phase::kPlaying; }
+  // The debugger that the game is waiting for, or 0.
+  int debugger() const { return game ? game->debugger() : 0; }
+  // Whether game time stands still: for `timescale 0`, `game_pause` or a debugger. Moves are then ignored.
+  bool paused() const;
+  // How fast frames come: 0 while it is paused, but for those of `game_step`.
+  double time_scale() const;
 
   // The running game's. With none running, they follow the cvar `game`.
   const SearchPath& files();

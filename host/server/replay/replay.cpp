@@ -2,6 +2,7 @@
 
 #include "host/core/files/disk.h"
 #include "host/server/crash/backtrace.h"
+#include "host/server/crash/gdb_commands.h"
 #include "host/server/replay/stage.h"
 #include "host/supervisor/confine/process_facts.h"
 
@@ -60,12 +61,7 @@ Result<BundleReader> open_bundle(const std::string& path) {
 class Player {
  public:
   Player(EventLoop& loop, Log& log, const Places& places, const CommandLine& line, Stage& stage)
-      : loop_(loop),
-        log_(log),
-        line_(line),
-        stage_(stage),
-        program_(places.game_process),
-        launcher_(loop, program_, {}) {}
+      : loop_(loop), log_(log), line_(line), stage_(stage), launcher_(loop, places.game_process, {}) {}
 
   Result<bool> play(BundleReader reader, const Survey& survey);
 
@@ -82,7 +78,6 @@ class Player {
   Log& log_;
   const CommandLine& line_;
   Stage& stage_;
-  std::filesystem::path program_;
   Launcher launcher_;
   std::unique_ptr<Supervisor> game_;
   Time now_{}, progress_at_{};
@@ -135,8 +130,8 @@ Status Player::wait_for_debugger(Request& first) {
 
   const int pid = game_->process().confinement().pid;
   log_.line("Waiting for a debugger. In another terminal, run this, set breakpoints, and `continue`:");
-  log_.line("  gdb -iex 'set sysroot /' {} -p {}", program_.string(), pid);
-  while (status_number(pid, "TracerPid") == 0) {
+  log_.line("  {}", gdb_attach_command(launcher_.program(), pid));
+  while (tracer_of(pid) == 0) {
     const Result<Event> event = next_event(now_ + kDebuggerInterval);
     if (!event) return event.error();
     const auto* news = std::get_if<GameEvent>(&event->what);

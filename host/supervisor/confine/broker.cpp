@@ -102,7 +102,7 @@ void Broker::map_memory(Call& call) {
     return deny(call, EPERM, "map shared memory", "no limit would count it");
   }
   const std::uint64_t room = limits_.memory - std::min(limits_.memory, address_space(call.thread()));
-  if (kLimitsAddressSpace && (flags & MAP_FIXED) == 0 && call.argument(1) > room) {
+  if (caps_address_space(limits_) && (flags & MAP_FIXED) == 0 && call.argument(1) > room) {
     return deny(call, ENOMEM, "take more memory",
                 fmt::format("it may have {} MiB; raise sv_game_memory to allow more", limits_.memory >> 20));
   }

@@ -1,18 +1,23 @@
 #include "host/supervisor/confine/child.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
+
+#include "host/supervisor/confine/process_facts.h"
 
 namespace bulkhead {
 namespace {
@@ -54,15 +59,17 @@ class Launcher {
     check(posix_spawn_file_actions_addchdir_np(&actions_, "/"));
   }
 
-  Result<pid_t> launch(const std::filesystem::path& program) {
+  Result<pid_t> launch(const std::filesystem::path& program, std::vector<std::string> settings) {
     std::string path = std::filesystem::absolute(program);
     char* const arguments[] = {path.data(), nullptr};
     // The mod's logs should keep the same time as the server's.
-    const char* zone = std::getenv("TZ");
-    std::string zone_setting = fmt::format("TZ={}", zone != nullptr ? zone : "");
-    char* const environment[] = {zone != nullptr ? zone_setting.data() : nullptr, nullptr};
+    if (const char* zone = std::getenv("TZ")) settings.push_back(fmt::format("TZ={}", zone));
+    std::vector<char*> environment(settings.size() + 1);
+    std::ranges::transform(settings, environment.begin(),
+                           [](std::string& setting) { return setting.data(); });
     pid_t pid = 0;
-    if (error_ == 0) check(posix_spawn(&pid, path.c_str(), &actions_, &attributes_, arguments, environment));
+    if (error_ == 0)
+      check(posix_spawn(&pid, path.c_str(), &actions_, &attributes_, arguments, environment.data()));
     if (error_ != 0) return fail("cannot start {}: {}", path, std::strerror(error_));
     return pid;
   }
@@ -83,6 +90,8 @@ void reap_all(pid_t which) {
   while (waitpid(which, nullptr, 0) >= 0 || errno == EINTR) continue;
 }
 
+ProcessEnd exited_with(int status) { return {fmt::format("exited with status {}", status), 0, status}; }
+
 }  // namespace
 
 ProcessEnd killed_by(int signal) {
@@ -93,11 +102,12 @@ ProcessEnd killed_by(int signal) {
 }
 
 Result<std::unique_ptr<Child>> Child::spawn(const std::filesystem::path& program,
-                                            std::span<const int> descriptors) {
+                                            std::span<const int> descriptors,
+                                            std::vector<std::string> environment) {
   Launcher launcher;
   launcher.pass_only(descriptors);
   launcher.detach();
-  const auto pid = launcher.launch(program);
+  const auto pid = launcher.launch(program, std::move(environment));
   if (!pid) return pid.error();
   std::unique_ptr<Child> child(new Child(*pid));
   if (!child->open_pidfd() || !child->tie_to_host()) {
@@ -116,7 +126,8 @@ bool Child::open_pidfd() {
 bool Child::follow(pid_t successor) {
   if (successor == pid_) return true;
   ::kill(pid_, SIGKILL);
-  reap_all(std::exchange(pid_, successor));
+  reap(pid_);
+  pid_ = successor;
   return open_pidfd();
 }
 
@@ -147,16 +158,28 @@ void Child::kill_group() {
 
 void Child::end_group() {
   kill_group();
-  if (!std::exchange(reaped_, true)) reap_all(-group_);
+  if (!std::exchange(reaped_, true)) reap(-group_);
+}
+
+// A debugger keeps a dead process from its parent until it has looked at it, which at its prompt it does not.
+void Child::reap(pid_t which) {
+  was_traced_ = was_traced_ || tracer_of(pid_) != 0;
+  was_traced_ ? std::thread(reap_all, which).detach() : reap_all(which);
 }
 
 std::optional<ProcessEnd> Child::end() const {
   siginfo_t end{};
   // Whoever started the host may have left SIGCHLD ignored, and then the kernel discards the status.
   if (waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT) != 0) return ProcessEnd{"ended", 0, -1};
-  if (end.si_pid == 0) return std::nullopt;
-  if (end.si_code != CLD_EXITED) return killed_by(end.si_status);
-  return ProcessEnd{fmt::format("exited with status {}", end.si_status), 0, end.si_status};
+  if (end.si_pid != 0)
+    return end.si_code == CLD_EXITED ? exited_with(end.si_status) : killed_by(end.si_status);
+
+  // It may have ended all the same, and be kept by a debugger.
+  pollfd ended{pidfd_, POLLIN, 0};
+  const std::optional<int> status =
+      poll(&ended, 1, 0) > 0 && tracer_of(pid_) != 0 ? wait_status(pid_) : std::nullopt;
+  if (!status) return std::nullopt;
+  return WIFEXITED(*status) ? exited_with(WEXITSTATUS(*status)) : killed_by(WTERMSIG(*status));
 }
 
 }  // namespace bulkhead

@@ -9,6 +9,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "host/core/events/event.h"
 #include "shared/base/result.h"
@@ -17,10 +19,11 @@ namespace bulkhead {
 
 class Child {
  public:
-  // The child gets `descriptors` as 0, 1, 2 and so on, a session of its own, default signal handling, and of
-  // the environment only TZ. It dies with the host, however the host dies.
+  // The child gets `descriptors` as 0, 1, 2 and so on, a session of its own, default signal handling, and
+  // `environment` with the host's TZ. It dies with the host, however the host dies.
   static Result<std::unique_ptr<Child>> spawn(const std::filesystem::path& program,
-                                              std::span<const int> descriptors);
+                                              std::span<const int> descriptors,
+                                              std::vector<std::string> environment);
 
   // Kills and reaps.
   ~Child() noexcept;
@@ -51,10 +54,12 @@ class Child {
 
   bool open_pidfd();
   bool tie_to_host();
+  void reap(pid_t which);
 
   pid_t group_;
   pid_t pid_;
   bool reaped_ = false;
+  bool was_traced_ = false;  // It, or one that it followed, when that was to be reaped.
   kj::AutoCloseFd pidfd_;
   std::array<kj::AutoCloseFd, 2> lifeline_;
 };

@@ -15,9 +15,11 @@
 
 #include "host/supervisor/confine/broker.h"
 #include "host/supervisor/confine/child.h"
+#include "host/supervisor/confine/core_dumper.h"
 #include "host/supervisor/confine/greeting.h"
 #include "host/supervisor/confine/output.h"
 #include "host/supervisor/confine/process_facts.h"
+#include "host/supervisor/confine/sanitizer.h"
 #include "host/supervisor/confine/standbys.h"
 #include "ipc/launch/descriptors.h"
 #include "ipc/launch/stand_by.h"
@@ -51,8 +53,10 @@ class ConfinedProcess::Parts {
         quota_(spec.terms.limits, denials_),
         files_(PathMap(spec.folders, library_name(), spec.library_path, spec.terms.folders),
                FileView(spec.folders, spec.own_folder.empty() ? spec.folders.mod_data() : spec.own_folder,
-                        spec.terms.folders, library_, spec.is_hidden, quota_, history_, denials_),
-               quota_, history_, reads_, spec.folders.basedir) {}
+                        spec.terms.folders, library_, spec.terms.sanitizer.empty() ? "" : spec.program,
+                        spec.is_hidden, quota_, history_, denials_),
+               quota_, history_, reads_, spec.folders.basedir),
+        core_(spec.core_policy) {}
 
   // A real path, so that a debugger finds the library's symbols too.
   std::string library_name() const { return fmt::format("/proc/{}/fd/{}", getpid(), library_.get()); }
@@ -62,6 +66,7 @@ class ConfinedProcess::Parts {
   const Denials& denials() const { return denials_; }
   const FileHistory& history() const { return history_; }
   Standbys& standbys() { return standbys_; }
+  CoreDumper& core() { return core_; }
 
   Status launch(const Spec& spec);
   void begin_step(const StepRole& role);
@@ -103,6 +108,7 @@ class ConfinedProcess::Parts {
   FileHistory history_{quota_};
   FilesRead reads_;
   FileCalls files_;
+  CoreDumper core_;
   NetworkCalls network_{terms_.network, denials_};
   Broker broker_{files_, history_, network_, terms_.limits, denials_};
   kj::AutoCloseFd watched_;  // An epoll set of all that can give service() work.
@@ -125,14 +131,14 @@ Status ConfinedProcess::Parts::launch(const Spec& spec) {
   std::vector<int> descriptors(kFirstPassedDescriptor, their_output);
   descriptors[kLaunchDescriptor] = their_socket;
   descriptors.insert(descriptors.end(), spec.descriptors.begin(), spec.descriptors.end());
-  auto child = Child::spawn(spec.program, descriptors);
+  auto child = Child::spawn(spec.program, descriptors, sanitizer_environment(terms_.sanitizer));
   if (!child) return child.error();
   child_ = std::move(*child);
 
   watched_ = kj::AutoCloseFd(epoll_create1(EPOLL_CLOEXEC));
   const bool ready = watched_.get() >= 0 && fcntl(output_.fd(), F_SETFL, O_NONBLOCK) == 0 &&
                      watch(launch_socket_) && watch(output_.fd()) && watch(quota_.timer_fd()) &&
-                     watch(standbys_.poll_fd());
+                     watch(standbys_.poll_fd()) && watch(core_.poll_fd());
   if (!ready) return start_error(errno);
   return kOk;
 }
@@ -220,6 +226,7 @@ std::optional<ProcessEnd> ConfinedProcess::Parts::look_for_end() {
   if (end) unwatch(child_->end_fd());
   if (!end || standbys_.one_is_coming()) return std::nullopt;
   end_reported_ = true;
+  core_.process_has_ended();
   waking_.reset();
   end->by_itself = end->signal == broker_.take_own_signal();
   return killed_for_.value_or(*end);
@@ -253,6 +260,7 @@ void ConfinedProcess::Parts::answer(Call& call) {
   if (caller != child_->pid()) return standbys_.answer_copy(call, caller);
 
   const int number = call.is_native() ? call.number() : -1;
+  if (number == kCoreCall) return core_.answer(call);
   if (number == kStandByCall && waking_) {
     if (!waking_->will_replay) skip_to_ends_of_logs(call);
     const std::vector<HeldLock>& locks = waking_->locks;
@@ -272,6 +280,7 @@ ConfinedProcess::News ConfinedProcess::Parts::service() {
   if (listener_.get() >= 0) {
     network_.service();
     answer_calls();
+    core_.service();
     if (auto offence = warden_.inspect_if_due()) kill_for(std::move(*offence));
   }
   quota_.review_if_due();
@@ -312,6 +321,8 @@ int ConfinedProcess::pid() const { return parts_->child().pid(); }
 std::vector<std::string> ConfinedProcess::layers() const { return parts_->layers(); }
 Usage ConfinedProcess::usage() const { return parts_->usage(); }
 std::vector<std::string> ConfinedProcess::denials() const { return parts_->denials().lines(); }
+Holdup ConfinedProcess::holdup() const { return {tracer_of(pid()), parts_->core().busy()}; }
+std::shared_ptr<CoreFile> ConfinedProcess::take_core() { return parts_->core().take(); }
 void ConfinedProcess::begin_step(const StepRole& role) { parts_->begin_step(role); }
 std::string ConfinedProcess::complete_step() { return parts_->complete_step(); }
 bool ConfinedProcess::has_changed_files() const { return parts_->history().unsettled(); }

@@ -18,6 +18,8 @@
 
 namespace bulkhead {
 
+class CoreFile;
+
 class ConfinedProcess {
  public:
   struct Spec {
@@ -32,6 +34,7 @@ class ConfinedProcess {
     std::function<bool(const std::filesystem::path&)> is_hidden;
     Terms terms{};
     std::filesystem::path own_folder{};  // In the place of moddata, if it is set.
+    CorePolicy core_policy{};
   };
 
   struct News {
@@ -58,6 +61,9 @@ class ConfinedProcess {
   Usage usage() const;
   // Every notice so far.
   std::vector<std::string> denials() const;
+  Holdup holdup() const;
+  // After the end. Null unless the core policy asked for one.
+  std::shared_ptr<CoreFile> take_core();
 
   // Between these two the host awaits an answer. CPU time used otherwise is limited. The second returns the
   // rest of the step's output.

@@ -61,12 +61,13 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 // A mod's writes to baseq2 stay in its own folder too. Refusing them would crash q2jump, which puts a skin
 // there and does not check.
 FileView::FileView(const GameFolders& folders, const std::filesystem::path& own,
-                   std::span<const FolderGrant> grants, int library, const HiddenTest& is_hidden,
-                   DiskQuota& quota, FileHistory& history, Denials& denials)
+                   std::span<const FolderGrant> grants, int library, std::filesystem::path program,
+                   const HiddenTest& is_hidden, DiskQuota& quota, FileHistory& history, Denials& denials)
     : own_{OwnFolder(own, quota, history, denials)},
       game_({folders.installed(folders.game), &own_.front(), {}}, is_hidden, denials),
       base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
       library_(library),
+      program_(std::move(program)),
       denials_(denials) {
   for (const FolderGrant& grant : grants) {
     MergedFolder::Layers layers;
@@ -136,6 +137,11 @@ Opened FileView::open_outside(const Place& place, int flags) {
       return place.parts.empty() ? open_now("/dev/urandom", O_RDONLY) : Opened::failed(ENOTDIR);
     case Area::kProbed:
       return Opened::failed(ENOENT);
+    case Area::kOwnProcess:
+      // A sanitizer names no function in any file unless it can read the program. It does without the maps.
+      if (!program_.empty() && place.parts == PathParts{"exe"}) return open_now(program_, O_RDONLY);
+      if (!program_.empty() && place.parts == PathParts{"maps"}) return Opened::failed(ENOENT);
+      [[fallthrough]];
     default:
       denials_.note("read " + place.path, reason_to_refuse(place, "read", (flags & O_DIRECTORY) != 0));
       return Opened::failed(place.area == Area::kAbove ? EACCES : ENOENT);

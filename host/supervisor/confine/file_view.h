@@ -20,9 +20,10 @@ namespace bulkhead {
 class FileView {
  public:
   // `own` stands for moddata. `library` is the sealed copy; it and the last three must outlive the view.
+  // `program` is what /proc/self/exe leads to. It is empty unless the process runs under a sanitizer.
   FileView(const GameFolders& folders, const std::filesystem::path& own, std::span<const FolderGrant> grants,
-           int library, const HiddenTest& is_hidden, DiskQuota& quota, FileHistory& history,
-           Denials& denials);
+           int library, std::filesystem::path program, const HiddenTest& is_hidden, DiskQuota& quota,
+           FileHistory& history, Denials& denials);
 
   Opened open(const Place& place, int flags);
   int stat(const Place& place, struct stat& status);
@@ -44,6 +45,7 @@ class FileView {
   MergedFolder base_game_;
   std::vector<MergedFolder> granted_;
   int library_;
+  std::filesystem::path program_;
   Denials& denials_;
 };
 

@@ -21,6 +21,7 @@ constexpr std::pair<std::string_view, Area> kSystemRoots[] = {
     {"/etc/ld.so.cache", Area::kSystemData},
     {"/etc/localtime", Area::kSystemData},
     {"/usr/share/zoneinfo", Area::kSystemData},
+    {"/proc/self", Area::kOwnProcess},
     {"/dev/null", Area::kNullDevice},
     {"/dev/random", Area::kRandomDevice},
     {"/dev/urandom", Area::kRandomDevice},

@@ -25,6 +25,7 @@ enum class Area {
   kGranted,
   kAbove,  // A folder on the way to those three. It exists, and that is all.
   kOwnLibrary,
+  kOwnProcess,  // /proc/self, of which a sanitizer gets a little.
   kSystemLibraries,
   kSystemData,
   kNullDevice,

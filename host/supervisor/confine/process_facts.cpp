@@ -56,6 +56,17 @@ int open_descriptors(pid_t id) {
   return count;
 }
 
+pid_t tracer_of(pid_t process) { return static_cast<pid_t>(status_number(process, "TracerPid")); }
+
+std::optional<int> wait_status(pid_t process) {
+  constexpr int kNameField = 2, kStatusField = 52;
+  std::string line, field;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
+  std::istringstream fields(line.substr(line.rfind(')') + 1));  // The name may hold spaces.
+  for (int i = kNameField; i < kStatusField; i++) fields >> field;
+  return fields ? parse_number<int>(field) : std::nullopt;
+}
+
 std::chrono::nanoseconds cpu_time(pid_t process) {
   clockid_t clock{};
   return clock_getcpuclockid(process, &clock) == 0 ? read_clock(clock) : std::chrono::nanoseconds();

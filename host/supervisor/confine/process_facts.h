@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace bulkhead {
@@ -20,6 +21,12 @@ std::uint64_t address_space(pid_t id);
 std::uint64_t private_memory(pid_t process);
 
 int open_descriptors(pid_t id);
+
+// The debugger that is attached to it.
+pid_t tracer_of(pid_t process);
+
+// Of a process that has ended and has not been reaped: the status that waitpid will give.
+std::optional<int> wait_status(pid_t process);
 
 // Of all its threads, past and present.
 std::chrono::nanoseconds cpu_time(pid_t process);

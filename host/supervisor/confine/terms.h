@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@ struct Limits {
   int idle_cpu_percent = 10;         // sv_game_idle_cpu: the share of one core between calls.
   std::uint64_t disk = 256 << 20;    // sv_game_disk, which is in MiB.
   int files = 10000;                 // sv_game_files
+  bool caps_address_space = true;    // Otherwise only the pages in use count as memory.
 };
 
 // In sv_game_allow, net:HOST:PORT.
@@ -34,6 +37,21 @@ struct Terms {
   std::vector<NetworkGrant> network{};
   std::vector<FolderGrant> folders{};
   bool extra_layers = true;  // Namespaces and Landlock, where the kernel offers them.
+  std::string sanitizer{};   // The runtime to start with, if any. See sanitizer.h.
+};
+
+struct CoreTerms {
+  std::filesystem::path folder;
+  std::uint64_t most_bytes = 0;
+};
+
+// Asked as a process dies. With no answer, or no function, it leaves no core dump.
+using CorePolicy = std::function<std::optional<CoreTerms>()>;
+
+// Why a process stands still through no doing of the mod's. Such time is not held against it.
+struct Holdup {
+  int debugger = 0;  // The process that traces it. A mod can neither trace nor ask to be traced.
+  bool core_dump = false;
 };
 
 // How much of each limit is in use.

@@ -41,7 +41,7 @@ bool Warden::take_charge(pid_t process) {
   charged_ = {};
   if (timer_.get() < 0) timer_ = kj::AutoCloseFd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK));
   return timer_.get() >= 0 && timerfd_settime(timer_, 0, &kEverySecond, nullptr) == 0 &&
-         (!kLimitsAddressSpace || lower_limit(process, RLIMIT_AS, limits_.memory)) &&
+         (!caps_address_space(limits_) || lower_limit(process, RLIMIT_AS, limits_.memory)) &&
          lower_limit(process, RLIMIT_NOFILE, limits_.descriptors) &&
          lower_limit(process, RLIMIT_SIGPENDING, kMaxQueuedSignals);
 }
@@ -75,7 +75,7 @@ std::optional<ProcessEnd> Warden::inspect_if_due() {
 
 Usage Warden::usage() const {
   Usage usage;
-  usage.memory = std::max(kLimitsAddressSpace ? address_space(process_) : 0, memory_held());
+  usage.memory = std::max(caps_address_space(limits_) ? address_space(process_) : 0, memory_held());
   usage.threads = static_cast<int>(status_number(process_, "Threads"));
   usage.descriptors = open_descriptors(process_);
   usage.idle_cpu_percent = idle_.percent();

@@ -22,6 +22,10 @@ inline constexpr bool kLimitsAddressSpace = false;
 inline constexpr bool kLimitsAddressSpace = true;
 #endif
 
+inline bool caps_address_space(const Limits& limits) {
+  return kLimitsAddressSpace && limits.caps_address_space;
+}
+
 class Warden {
  public:
   // The files among `passed` are shared memory, which the process can fill without mapping it.

@@ -61,6 +61,7 @@ class GameSession {
 
   Time deadline() const { return supervisor_->deadline(); }
   void check_deadline(Time now) { supervisor_->check_deadline(now); }
+  int debugger() const { return supervisor_->debugger(); }
   void hurry(Duration timeout) { supervisor_->hurry(timeout); }
 
   News handle(const GameEvent& event, Time now);

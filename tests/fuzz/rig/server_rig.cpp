@@ -94,6 +94,8 @@ class PlayedProcess final : public GameProcess {
   void drop_standby(StepId) override {}
   const SharedRegion& region() const override { return region_; }
   Confinement confinement() const override { return {}; }
+  Holdup holdup() const override { return {}; }
+  std::shared_ptr<CoreFile> take_core() override { return nullptr; }
 
   std::optional<GameEvent> next_event() {
     if (standby_) return GameEvent{id_, GameEvent::Standby{*std::exchange(standby_, std::nullopt), ""}};

@@ -99,6 +99,8 @@ struct FakeProcess : GameProcess {
   void drop_standby(StepId) override {}
   bool wake(StepId, bool) override { return false; }
   Confinement confinement() const override { return {}; }
+  Holdup holdup() const override { return {}; }
+  std::shared_ptr<CoreFile> take_core() override { return nullptr; }
   void kill() override { killed = true; }
   const SharedRegion& region() const override { return shared; }
 

@@ -1,0 +1,27 @@
+// How a dying game process offers itself for a core dump. The kernel's own would go wherever
+// kernel.core_pattern says, so the host writes one instead, from the process's memory and this.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace bulkhead {
+
+// The number of a system call that Linux does not have. Its argument points to a CoreRequest. It returns once
+// the host has written the core, or at once if none is wanted.
+inline constexpr int kCoreCall = 0x4249;
+
+struct CoreRequest {
+  // As much of a library's path as gdb reads.
+  static constexpr std::size_t kPathSize = 512;
+
+  std::array<std::uint64_t, 27> registers;        // As user_regs_struct.
+  std::array<std::uint8_t, 512> float_registers;  // As FXSAVE stores them.
+  std::int32_t signal;                            // 0 for a fault that is no signal.
+  std::int32_t thread;                            // As the process knows it.
+  // The loader's list of libraries points here for the mod's name. Only the host knows where it will save the
+  // library, and it fills this in, in the core.
+  std::array<char, kPathSize> library_path;
+};
+
+}  // namespace bulkhead
