@@ -97,7 +97,7 @@ void Server::report_incident(Incident incident) {
   aftermath_.note(incident.fault);
   const std::string player = aftermath_.player_of(input);
   const std::string line = reporter_.open(std::move(incident), player);
-  if (asker && !asker->reads_log) asker->print(line + "\n");
+  pass_on(asker, line);
   director_.tell_asker(line);
 }
 

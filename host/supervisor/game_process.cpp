@@ -1,7 +1,6 @@
 #include "host/supervisor/game_process.h"
 
 #include <capnp/rpc-twoparty.h>
-#include <capnp/serialize.h>
 #include <sys/socket.h>
 
 #include <cstring>
@@ -26,9 +25,8 @@ capnp::ReaderOptions distrustful() {
 std::vector<std::uint64_t> flatten(rpc::Answer::Reader answer) {
   capnp::MallocMessageBuilder copy;
   copy.setRoot(answer);
-  std::vector<std::uint64_t> words(capnp::computeSerializedSizeInWords(copy));
-  kj::ArrayOutputStream stream(kj::arrayPtr(words.data(), words.size()).asBytes());
-  capnp::writeMessage(stream, copy);
+  std::vector<std::uint64_t> words;
+  append_message(words, copy.getSegmentsForOutput());
   return words;
 }
 

@@ -128,10 +128,7 @@ kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> Channel::tryReadMessage(kj::A
 
 kj::Promise<void> Channel::writeMessage(kj::ArrayPtr<const int>,
                                         kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>> segments) {
-  const std::size_t start = outbox_.size();
-  outbox_.resize(start + capnp::computeSerializedSizeInWords(segments) * kWord);
-  kj::ArrayOutputStream stream(kj::arrayPtr(&outbox_[start], outbox_.size() - start));
-  capnp::writeMessage(stream, segments);
+  append_message(outbox_, segments);
   if (!corked_) flush();
   return kj::READY_NOW;
 }

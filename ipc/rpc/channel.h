@@ -1,15 +1,27 @@
 #pragma once
 
 #include <capnp/serialize-async.h>
+#include <capnp/serialize.h>
 #include <kj/io.h>
 
 #include <cstddef>
 #include <limits>
 #include <string>
+#include <vector>
 
 #include "shared/base/bytes.h"
 
 namespace bulkhead {
+
+// Adds a message to `buffer` as it would cross a channel.
+template <typename T>
+void append_message(std::vector<T>& buffer, kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>> segments) {
+  static_assert(sizeof(capnp::word) % sizeof(T) == 0);
+  const std::size_t start = buffer.size();
+  buffer.resize(start + capnp::computeSerializedSizeInWords(segments) * (sizeof(capnp::word) / sizeof(T)));
+  kj::ArrayOutputStream stream(kj::arrayPtr(&buffer[start], buffer.size() - start).asBytes());
+  capnp::writeMessage(stream, segments);
+}
 
 // Carries Cap'n Proto's messages over a stream socket, without KJ's own I/O: that has an epoll set, which
 // libuv cannot own and a fork cannot share. The owner calls receive() when the socket is readable, or to

@@ -113,7 +113,7 @@ void Director::step_completed() {
 }
 
 void Director::tell_asker(const std::string& line) const {
-  if (current_ && current_->asker && !current_->asker->reads_log) current_->asker->print(line + "\n");
+  if (current_) pass_on(current_->asker, line);
 }
 
 // For what is no crash of the mod's, and gets no report.

@@ -121,9 +121,13 @@ std::string Orders::still_running() const {
   return match_.playing() ? "; still running " + match_.plan.map->name : "";
 }
 
+void pass_on(const CommandBuffer::Hold& asker, const std::string& line) {
+  if (asker && !asker->reads_log) asker->print(line + "\n");
+}
+
 void report(Log& log, const CommandBuffer::Hold& asker, const std::string& line) {
   log.line("{}", line);
-  if (asker && !asker->reads_log) asker->print(line + "\n");
+  pass_on(asker, line);
 }
 
 }  // namespace bulkhead

@@ -70,7 +70,10 @@ class Orders {
   Time intermission_ends_at_ = kNever;
 };
 
-// Prints a line to the log, and to `asker` too if there is one who does not read the log.
+// For a line that the log has: prints it to `asker`, if there is one who does not read the log.
+void pass_on(const CommandBuffer::Hold& asker, const std::string& line);
+
+// Prints a line to the log, and passes it on.
 void report(Log& log, const CommandBuffer::Hold& asker, const std::string& line);
 
 }  // namespace bulkhead

@@ -1,6 +1,6 @@
 #include "host/supervisor/journal/journal.h"
 
-#include <capnp/serialize.h>
+#include <capnp/message.h>
 #include <fcntl.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -10,6 +10,7 @@
 
 #include "host/supervisor/journal/format.h"
 #include "host/supervisor/step_request.h"
+#include "ipc/rpc/channel.h"
 #include "ipc/rpc/convert.h"
 #include "ipc/rpc/journal.capnp.h"
 #include "shared/base/hash.h"
@@ -25,10 +26,7 @@ template <typename Fill>
 void add_record(Bytes& records, const Fill& fill) {
   capnp::MallocMessageBuilder message(2048);
   fill(message.initRoot<rpc::Record>());
-  const std::size_t start = records.size();
-  records.resize(start + capnp::computeSerializedSizeInWords(message) * sizeof(capnp::word));
-  kj::ArrayOutputStream stream(kj::arrayPtr(&records[start], records.size() - start));
-  capnp::writeMessage(stream, message);
+  append_message(records, message.getSegmentsForOutput());
 }
 
 void write_file(rpc::Record::File::Builder out, const FileRead& file) {
