@@ -1,5 +1,8 @@
-# All that a mod may include.
-add_library(mods_sdk INTERFACE)
-target_include_directories(mods_sdk INTERFACE sdk/include)
+# The mods here find the SDK as any other does. It is all that a mod may include.
+set(BulkheadSDK_DIR ${CMAKE_CURRENT_SOURCE_DIR}/sdk/cmake)
+find_package(BulkheadSDK CONFIG REQUIRED GLOBAL)
+add_library(mods_sdk ALIAS Bulkhead::SDK)
+install(DIRECTORY sdk/cmake sdk/include sdk/template DESTINATION share/BulkheadSDK COMPONENT sdk)
 
 add_subdirectory(arena)
+add_subdirectory(sdk/template)

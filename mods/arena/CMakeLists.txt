@@ -7,11 +7,9 @@ set_target_properties(arena-generator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAK
 
 set(folder ${BULKHEAD_DATA_DIR}/arena)
 
-file(GLOB sources CONFIGURE_DEPENDS game/*.c)
-add_library(arena_game MODULE ${sources})
-target_link_libraries(arena_game PRIVATE mods_sdk m)
-set_target_properties(arena_game PROPERTIES
-  PREFIX "" OUTPUT_NAME game LIBRARY_OUTPUT_DIRECTORY ${folder} C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+file(GLOB sources CONFIGURE_DEPENDS game/[a-z]*.c)  # Not an editor's lock files, such as .#main.c.
+bulkhead_add_mod(arena_game ${sources} FOLDER ${folder})
+set_target_properties(arena_game PROPERTIES C_EXTENSIONS OFF)
 
 # generate(OUTPUT SOURCE...) runs the generator. OUTPUT is one of the files that it writes, and stands for all.
 function(generate output)

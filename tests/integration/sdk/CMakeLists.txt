@@ -1,0 +1,5 @@
+bulkhead_tests(. USES tests_harness)
+target_compile_definitions(integration_sdk_tests PRIVATE
+  SDK_SOURCE_DIR="${PROJECT_SOURCE_DIR}/mods/sdk" ARENA_DATA_DIR="${BULKHEAD_DATA_DIR}/arena"
+  BUILD_DIR="${PROJECT_BINARY_DIR}" CMAKE_PROGRAM="${CMAKE_COMMAND}" GENERATOR="${CMAKE_GENERATOR}"
+  C_COMPILER="${CMAKE_C_COMPILER}" CXX_COMPILER="${CMAKE_CXX_COMPILER}")
