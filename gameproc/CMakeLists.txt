@@ -1,7 +1,17 @@
 bulkhead_box(sandbox USES shared_base ipc_launch CapnProto::kj PkgConfig::seccomp)
 bulkhead_box(checkpoint USES gameproc_sandbox ipc_memory ${CMAKE_DL_LIBS})
-bulkhead_box(autopsy USES ipc_memory ${CMAKE_DL_LIBS})
-bulkhead_box(module USES gameproc_checkpoint gameproc_autopsy ipc_rpc shared_world shared_movement shared_protocol)
+bulkhead_box(autopsy USES ipc_memory ipc_launch)
+bulkhead_box(symbols USES shared_base ${CMAKE_DL_LIBS})
+bulkhead_box(heap USES shared_base ${CMAKE_DL_LIBS})
+bulkhead_box(image USES gameproc_heap gameproc_symbols ipc_launch shared_abi CapnProto::kj)
+bulkhead_box(reload USES gameproc_image)
+bulkhead_box(module
+  USES gameproc_checkpoint gameproc_autopsy gameproc_reload ipc_rpc shared_world shared_movement shared_protocol)
+
+# These stand in for the C library's functions. A sanitizer calls them before it is ready, and dlopen needs its tail
+# call in every build.
+set_source_files_properties(heap/allocations.cpp image/loader_calls.cpp
+  PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 add_executable(bulkhead-gameproc main.cpp)
 target_link_libraries(bulkhead-gameproc PRIVATE gameproc_module gameproc_sandbox)

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "ipc/launch/host_calls.h"
 #include "ipc/memory/core_request.h"
 
 namespace bulkhead {

@@ -26,12 +26,11 @@ std::int64_t read_clock(clockid_t clock, std::int64_t resolution) {
 }  // namespace
 
 ClockTape::ClockTape(Board::Clock& record, std::vector<ClockReading> earlier)
-    : record_(record), earlier_(std::move(earlier)) {
+    : record_(record), earlier_(std::move(earlier)), outer_(std::exchange(running, this)) {
   record_.count = 0;
-  running = this;
 }
 
-ClockTape::~ClockTape() { running = nullptr; }
+ClockTape::~ClockTape() { running = outer_; }
 
 std::int64_t ClockTape::read(int clock, std::int64_t nanoseconds) {
   if (next_ < earlier_.size() && earlier_[next_].clock == clock) {

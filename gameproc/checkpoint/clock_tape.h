@@ -11,7 +11,7 @@
 namespace bulkhead {
 
 // While one exists, this thread's readings come from `earlier` for as long as those fit, then from the real
-// clocks. All are written to `record`.
+// clocks. All are written to `record`. One may be made while another exists, which then waits.
 class ClockTape {
  public:
   ClockTape(Board::Clock& record, std::vector<ClockReading> earlier);
@@ -26,6 +26,7 @@ class ClockTape {
   Board::Clock& record_;
   std::vector<ClockReading> earlier_;
   std::size_t next_ = 0;
+  ClockTape* outer_;
 };
 
 }  // namespace bulkhead

@@ -2,21 +2,25 @@
 
 #include <utility>
 
+#include "gameproc/heap/allocations.h"
 #include "gameproc/module/effect_log.h"
 
 namespace bulkhead {
 
 CvarMirror::Entry& CvarMirror::add(const Cvar& cvar) {
+  const Unnoted the_engines;
   Entry& entry = entries_[cvar.name];
   entry.cvar.name = cvar.name;
   entry.view.name = entry.cvar.name.data();
   entry.view.next = newest_;
   newest_ = &entry.view;
+  views_.insert(&entry.view);
   assign(entry, cvar);
   return entry;
 }
 
 void CvarMirror::assign(Entry& entry, const Cvar& cvar) {
+  const Unnoted the_engines;
   if (!entry.string || cvar.value != entry.cvar.value) {
     entry.previous_string = std::exchange(entry.string, std::make_unique<std::string>(cvar.value));
     entry.view.string = entry.string->data();

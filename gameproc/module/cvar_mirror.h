@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include <set>
 #include "shared/console/cvar.h"
 
 namespace bulkhead {
@@ -23,6 +24,7 @@ class CvarMirror {
   GameCvar* set(std::string_view name, std::string_view value, SetMode mode);
 
   int integer(std::string_view name) const;
+  bool is_cvar(const void* address) const { return views_.contains(address); }
   // Tells the host of its value, changed or not.
   void restate(std::string_view name);
 
@@ -40,6 +42,7 @@ class CvarMirror {
   EffectLog& effects_;
   std::map<std::string, Entry, std::less<>> entries_;
   GameCvar* newest_ = nullptr;
+  std::set<const void*> views_;
 };
 
 }  // namespace bulkhead

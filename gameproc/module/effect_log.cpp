@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gameproc/reload/transfer.h"
 #include "ipc/rpc/convert.h"
 #include "ipc/rpc/limits.h"
 
@@ -48,6 +49,7 @@ void EffectLog::finish_step(rpc::Answer::Completed::Builder answer) {
 }
 
 bool EffectLog::has_room() {
+  if (muted_) return false;
   if (effects_.size() < kMaxEffects / 2 && bytes_ < kMaxAnswerBytes / 2) return true;
   if (!std::exchange(overflowed_, true)) {
     add(0).setConsolePrint("warning: the mod printed or sent too much in one frame; the rest was dropped\n");
@@ -73,7 +75,7 @@ void EffectLog::console_print(std::string_view text) {
 }
 
 void EffectLog::warn(std::string_view text) {
-  if (warnings_.size() >= kMaxWarnings || warnings_.contains(text)) return;
+  if (muted_ || warnings_.size() >= kMaxWarnings || warnings_.contains(text)) return;
   warnings_.emplace(text);
   console_print(fmt::format("warning: {:.1000}\n", text));
 }
@@ -140,6 +142,16 @@ void EffectLog::reply(bool accepted, std::string_view userinfo) {
   auto out = add(userinfo.size()).initReply();
   out.setAccepted(accepted);
   fill(out.initUserinfo(userinfo.size()), userinfo);
+}
+
+void EffectLog::reloaded(const Moved& moved) {
+  const std::size_t count = std::min(moved.changed_types.size(), kMaxChangedTypes);
+  auto out = add(count * kMaxChangedTypeBytes).initReloaded();
+  out.setVariables(moved.variables);
+  out.setPointers(moved.pointers);
+  auto names = out.initChangedTypes(count);
+  for (std::size_t i = 0; i < count; i++)
+    names.set(i, to_rpc(moved.changed_types[i].substr(0, kMaxChangedTypeBytes)));
 }
 
 }  // namespace bulkhead

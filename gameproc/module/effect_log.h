@@ -14,6 +14,8 @@
 
 namespace bulkhead {
 
+struct Moved;
+
 struct Delivery {
   ByteView clients;  // A slot in each byte.
   bool reliable;
@@ -29,6 +31,8 @@ class EffectLog {
   void begin_input(std::uint32_t index);
   void finish_step(rpc::Answer::Completed::Builder answer);
   void abandon_step() { effects_.clear(); }
+  // While it is muted, prints, sounds, messages and commands are dropped. Prints still show after a crash.
+  void set_muted(bool muted) { muted_ = muted; }
 
   void console_print(std::string_view text);
   // A line about a mistake of the mod's, printed once however often the mod makes it.
@@ -44,6 +48,7 @@ class EffectLog {
   void command(std::string_view text);
   void area_portal(int number, bool open);
   void reply(bool accepted, std::string_view userinfo);
+  void reloaded(const Moved& moved);
 
  private:
   bool has_room();
@@ -55,7 +60,7 @@ class EffectLog {
   std::vector<capnp::Orphan<rpc::Effect>> effects_;
   std::uint32_t input_ = 0;
   std::size_t bytes_ = 0;
-  bool overflowed_ = false;
+  bool overflowed_ = false, muted_ = false;
   std::set<std::string, std::less<>> warnings_;
 };
 

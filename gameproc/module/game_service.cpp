@@ -9,9 +9,11 @@
 
 #include "gameproc/autopsy/crash_note.h"
 #include "gameproc/checkpoint/clock_tape.h"
+#include "gameproc/heap/allocations.h"
 #include "gameproc/module/imports.h"
 #include "gameproc/module/repairs.h"
 #include "gameproc/module/world_hash.h"
+#include "gameproc/reload/inspect.h"
 #include "ipc/rpc/convert.h"
 #include "ipc/rpc/limits.h"
 #include "shared/abi/features.h"
@@ -36,12 +38,6 @@ class UserinfoBuffer {
  private:
   std::array<char, 4 * kMaxInfoString> text_{};
 };
-
-Words words_from(rpc::Words::Reader in) {
-  Words words{{}, in.getArgs().cStr()};
-  for (const capnp::Text::Reader word : in.getArgv()) words.list.emplace_back(from_rpc(word));
-  return words;
-}
 
 void set_all(Configstrings& configstrings, capnp::List<rpc::Configstring>::Reader list) {
   configstrings = {};
@@ -88,7 +84,12 @@ kj::Promise<void> GameService::step(StepContext context) {
 
   if (error || refusal_) {
     runtime_.effects.abandon_step();
-    error ? answer.setError(to_rpc(*error)) : answer.setRefusal(to_rpc(refusal_->message));
+    if (error) {
+      answer.setError(to_rpc(*error));
+    } else {
+      refusal_->is_misfit ? answer.setMisfit(to_rpc(refusal_->reason))
+                          : answer.setRefusal(to_rpc(refusal_->reason));
+    }
     return kj::READY_NOW;
   }
   auto completed = answer.initCompleted();
@@ -123,7 +124,7 @@ void GameService::run(Input::Reader input) {
     case Input::READ_LEVEL:
       return read_level(input.getReadLevel());
     case Input::SERVER_COMMAND:
-      runtime_.words = words_from(input.getServerCommand());
+      runtime_.words = from_rpc(input.getServerCommand());
       return call(&GameExport::server_command);
     case Input::FLUSH_FILES:
       return static_cast<void>(std::fflush(nullptr));
@@ -133,6 +134,11 @@ void GameService::run(Input::Reader input) {
       return restate(runtime_, input.getRestate());
     case Input::DESCRIBE_CODE:
       return describe_code(input.getDescribeCode());
+    case Input::RELOAD:
+      refusal_ = lineage_.reload(input.getReload().cStr());
+      return;
+    case Input::INSPECT:
+      return inspect_entity(input.getInspect());
     default:
       return run_for_client(input);
   }
@@ -153,7 +159,7 @@ void GameService::run_for_client(Input::Reader input) {
       edict->s.number = number(entity_of(slot));
       return call(&GameExport::client_begin, edict);
     case Input::CLIENT_COMMAND:
-      runtime_.words = words_from(input.getClientCommand());
+      runtime_.words = from_rpc(input.getClientCommand());
       return call(&GameExport::client_command, edict);
     case Input::CLIENT_THINK: {
       UserCmd move = from_rpc(input.getClientThink());
@@ -170,24 +176,14 @@ void GameService::run_for_client(Input::Reader input) {
 }
 
 void GameService::load(Input::Load::Reader input) {
-  std::srand(input.getSeed());  // Most mods leave that to the engine.
-  const Result<Library> library = Library::open(input.getLibrary().cStr());
-  if (!library) {
-    refusal_ = library.error();
-    return;
-  }
-  library_ = *library;
-  hashing_ = input.getHashing() != Input::Hashing::NONE;
-  if (input.getHashing() == Input::Hashing::EVERYTHING) {
-    hashed_image_ = segments_of(&library_->image());
-    runtime_.heap.adopt_malloc(library_->image());
-  }
-  runtime_.exports = library_->entry_point()(bind_imports(runtime_));
-  if (const Status usable = check_exports(runtime_.exports); !usable) refusal_ = usable.error();
+  hashing_ = input.getHashing();
+  note_allocations();
+  if (hashing_ == Input::Hashing::EVERYTHING) zero_new_blocks();
+  refusal_ = lineage_.load(input.getLibrary().cStr(), input.getSeed());
 }
 
 void GameService::init(int max_clients) {
-  runtime_.exports->init();
+  lineage_.init();
   runtime_.max_clients = max_clients;
   runtime_.refresh_edicts();
   for (int i = 1; i <= max_clients; i++) runtime_.edicts()[i].s.number = i;
@@ -196,7 +192,7 @@ void GameService::init(int max_clients) {
 void GameService::shut_down() {
   if (runtime_.exports->shutdown != nullptr) runtime_.exports->shutdown();
   runtime_.exports = nullptr;
-  library_->close();
+  lineage_.build().close();
   std::fflush(nullptr);  // The process is killed next, and mods count on exit() for this.
 }
 
@@ -273,6 +269,15 @@ void GameService::describe_code(Input::DescribeCode::Reader input) {
   runtime_.effects.console_print(std::string_view(lines).substr(0, kMaxEffectBytes));
 }
 
+void GameService::inspect_entity(int number) {
+  const Result<std::vector<std::string>> lines =
+      number < runtime_.edicts().capacity
+          ? inspect(lineage_.build(), runtime_.heap, runtime_.edicts(), number)
+          : fail("the mod has entities 0 to {}", runtime_.edicts().capacity - 1);
+  if (!lines) return runtime_.effects.console_print(fmt::format("game_inspect: {}\n", lines.error().message));
+  for (const std::string& line : *lines) runtime_.effects.console_print(fmt::format("{:.1000}\n", line));
+}
+
 int GameService::edicts_in_use() const {
   return std::clamp(runtime_.exports->num_edicts, 0, runtime_.edicts().capacity);
 }
@@ -306,7 +311,9 @@ void GameService::publish_frame() {
 
 void GameService::describe_world(rpc::Answer::Completed::Builder answer) {
   if (runtime_.exports == nullptr || runtime_.edicts().first == nullptr) return;
-  if (hashing_) hash_world(runtime_, edicts_in_use(), hashed_image_, answer.initHash());
+  if (hashing_ != Input::Hashing::NONE)
+    hash_world(runtime_, edicts_in_use(),
+               hashing_ == Input::Hashing::EVERYTHING ? &lineage_.build() : nullptr, answer.initHash());
   auto layout = answer.initEdicts();
   layout.setOffset(share_.share(runtime_.edicts()));
   layout.setStride(runtime_.edicts().stride);

@@ -4,11 +4,10 @@
 #include <optional>
 #include <utility>
 
-#include "gameproc/autopsy/debug_file.h"
 #include "gameproc/module/edict_share.h"
-#include "gameproc/module/image.h"
-#include "gameproc/module/library.h"
+#include "gameproc/module/lineage.h"
 #include "gameproc/module/runtime.h"
+#include "gameproc/symbols/debug_file.h"
 #include "ipc/rpc/game.capnp.h"
 
 namespace bulkhead {
@@ -33,6 +32,7 @@ class GameService final : public rpc::Game::Server {
 
   void load(rpc::Input::Load::Reader input);
   void init(int max_clients);
+  void inspect_entity(int number);
   void shut_down();
   void spawn_entities(rpc::Input::Level::Reader level);
   void mark_baselines();
@@ -57,10 +57,11 @@ class GameService final : public rpc::Game::Server {
 
   EdictShare share_;
   Runtime runtime_;
-  std::optional<Library> library_;
-  std::optional<Error> refusal_;
-  bool frame_sent_ = false, standby_wanted_ = false, hashing_ = false;
-  std::vector<Segment> hashed_image_;  // The mod's, if everything is hashed.
+  Lineage lineage_{runtime_, share_.board().progress.clock};
+  std::optional<Lineage::Refusal> refusal_;
+  bool frame_sent_ = false, standby_wanted_ = false;
+  rpc::Input::Hashing hashing_ = rpc::Input::Hashing::NONE;
+
   std::map<std::string, DebugFile> debug_files_;
   // A mod may keep pointers into these for the length of the level.
   std::string map_name_, entities_, spawn_point_;

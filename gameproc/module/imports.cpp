@@ -28,6 +28,9 @@ void* tag_malloc(int size, int tag) noexcept {
 }
 
 void tag_free(void* block) noexcept {
+  const Block* known =
+      runtime->rehearsing_after ? runtime->heap.block_at(reinterpret_cast<std::uintptr_t>(block)) : nullptr;
+  if (known != nullptr && known->serial <= runtime->rehearsing_after) return;
   if (block != nullptr && !runtime->heap.free(block)) {
     runtime->effects.warn(
         "the mod passed TagFree a block that is already free, or did not come from TagMalloc");
@@ -35,6 +38,8 @@ void tag_free(void* block) noexcept {
 }
 
 GameCvar* set_cvar(const char* name, const char* value, SetMode mode) noexcept {
+  if (runtime->rehearsing_after && text_or_empty(name) != "g_features")
+    return runtime->cvars.get(text_or_empty(name), value != nullptr ? value : "", 0);
   return runtime->cvars.set(text_or_empty(name), text_or_empty(value), mode);
 }
 
@@ -69,13 +74,17 @@ GameImport* bind_imports(Runtime& to) {
   static GameImport table{};
   add_world(table);
   add_messages(table);
-  table.configstring = configstring;
+  table.configstring = [](int index, const char* value) noexcept {
+    if (!runtime->rehearsing_after) configstring(index, value);
+  };
   table.modelindex = [](const char* name) noexcept { return asset_index(kCsModels, name); };
   table.soundindex = [](const char* name) noexcept { return asset_index(kCsSounds, name); };
   table.imageindex = [](const char* name) noexcept { return asset_index(kCsImages, name); };
   table.tag_malloc = tag_malloc;
   table.tag_free = tag_free;
-  table.free_tags = [](int tag) noexcept { runtime->heap.free_all(tag); };
+  table.free_tags = [](int tag) noexcept {
+    runtime->heap.free_all(tag, runtime->rehearsing_after.value_or(0));
+  };
   table.cvar = [](const char* name, const char* value, int flags) noexcept {
     return runtime->cvars.get(text_or_empty(name), value, flags);
   };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "gameproc/module/image.h"
+#include "gameproc/image/segments.h"
 #include "ipc/rpc/convert.h"
 
 namespace bulkhead {
@@ -14,8 +14,10 @@ namespace {
 void wipe_own_fields(Edict& edict, const EdictArray& edicts) {
   const std::vector<Segment> segments = segments_of(nullptr);
   const auto points_to_data = [&](std::uintptr_t word) {
-    const auto is_code = [&](const Segment& segment) { return segment.executable && segment.holds(word); };
-    return looks_like_pointer(word) && std::ranges::none_of(segments, is_code) &&
+    const auto is_code = [&](const Segment& segment) {
+      return segment.use == Segment::Use::kCode && segment.holds(word);
+    };
+    return looks_like_pointer(word) && std::ranges::none_of(segments, is_code) && !is_engine_address(word) &&
            word - reinterpret_cast<std::uintptr_t>(edicts.first) >= edicts.stride * edicts.capacity;
   };
   const std::span words(reinterpret_cast<std::uintptr_t*>(&edict + 1),

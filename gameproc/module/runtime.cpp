@@ -47,6 +47,14 @@ void Runtime::refresh_edicts() {
   if (world_) world_->set_edicts(edicts_);
 }
 
+void Runtime::follow_edicts() {
+  edicts_.first = exports->edicts;
+  edicts_.stride = exports->edict_size;
+  if (world_) world_->follow_edicts(edicts_.first, edicts_.stride);
+  edicts_.capacity = 0;  // So that all of it is checked.
+  refresh_edicts();
+}
+
 int Runtime::index_of(const Edict* edict, std::string_view import) {
   if (const int index = edicts_.index_of(edict); index >= 0) return index;
   refresh_edicts();

@@ -5,9 +5,9 @@
 #include <set>
 #include <thread>
 
+#include "gameproc/heap/tag_heap.h"
 #include "gameproc/module/cvar_mirror.h"
 #include "gameproc/module/effect_log.h"
-#include "gameproc/module/tag_heap.h"
 #include "shared/abi/game.h"
 #include "shared/console/tokens.h"
 #include "shared/movement/pmove.h"
@@ -32,6 +32,9 @@ class Runtime {
   std::set<ClientSlot> connected;  // Those that the mod has accepted, and has not been told are gone.
   int max_clients = 0;
   GameExport* exports = nullptr;
+  // While a new build's Init runs beside the match: the serial of the match's last block. The imports then
+  // change nothing that the match has, and only register what is new.
+  std::optional<std::uint64_t> rehearsing_after;
 
   void enter_level(std::unique_ptr<Map> map);
   // Unlinks everything and closes all portals.
@@ -43,6 +46,8 @@ class Runtime {
   // The array as of the last refresh. A mod may move it in any call.
   const EdictArray& edicts() const { return edicts_; }
   void refresh_edicts();
+  // After a reload has moved it, with all that it held.
+  void follow_edicts();
 
   // The number of an edict that the mod passed to `import`. For any other pointer, -1 and a warning.
   int index_of(const Edict* edict, std::string_view import);

@@ -13,11 +13,37 @@ using Word = std::uint64_t;
 // Of each edict and client. A few mods have far larger ones, which are nearly all tables.
 constexpr std::size_t kMostBytes = 8192;
 
+// The mod's own memory, in an order that is the same in each run.
+class Memory {
+ public:
+  struct Piece {
+    Address start;
+    std::size_t size;
+    bool is_state;
+    std::size_t rank;
+  };
+
+  Memory(const LoadedBuild& build, const TagHeap& heap) {
+    for (const Image& image : build.images()) {
+      for (const Segment& segment : image.segments())
+        in_order.push_back({segment.start, segment.size, segment.is_writable(), in_order.size()});
+    }
+    std::vector<Block> blocks = heap.all_blocks();
+    std::ranges::sort(blocks, {}, &Block::serial);
+    for (const Block& block : blocks) {
+      if (block.is_mods) in_order.push_back({block.start, block.size, true, in_order.size()});
+    }
+    by_address = in_order;
+    std::ranges::sort(by_address, {}, &Piece::start);
+  }
+
+  std::vector<Piece> in_order, by_address;
+};
+
 class Hasher {
  public:
-  Hasher(const Runtime& runtime, std::span<const Segment> image)
-      : heap_(runtime.heap),
-        image_(image),
+  Hasher(const Runtime& runtime, const Memory* memory)
+      : memory_(memory),
         edicts_(reinterpret_cast<Word>(runtime.edicts().first)),
         edicts_size_(runtime.edicts().stride * runtime.edicts().capacity) {}
 
@@ -54,15 +80,11 @@ class Hasher {
 
   Word target(Word pointer) const {
     if (pointer - edicts_ < edicts_size_) return pointer - edicts_ + 2;
-    if (image_.empty()) return 1;
-    if (pointer >= image_.front().start && pointer <= image_.back().start + image_.back().size)
-      return ~(pointer - image_.front().start);
-    const TagHeap::Block* block = heap_.block_at(pointer);
-    return block != nullptr ? (block->serial + 1) << 32 | (pointer - block->start) : 1;
+    const Memory::Piece* piece = memory_ != nullptr ? item_at(memory_->by_address, pointer) : nullptr;
+    return piece != nullptr ? (piece->rank + 1) << 32 | (pointer - piece->start) : 1;
   }
 
-  const TagHeap& heap_;
-  std::span<const Segment> image_;
+  const Memory* memory_;
   Word edicts_, edicts_size_;
   std::array<Word, 1024> buffer_;
   std::size_t filled_ = 0;
@@ -72,27 +94,17 @@ class Hasher {
 // The API does not say how large a client is, but mods keep all of them in one block.
 std::size_t client_size(const Runtime& runtime, const GameClient* client) {
   const auto start = reinterpret_cast<std::uintptr_t>(client);
-  const TagHeap::Block* block = runtime.heap.block_at(start);
+  const Block* block = runtime.heap.block_at(start);
   if (block == nullptr) return sizeof(PlayerState);
   return std::min({block->size / runtime.max_clients, block->start + block->size - start, kMostBytes});
 }
 
-void add_everything(Hasher& hasher, const TagHeap& heap, std::span<const Segment> image) {
-  for (const Segment& segment : image) {
-    if (segment.writable) hasher.add(reinterpret_cast<const void*>(segment.start), segment.size);
-  }
-  std::vector<TagHeap::Block> blocks;
-  for (const auto& [start, block] : heap.blocks()) blocks.push_back(block);
-  std::ranges::sort(blocks, {}, &TagHeap::Block::serial);
-  for (const TagHeap::Block& block : blocks)
-    hasher.add(reinterpret_cast<const void*>(block.start), block.size);
-}
-
 }  // namespace
 
-void hash_world(const Runtime& runtime, int edict_count, std::span<const Segment> image,
+void hash_world(const Runtime& runtime, int edict_count, const LoadedBuild* audited,
                 rpc::WorldHash::Builder out) {
-  Hasher shown(runtime, {}), edicts(runtime, {}), rest(runtime, image);
+  const auto memory = audited != nullptr ? std::make_unique<Memory>(*audited, runtime.heap) : nullptr;
+  Hasher shown(runtime, nullptr), edicts(runtime, nullptr), rest(runtime, memory.get());
   for (int i = 0; i < edict_count; i++) {
     const Edict& edict = runtime.edicts()[i];
     edicts.add(&edict, std::min(runtime.edicts().stride, kMostBytes));
@@ -106,7 +118,10 @@ void hash_world(const Runtime& runtime, int edict_count, std::span<const Segment
     shown.add(&edict.client->ps, sizeof(PlayerState));
     rest.add(edict.client, client_size(runtime, edict.client));
   }
-  if (!image.empty()) add_everything(rest, runtime.heap, image);
+  for (std::size_t i = 0; memory && i < memory->in_order.size(); i++) {
+    const Memory::Piece& piece = memory->in_order[i];
+    if (piece.is_state) rest.add(reinterpret_cast<const void*>(piece.start), piece.size);
+  }
   out.setShown(shown.finish());
   out.setEdicts(edicts.finish());
   out.setRest(rest.finish());

@@ -47,6 +47,7 @@ int box_edicts(const Vec3* mins, const Vec3* maxs, Edict** found, int capacity, 
 }
 
 void set_area_portal_state(int portal, int open) noexcept {
+  if (runtime->rehearsing_after) return;
   if (runtime->world().portals().set(portal, open != 0))
     return runtime->effects.area_portal(portal, open != 0);
   runtime->effects.warn(fmt::format("the mod set area portal {}, which the map lacks", portal));

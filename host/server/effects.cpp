@@ -26,8 +26,8 @@ struct Applier {
   }
 
   void print_to_console(std::string_view text) const {
-    const auto* command = std::get_if<input::ServerCommand>(&cause.call);
-    if (command != nullptr && !command->asker->reads_log) return command->asker->print(text);
+    if (const CommandBuffer::Hold asker = cause.asker(); asker && !asker->reads_log)
+      return asker->print(text);
     services.log.write_for_mod(text, services.now);
   }
 
@@ -119,6 +119,8 @@ struct Applier {
   }
 
   void operator()(const effect::Reply& reply) const { roster.take_reply(cause, reply); }
+
+  void operator()(const effect::Reloaded&) const {}  // It is the Reloader's to tell.
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr int kExitUsage = 2;
 
 constexpr std::string_view kUsage = R"(Usage: bulkhead-server [+set CVAR VALUE]... [+COMMAND [ARGUMENT]...]...
-       bulkhead-server --replay BUNDLE [--game FILE] [--debug] [+set CVAR VALUE]...
+       bulkhead-server --replay BUNDLE [--game FILE] [--builds PATH]... [--debug] [+set CVAR VALUE]...
 
 A Quake II dedicated server that runs its mod in a separate, confined process.
 With no game, data or map named, it hosts the bundled game.
@@ -40,6 +40,7 @@ With no game, data or map named, it hosts the bundled game.
 --replay runs a mod up to a crash again, from a bundle in HOMEDIR/crashes/.
 
   --game FILE        with another build of the mod, to see whether the crash is gone
+  --builds PATH      a file or folder with the builds that ran before a reload
   --debug            waits for gdb
 
 Commands are also read from standard input. There, `help` explains each command and cvar.

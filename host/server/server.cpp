@@ -32,6 +32,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
   declare_file_commands(console_, match_);
   declare_status_command(console_, services_, match_, reporter_);
   declare_debug_commands(console_, match_, roster_, launcher_);
+  declare_reload_commands(console_, match_, reloader_);
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
                     .for_mods = false,
@@ -79,32 +80,35 @@ void Server::handle_game(const GameEvent& event) {
   if (!match_.game || event.process != match_.game->id()) return orders_.handle(event);
 
   GameSession::News news = match_.game->handle(event, services_.now);
-  if (news.incident && news.incident->fault.kind != Fault::Kind::kRefusal)
-    report_incident(std::move(*news.incident));
+  if (news.incident) report_incident(std::move(*news.incident));
   if (news.step) news.recovery ? finish_recovery(*news.recovery, *news.step) : finish_step(*news.step);
   if (news.failure) {
     mod_commands_.clear();  // They were meant for a game that is gone.
     if (news.failure->input() != nullptr && news.failure->kind != Fault::Kind::kOutside)
       aftermath_.blame(*news.failure->input());
+    reloader_.note_failure();
     director_.handle_failure(*news.failure);
   }
 }
 
 void Server::report_incident(Incident incident) {
+  const std::shared_ptr<const Mod> culprit = reloader_.note_fault(incident.fault);
+  if (incident.fault.is_verdict()) return;
   const Input* input = incident.fault.input();
-  const auto* command = input != nullptr ? std::get_if<input::ServerCommand>(&input->call) : nullptr;
-  const CommandBuffer::Hold asker = command != nullptr ? command->asker : nullptr;
+  const CommandBuffer::Hold asker = input != nullptr ? input->asker() : nullptr;
   aftermath_.note(incident.fault);
   const std::string player = aftermath_.player_of(input);
-  const std::string line = reporter_.open(std::move(incident), player);
+  const std::string line = reporter_.open(std::move(incident), culprit, player);
   pass_on(asker, line);
   director_.tell_asker(line);
 }
 
 void Server::finish_recovery(const Recovery& recovery, const Step& step) {
+  reloader_.note_recovery(recovery);
   const std::string remedy = aftermath_.describe(recovery);
   if (!aftermath_.settle(recovery) && match_.playing()) {
     mod_commands_.clear();
+    reloader_.note_failure();
     return director_.give_up_level();
   }
   reporter_.close(recovery.rung, remedy, step.effects);
@@ -118,6 +122,7 @@ void Server::finish_step(const Step& step) {
   Level& level = *match_.level;
   level.entered = level.entered || std::ranges::any_of(step.request.inputs, &Input::is<input::ClientBegin>);
   if (step.request.frames() == 0) return;
+  reloader_.note_step(step);
   sender_.send_frame();
   keep_house(true);
 }
@@ -138,7 +143,7 @@ void Server::advance() {
   if (services_.now >= housekeeping_at_) keep_house(false);
   do {
     run_commands();
-  } while (director_.advance());
+  } while (director_.advance() || reloader_.advance());
 
   if (match_.playing()) drive_game();
   reporter_.advance();
@@ -164,15 +169,11 @@ void Server::watch_game() {
 
 void Server::drive_game() {
   match_.clock.set_scale(services_.now, match_.time_scale());
-  if (settings_.game_checkpoints.is_on())
+  if (settings_.game_checkpoints.is_on() && !match_.frame_is_urgent())
     match_.game->keep_checkpoints(services_.now, Settings::milliseconds(settings_.game_timeout));
   if (match_.game->busy()) return;
-  const bool frame_due = services_.now >= match_.clock.due();
-  if (frame_due) {
-    match_.clock.frame_started(services_.now);
-    match_.pause.frame_started();
-    match_.tell({sender_.prepare_frame()});
-  }
+  const bool frame_due = match_.start_frame();
+  if (frame_due) match_.tell({sender_.prepare_frame()});
   if (frame_due || match_.step_wanted()) match_.send_step(settings_.game_timeout);
 }
 

@@ -9,6 +9,7 @@
 #include "host/server/clients/lobby.h"
 #include "host/server/crash/aftermath.h"
 #include "host/server/match/director.h"
+#include "host/server/reload/reloader.h"
 
 namespace bulkhead {
 
@@ -69,6 +70,7 @@ class Server {
   Reporter reporter_{services_, match_, launcher_};
   Aftermath aftermath_{services_, match_, roster_};
   Director director_{services_, match_, roster_, launcher_, orders_, reporter_, [this] { configure_mod(); }};
+  Reloader reloader_{services_, match_, orders_, director_};
   RemoteConsole remote_{services_, console_};
   Lobby lobby_;
   ClientReader reader_{services_, match_, roster_};

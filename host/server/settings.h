@@ -155,6 +155,12 @@ class Settings {
   const Cvar& game_debug = limit("sv_game_debug", 0, 0, 1,
                                  "Whether a mod that was built with AddressSanitizer may run. Its memory is "
                                  "then only checked once a second.");
+  const Cvar& game_watch =
+      table_.declare({.name = "sv_game_watch",
+                      .initial = "0",
+                      .help = "Whether the mod is reloaded whenever its library changes.",
+                      .check = number_between(0, 1),
+                      .local = true});
   const Cvar& game_core =
       table_.declare({.name = "sv_game_core",
                       .initial = "0",

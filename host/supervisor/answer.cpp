@@ -85,6 +85,14 @@ Cvar cvar_of(rpc::Cvar::Reader in) {
   return from_rpc(in);
 }
 
+effect::Reloaded reloaded_of(rpc::Effect::Reloaded::Reader in) {
+  require(in.getChangedTypes().size() <= kMaxChangedTypes, "too many types are said to have changed");
+  effect::Reloaded reloaded{in.getVariables(), in.getPointers(), {}};
+  for (const capnp::Text::Reader name : in.getChangedTypes())
+    reloaded.changed_types.push_back(text_of(name, kMaxChangedTypeBytes));
+  return reloaded;
+}
+
 What what_of(rpc::Effect::Reader in, std::size_t& message_room) {
   switch (in.which()) {
     case rpc::Effect::CONSOLE_PRINT:
@@ -113,6 +121,8 @@ What what_of(rpc::Effect::Reader in, std::size_t& message_room) {
     case rpc::Effect::REPLY:
       return effect::Reply{in.getReply().getAccepted(),
                            text_of(in.getReply().getUserinfo(), 2 * kMaxInfoString)};
+    case rpc::Effect::RELOADED:
+      return reloaded_of(in.getReloaded());
   }
   require(false, "an effect is of no known kind");
   return {};
@@ -122,16 +132,18 @@ std::vector<Effect> effects_of(capnp::List<rpc::Effect>::Reader list, std::span<
   require(list.size() <= kMaxEffects, "there are too many effects");
   std::vector<Effect> effects;
   effects.reserve(list.size());
-  std::vector<int> replies(inputs.size());
+  std::vector<int> replies(inputs.size()), reloads(inputs.size());
   std::size_t message_room = kMaxMessages;
   for (const rpc::Effect::Reader in : list) {
     require(in.getInput() < inputs.size(), "an effect names an input that was not sent");
     effects.push_back({in.getInput(), what_of(in, message_room)});
     if (in.isReply()) replies[in.getInput()]++;
+    if (in.isReloaded()) reloads[in.getInput()]++;
   }
   for (std::size_t i = 0; i < inputs.size(); i++) {
     const bool asks = inputs[i].is<input::ClientConnect>() || inputs[i].is<input::ClientUserinfoChanged>();
-    require(replies[i] == (asks ? 1 : 0), "the replies do not match the inputs");
+    require(replies[i] == (asks ? 1 : 0) && reloads[i] == (inputs[i].is<input::Reload>() ? 1 : 0),
+            "the replies do not match the inputs");
   }
   return effects;
 }
@@ -155,6 +167,7 @@ Answer answer_of(rpc::Answer::Reader in, std::span<const Input> inputs) {
   };
   if (in.isError()) return {Answer::Kind::kError, brief(in.getError()), {}, {}};
   if (in.isRefusal()) return {Answer::Kind::kRefusal, brief(in.getRefusal()), {}, {}};
+  if (in.isMisfit()) return {Answer::Kind::kMisfit, brief(in.getMisfit()), {}, {}};
   require(in.isCompleted(), "the answer is of no known kind");
   const auto completed = in.getCompleted();
   const auto hash = completed.getHash();

@@ -64,13 +64,19 @@ struct Reply {
   std::string userinfo;
 };
 
+// Each Reload has exactly one.
+struct Reloaded {
+  std::uint32_t variables, pointers;
+  std::vector<std::string> changed_types;
+};
+
 }  // namespace effect
 
 struct Effect {
   std::size_t input;
   std::variant<effect::ConsolePrint, effect::BroadcastPrint, effect::ClientPrint, effect::CenterPrint,
                effect::Sound, effect::Messages, effect::Configstring, Cvar, effect::Command,
-               effect::AreaPortal, effect::Reply>
+               effect::AreaPortal, effect::Reply, effect::Reloaded>
       what;
 
   // What it prints to the console, or null.
@@ -92,10 +98,10 @@ struct WorldHash {
 };
 
 struct Answer {
-  enum class Kind { kCompleted, kError, kRefusal };
+  enum class Kind { kCompleted, kError, kRefusal, kMisfit };
 
   Kind kind = Kind::kCompleted;
-  std::string text;  // Of an error or a refusal.
+  std::string text;  // Unless it completed.
   std::vector<Effect> effects;
   EdictLayout edicts;
   WorldHash hash{};

@@ -64,8 +64,12 @@ void take_prints(const Board::Prints& prints, Fault& fault) {
 
 }  // namespace
 
+bool Fault::is_of_new_build() const {
+  return step.reload() != nullptr && (is_verdict() || !input_index || *input_index >= step.place_of_reload());
+}
+
 std::string Fault::describe() const {
-  return input() != nullptr && kind != Kind::kRefusal ? how + " in " + input()->describe() : how;
+  return input() != nullptr && !is_verdict() ? how + " in " + input()->describe() : how;
 }
 
 // An error's text often holds a number or a name, and a hang or an endless recursion is caught anywhere in
@@ -101,6 +105,12 @@ void read_last_words(const SharedRegion& region, Fault& fault) {
     take_prints(prints, fault);
   });
   fault.step.clock = read_clock(region);
+}
+
+bool is_running_input(const SharedRegion& region, std::size_t index) {
+  return region.copy<std::uint32_t>(offsetof(Progress, inputs_begun)).check([&](std::size_t begun) {
+    return begun == index + 1;
+  });
 }
 
 CaughtSignal read_caught_signal(const SharedRegion& region) {

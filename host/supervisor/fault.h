@@ -29,9 +29,11 @@ struct Fault {
     kCrash,  // A signal, an exit, a broken protocol, or too much memory.
     kError,  // gi.error
     kHang,
-    kOveruse,  // Of the CPU between calls, for which no input is to blame.
-    kOutside,  // Another process killed it.
-    kRefusal,  // The library is no usable mod, and trying it again is pointless.
+    kOveruse,    // Of the CPU between calls, for which no input is to blame.
+    kOutside,    // Another process killed it.
+    kRefusal,    // The library is no usable mod, and trying it again is pointless.
+    kRejection,  // The same, of the library that was to be reloaded.
+    kMisfit,     // That one will do, but the state cannot be moved to it.
   };
 
   std::string how;  // The end of a sentence about the mod: "was killed by SIGSEGV".
@@ -47,6 +49,12 @@ struct Fault {
   std::shared_ptr<CoreFile> core{};        // If one was asked for.
 
   const Input* input() const { return input_index ? &step.inputs[*input_index] : nullptr; }
+  // Whether it is what the game process says of a library, and nothing that the mod did.
+  bool is_verdict() const {
+    return kind == Kind::kRefusal || kind == Kind::kRejection || kind == Kind::kMisfit;
+  }
+  // Whether it came in the step's reload, or after that.
+  bool is_of_new_build() const;
   // `how`, and in which call.
   std::string describe() const;
   // The same for faults that a programmer would call the same, if the build is the same.
@@ -55,6 +63,9 @@ struct Fault {
 
 // Fills in all that the process left in the region. `step` must be set.
 void read_last_words(const SharedRegion& region, Fault& fault);
+
+// As the process says.
+bool is_running_input(const SharedRegion& region, std::size_t index);
 
 // The signal that it caught before it exited, and whether another process sent it.
 struct CaughtSignal {

@@ -66,7 +66,7 @@ class RunningProcess final : public GameProcess {
         id_(id),
         region_(std::move(region)),
         process_(std::move(process)),
-        library_(process_->library_name()),
+
         process_watch_(loop, process_->poll_fd(), [this] { serve_process(); }) {
     connect(std::move(socket));
   }
@@ -74,8 +74,11 @@ class RunningProcess final : public GameProcess {
   ~RunningProcess() noexcept override { disconnect(); }
 
   void send(const Request& step, const StepRole& role) override {
+    // Without a copy, the process is given no name, and refuses the build.
+    const input::Reload* reload = step.reload();
+    const bool has_library = reload == nullptr || process_->offer(reload->build);
     auto request = connection_->game.stepRequest();
-    write_step(request.initStep(), step, library_);
+    write_step(request.initStep(), step, has_library ? process_->library_name() : "");
     request.setLeaveStandby(role.leaves_standby);
     channel_->allow(1);
     process_->begin_step(role);
@@ -179,7 +182,7 @@ class RunningProcess final : public GameProcess {
   ProcessId id_;
   std::unique_ptr<SharedRegion> region_;
   std::unique_ptr<ConfinedProcess> process_;
-  std::string library_;
+
   Watch process_watch_;
   bool ended_ = false;  // What the channel brings after that must not be taken for a standby's.
   std::optional<Channel> channel_;

@@ -26,7 +26,9 @@ constexpr std::string_view kNames[] = {"GetGameAPI",
                                        "the flushing of its files",
                                        "the removal of an entity",
                                        "the reading of its configstrings",
-                                       "the reading of debug information"};
+                                       "the reading of debug information",
+                                       "the reload",
+                                       "game_inspect"};
 static_assert(std::size(kNames) == std::variant_size_v<decltype(Input::call)>);
 
 }  // namespace
@@ -43,14 +45,34 @@ std::string Input::describe() const {
   return std::string(name);
 }
 
+CommandBuffer::Hold Input::asker() const {
+  return std::visit(
+      [](const auto& each) -> CommandBuffer::Hold {
+        if constexpr (requires { each.asker; }) return each.asker;
+        return nullptr;
+      },
+      call);
+}
+
+Input Input::without_asker() const {
+  Input copy = *this;
+  std::visit(
+      [](auto& each) {
+        if constexpr (requires { each.asker; }) each.asker.reset();
+      },
+      copy.call);
+  return copy;
+}
+
 std::int64_t Request::frames() const { return std::ranges::count_if(inputs, &Input::is<input::RunFrame>); }
 
-Request Request::without_askers() const {
-  Request copy = *this;
-  for (Input& input : copy.inputs) {
-    if (auto* command = std::get_if<input::ServerCommand>(&input.call)) command->asker.reset();
-  }
-  return copy;
+std::size_t Request::place_of_reload() const {
+  return std::ranges::find_if(inputs, &Input::is<input::Reload>) - inputs.begin();
+}
+
+const input::Reload* Request::reload() const {
+  const std::size_t place = place_of_reload();
+  return place < inputs.size() ? &std::get<input::Reload>(inputs[place].call) : nullptr;
 }
 
 }  // namespace bulkhead

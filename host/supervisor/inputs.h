@@ -7,8 +7,10 @@
 #include <variant>
 #include <vector>
 
+#include "host/supervisor/confine/build.h"
 #include "ipc/memory/board.h"
 #include "shared/base/bytes.h"
+#include "shared/base/time.h"
 #include "shared/console/command_buffer.h"
 #include "shared/console/cvar.h"
 #include "shared/console/tokens.h"
@@ -27,6 +29,7 @@ enum class Hashing { kNone, kWorld, kEverything };
 struct Load {
   std::uint32_t seed;
   Hashing hashing;
+  std::shared_ptr<Build> build{};  // That the process was started with.
 };
 struct Init {
   int max_clients;
@@ -82,7 +85,7 @@ struct ClientDisconnect {};
 
 struct ServerCommand {
   Words words;
-  CommandBuffer::Hold asker;  // Waits for the command to run, and is told what the mod prints meanwhile.
+  CommandBuffer::Hold asker;
 };
 
 struct FlushFiles {};
@@ -98,6 +101,16 @@ struct DescribeCode {
   std::uint64_t offset;
 };
 
+// A step has at most one.
+struct Reload {
+  std::shared_ptr<Build> build;
+  Duration allowance{};  // Beyond the step's own time.
+};
+struct Inspect {
+  EntityId entity;
+  CommandBuffer::Hold asker;
+};
+
 }  // namespace input
 
 struct Input {
@@ -105,7 +118,7 @@ struct Input {
                input::RunFrame, input::WriteGame, input::ReadGame, input::WriteLevel, input::ReadLevel,
                input::ClientConnect, input::ClientUserinfoChanged, input::ClientBegin, input::ClientCommand,
                input::ClientThink, input::ClientDisconnect, input::ServerCommand, input::FlushFiles,
-               input::RemoveEntity, input::Restate, input::DescribeCode>
+               input::RemoveEntity, input::Restate, input::DescribeCode, input::Reload, input::Inspect>
       call;
   std::optional<ClientSlot> client{};  // For the calls that are about one.
 
@@ -116,6 +129,11 @@ struct Input {
 
   // The export, by the name that a mod's author knows, with the command if it runs one.
   std::string describe() const;
+
+  // Who waits for it to run, and is told what the mod prints meanwhile. Null if nobody does.
+  CommandBuffer::Hold asker() const;
+  // A copy that can be kept, since it holds up no console.
+  Input without_asker() const;
 };
 
 // One step, as it is sent.
@@ -125,8 +143,9 @@ struct Request {
   std::vector<ClockReading> clock{};
 
   std::int64_t frames() const;
-  // A copy that can be kept, since it holds up no console.
-  Request without_askers() const;
+  // Null and the number of inputs if there is none.
+  const input::Reload* reload() const;
+  std::size_t place_of_reload() const;
 };
 
 }  // namespace bulkhead

@@ -20,10 +20,6 @@ std::vector<input::Configstring> configstrings_from(capnp::List<rpc::Configstrin
   return list_from(list, [](auto in) { return input::Configstring{in.getIndex(), text_from(in.getText())}; });
 }
 
-Words words_from(rpc::Words::Reader in) {
-  return {list_from(in.getArgv(), text_from), text_from(in.getArgs())};
-}
-
 decltype(Input::call) call_from(In::Reader in) {
   switch (in.which()) {
     case In::LOAD:
@@ -66,13 +62,13 @@ decltype(Input::call) call_from(In::Reader in) {
     case In::CLIENT_BEGIN:
       return input::ClientBegin{};
     case In::CLIENT_COMMAND:
-      return input::ClientCommand{words_from(in.getClientCommand())};
+      return input::ClientCommand{from_rpc(in.getClientCommand())};
     case In::CLIENT_THINK:
       return input::ClientThink{from_rpc(in.getClientThink())};
     case In::CLIENT_DISCONNECT:
       return input::ClientDisconnect{};
     case In::SERVER_COMMAND:
-      return input::ServerCommand{words_from(in.getServerCommand()), nullptr};
+      return input::ServerCommand{from_rpc(in.getServerCommand()), nullptr};
     case In::FLUSH_FILES:
       return input::FlushFiles{};
     case In::REMOVE_ENTITY:
@@ -80,6 +76,10 @@ decltype(Input::call) call_from(In::Reader in) {
                                  in.getRemoveEntity().getWipe()};
     case In::RESTATE:
       return input::Restate{list_from(in.getRestate(), text_from)};
+    case In::RELOAD:
+      return input::Reload{};
+    case In::INSPECT:
+      return input::Inspect{static_cast<EntityId>(in.getInspect()), nullptr};
     default:
       kj::throwFatalException({kj::Exception::Type::FAILED, "", 0, kj::str("an input is of no known kind")});
   }

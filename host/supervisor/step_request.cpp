@@ -99,6 +99,8 @@ struct InputWriter {
     code.setOffset(call.offset);
   }
 
+  void operator()(const input::Reload&) { out.setReload(to_rpc(library)); }
+  void operator()(const input::Inspect& call) { out.setInspect(number(call.entity)); }
   void operator()(const input::FlushFiles&) { out.setFlushFiles(); }
   void operator()(const input::Init& call) { out.initInit().setMaxClients(call.max_clients); }
   void operator()(const input::Shutdown&) { out.setShutdown(); }

@@ -8,13 +8,25 @@
 
 namespace bulkhead {
 
+namespace {
+
 using Kind = Fault::Kind;
+
+// Only a step that loads a library can refuse one.
+Kind kind_of_refusal(const Answer& answer, const Request& step) {
+  if (step.reload() != nullptr)
+    return answer.kind == Answer::Kind::kMisfit ? Kind::kMisfit : Kind::kRejection;
+  return !step.inputs.empty() && step.inputs.front().is<input::Load>() ? Kind::kRefusal : Kind::kError;
+}
+
+}  // namespace
 
 void Supervisor::send(Request request, Time now, Duration timeout, const StepRole& role) {
   timeout_ = timeout;
   spent_ = {};
   debugger_ = 0;
   checked_at_ = now;
+  allowance_ = request.reload() != nullptr ? request.reload()->allowance : Duration();
   process_->send(in_flight_.emplace(std::move(request)), role);
 }
 
@@ -33,7 +45,10 @@ void Supervisor::check_deadline(Time now) {
   }
   if (!timed()) return;
   const auto slices = spent_ / slice();
-  spent_ += std::min(now - std::exchange(checked_at_, now), 2 * slice());
+  const Duration passed = std::min(now - std::exchange(checked_at_, now), 2 * slice());
+  const bool is_reloading =
+      allowance_ > Duration::zero() && is_running_input(process_->region(), in_flight_->place_of_reload());
+  is_reloading ? allowance_ -= passed : spent_ += passed;
   // Asking takes a look into /proc, which a step of ordinary length is spared.
   if (spent_ / slice() > slices || spent_ >= timeout_) {
     const Holdup holdup = process_->holdup();
@@ -57,15 +72,13 @@ Supervisor::Outcome Supervisor::handle(const GameEvent& event) {
 
 Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered) {
   if (!timed()) return {};
-  const std::vector<Input>& inputs = in_flight_->inputs;
-  Result<Answer> answer = check_answer(answered.message, inputs);
+  Result<Answer> answer = check_answer(answered.message, in_flight_->inputs);
   if (!answer) {
     condemn("broke the protocol: " + answer.error().message, Kind::kCrash);
   } else if (answer->kind == Answer::Kind::kError) {
     condemn(fmt::format("raised the error \"{}\"", trim(answer->text)), Kind::kError);
-  } else if (answer->kind == Answer::Kind::kRefusal) {
-    condemn(answer->text,
-            !inputs.empty() && inputs.front().is<input::Load>() ? Kind::kRefusal : Kind::kError);
+  } else if (answer->kind != Answer::Kind::kCompleted) {
+    condemn(answer->text, kind_of_refusal(*answer, *in_flight_));
   } else {
     edicts_ = answer->edicts;
     in_flight_->clock = read_clock(process_->region());

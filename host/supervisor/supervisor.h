@@ -47,6 +47,8 @@ class Supervisor {
 
   Outcome handle(const GameEvent& event);
 
+  // Ends the process, which comes back as a Fault from outside.
+  void dismiss() { condemn("was ended", Fault::Kind::kOutside); }
   // After a Fault. False if that standby is not there.
   bool wake(StepId standby, bool will_replay);
 
@@ -66,7 +68,7 @@ class Supervisor {
   ProcessId id_;
   std::unique_ptr<GameProcess> process_;
   std::optional<Request> in_flight_;
-  Duration timeout_{}, spent_{};
+  Duration timeout_{}, spent_{}, allowance_{};
   Time checked_at_{}, kill_at_ = kNever;
   int debugger_ = 0;
   EdictLayout edicts_;

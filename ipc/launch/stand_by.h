@@ -1,4 +1,5 @@
-// How a confined process leaves a frozen copy of itself behind. Both calls go to the host's broker.
+// How a confined process leaves a frozen copy of itself behind. It makes one clone(), and the copy then
+// kStandByCall.
 #pragma once
 
 #include <sched.h>
@@ -6,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <cstdint>
+#include "ipc/launch/host_calls.h"
 
 namespace bulkhead {
 
@@ -20,10 +22,5 @@ struct HeldLock {
   std::int16_t is_flock, is_exclusive;
 };
 using HeldLocks = std::array<HeldLock, 64>;
-
-// The number of a system call that Linux does not have. The copy makes it until it succeeds, and is stopped
-// meanwhile. By then it has taken over, with a new socket as kChannelDescriptor. The argument points to
-// HeldLocks, and the result is how many of those it must take again.
-inline constexpr int kStandByCall = 0x4248;
 
 }  // namespace bulkhead

@@ -7,10 +7,6 @@
 
 namespace bulkhead {
 
-// The number of a system call that Linux does not have. Its argument points to a CoreRequest. It returns once
-// the host has written the core, or at once if none is wanted.
-inline constexpr int kCoreCall = 0x4249;
-
 struct CoreRequest {
   // As much of a library's path as gdb reads.
   static constexpr std::size_t kPathSize = 512;

@@ -7,6 +7,7 @@
 #include "ipc/memory/board.h"
 #include "ipc/rpc/game.capnp.h"
 #include "shared/console/cvar.h"
+#include "shared/console/tokens.h"
 
 namespace bulkhead {
 
@@ -28,6 +29,12 @@ inline Cvar from_rpc(rpc::Cvar::Reader in) {
             in.getWithheld()};
   if (in.hasLatched()) cvar.latched = from_rpc(in.getLatched());
   return cvar;
+}
+
+inline Words from_rpc(rpc::Words::Reader in) {
+  Words words{{}, in.getArgs().cStr()};
+  for (const capnp::Text::Reader word : in.getArgv()) words.list.emplace_back(from_rpc(word));
+  return words;
 }
 
 inline UserCmd from_rpc(rpc::Input::Move::Reader in) {

@@ -100,6 +100,10 @@ struct Input {
       file @26 :Text;
       offset @27 :UInt64;
     }
+    reload @28 :Text;
+    # Opens this library beside the running one, calls its GetGameAPI and Init, and moves the state over to it.
+    # Has one `reloaded` effect.
+    inspect @29 :UInt16;  # Prints that edict.
   }
 
   enum Hashing {
@@ -152,6 +156,7 @@ struct Answer {
     }
     error @2 :Text;    # gi.error. None of the step's effects count, and the process takes no further step.
     refusal @3 :Text;  # The same, but the library is no mod that this engine can run.
+    misfit @6 :Text;   # The same, but for a reload: the library will do, and the state cannot be moved to it.
   }
 }
 
@@ -195,6 +200,11 @@ struct Effect {
     reply :group {
       accepted @12 :Bool;
       userinfo @13 :Text;  # As the mod left it.
+    }
+    reloaded :group {
+      variables @14 :UInt32;
+      pointers @15 :UInt32;
+      changedTypes @16 :List(Text);
     }
   }
 

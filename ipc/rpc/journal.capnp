@@ -27,6 +27,11 @@ struct Record {
       timeoutMs @11 :UInt32;
       fromOutside @12 :Bool;
     }
+    build :group {
+      # Before a step that loads or reloads it.
+      library @13 :File;
+      inner @14 :List(File);
+    }
   }
 
   struct Header {

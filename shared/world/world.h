@@ -29,6 +29,8 @@ class World {
   // Call it before use, and whenever the array may have changed. One with another address or stride starts
   // with nothing linked, and its edicts are marked so; the old one is not touched.
   void set_edicts(EdictArray edicts);
+  // For an array that has been copied elsewhere, perhaps with another stride. What was linked stays linked.
+  void follow_edicts(Edict* first, std::size_t stride) { edicts_ = {first, stride, edicts_.capacity}; }
 
   // The edict must be an element of the array. Linking the world, or an unused edict, only unlinks.
   //

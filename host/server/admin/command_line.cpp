@@ -47,10 +47,12 @@ Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
       line.wants_version = true;
     } else if (is_option && argument == "--debug") {
       line.replay_debug = true;
-    } else if (is_option && (argument == "--replay" || argument == "--game")) {
+    } else if (is_option && (argument == "--replay" || argument == "--game" || argument == "--builds")) {
       if (i + 1 == arguments.size() || arguments[i + 1].starts_with("--") || starts_command(arguments[i + 1]))
         return fail("{} lacks a file", argument);
-      (argument == "--replay" ? line.replay : line.replay_game) = arguments[++i];
+      const std::string& file = arguments[++i];
+      if (argument == "--builds") line.replay_builds.push_back(file);
+      if (argument != "--builds") (argument == "--replay" ? line.replay : line.replay_game) = file;
     } else if (starts_command(argument)) {
       commands.push_back(split_words(argument.substr(1)));  // Start scripts often pass "+set a b" as one.
     } else if (commands.empty() || is_option) {
@@ -71,8 +73,9 @@ Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
     if (!command) return command.error();
     line.commands.push_back(std::move(*command));
   }
-  if (!line.replay && (line.replay_game || line.replay_debug))
-    return fail("--game and --debug go with --replay BUNDLE; a server's mod is chosen by +set game NAME");
+  if (!line.replay && (line.replay_game || line.replay_debug || !line.replay_builds.empty()))
+    return fail(
+        "--game, --builds and --debug go with --replay BUNDLE; a server's mod is chosen by +set game NAME");
   if (line.replay && !line.commands.empty())
     return fail("--replay takes +set, but no command such as +{}", line.commands.front());
   return line;

@@ -17,6 +17,7 @@ struct CommandLine {
 
   bool wants_help = false, wants_version = false;
   std::optional<std::string> replay, replay_game;  // The files after --replay and --game.
+  std::vector<std::string> replay_builds;          // Those after each --builds.
   bool replay_debug = false;
   std::vector<Setting> settings;      // Each +set. They apply before anything else, wherever they stand.
   std::vector<std::string> commands;  // The others, in order, quoted for the console.

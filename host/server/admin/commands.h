@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/server/match/director.h"
+#include "host/server/reload/reloader.h"
 #include "shared/console/console.h"
 
 namespace bulkhead {
@@ -18,6 +19,9 @@ void declare_status_command(Console& console, Services& services, Match& match, 
 
 // game_debug, game_pause and game_step.
 void declare_debug_commands(Console& console, Match& match, const Roster& roster, const Launcher& launcher);
+
+// game_reload, game_revert, game_restart, game_rewind and game_inspect.
+void declare_reload_commands(Console& console, Match& match, Reloader& reloader);
 
 // exec and path.
 void declare_file_commands(Console& console, Match& match);

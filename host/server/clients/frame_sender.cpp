@@ -29,8 +29,8 @@ void FrameSender::send_frame() {
   match_.level->frame++;
   roster_.for_each([&](Client& client) {
     if (!client.frame_receipt) return;
-    // No frame follows the last of a `game_step` to make up for it.
-    if (client.bandwidth.allows(services_.now) || match_.pause.is_in_last_frame()) {
+    // In a pause, no frame follows to make up for it.
+    if (client.bandwidth.allows(services_.now) || match_.frame_is_last()) {
       send_frame_to(client);
     } else {
       client.frames.withhold();

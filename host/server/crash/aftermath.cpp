@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include "host/server/match/orders.h"
 
 namespace bulkhead {
 namespace {
@@ -43,6 +44,7 @@ std::string Aftermath::describe(const Recovery& recovery) const {
     parts.push_back("left out " + recovery.culprits.front().describe() +
                     (count > 1 ? fmt::format(" and {} more", count - 1) : ""));
   }
+  if (recovery.gave_way) parts.emplace_back("gave way to the last good build");
   for (const EntityId entity : recovery.removed)
     parts.push_back(fmt::format("removed entity {}", number(entity)));
   return fmt::format("{}", fmt::join(parts, ", "));
@@ -73,9 +75,21 @@ bool Aftermath::settle(const Recovery& recovery) {
       roster_.strike(*suspect, Weight::kSetback);
     }
   }
-  if (recovery.rung == 3 || recovery.diverged)
-    roster_.for_each([](Client& client) { client.frames.forget_frames(); });
+  if (recovery.frames_asked_for) tell_of_rewind(recovery);
+  if (recovery.breaks_continuity()) roster_.for_each([](Client& client) { client.frames.forget_frames(); });
   return level_is_fit;
+}
+
+void Aftermath::tell_of_rewind(const Recovery& recovery) const {
+  const std::int64_t undone = std::max<std::int64_t>(recovery.frames_undone, 0),
+                     asked = *recovery.frames_asked_for;
+  roster_.announce(fmt::format("The game was taken back {:g} s.\n", seconds_in(undone)));
+  report(services_.log, recovery.asker,
+         fmt::format("Rewound {:g} s{}{}", seconds_in(undone),
+                     undone < asked   ? ", which is as far as the checkpoints reach"
+                     : undone > asked ? ", since the steps after that cannot be run again"
+                                      : "",
+                     recovery.diverged ? "; the replay came to a world that differs" : ""));
 }
 
 void Aftermath::note(const Fault& fault) {

@@ -24,6 +24,7 @@ class Aftermath {
   void blame(const Input& input);
 
  private:
+  void tell_of_rewind(const Recovery& recovery) const;
   bool hold_to_account(const Input& input, Offences::Weight weight);
   bool retry_entry(Client& client);
   bool is_one_of_many(const Client& client) const;

@@ -56,11 +56,12 @@ Reporter::Crash* Reporter::find(const std::string& name) {
 // A mod can fail as often as it likes.
 void Reporter::say(std::string_view line) const { services_.log.line_for_mod(line, services_.now); }
 
-std::string Reporter::open(Incident incident, std::string_view player) {
+std::string Reporter::open(Incident incident, const std::shared_ptr<const Mod>& culprit,
+                           std::string_view player) {
   const Fault& fault = incident.fault;
-  const Mod& mod = *match_.plan.mod;
+  const Mod& mod = *culprit;
   const std::string name = fmt::format("{}-{:08x}", to_lower(mod.files->folders().game),
-                                       hash_of(as_bytes(mod.fingerprint), fault.signature()) >> 32);
+                                       hash_of(as_bytes(mod.fingerprint()), fault.signature()) >> 32);
   const std::string headline = fault.describe() + subject_of(fault, player);
   Crash crash{name, headline};
   if (Crash* known = find(name)) crash = *known;
@@ -80,32 +81,31 @@ std::string Reporter::open(Incident incident, std::string_view player) {
   // A flood of prints is no reason to miss a new crash, but a flood of new crashes is.
   const bool is_new = count == 1 && open_.size() + unwritten_.size() < kMaxUnwritten;
   is_new ? services_.log.line("{}", line) : say(line);
-  if (fault.core && !history_.back().has_core) keep_core(history_.back(), *fault.core);
+  if (fault.core && !history_.back().has_core) keep_core(history_.back(), mod, *fault.core);
 
   const Redactor& redactor = match_.game->journal().redactor();
   const std::string prints =
       last_lines(redactor.redact(incident.recent_prints + fault.earlier_prints + fault.last_prints));
   if (open_.size() < kMaxUnwritten) {
-    open_.push_back({name, services_.now, is_new, match_.plan.mod,
-                     is_new ? facts_of(incident, redactor.redact(headline)) : "", prints, fault.stack,
+    open_.push_back({name, services_.now, is_new, culprit,
+                     is_new ? facts_of(incident, mod, redactor.redact(headline)) : "", prints, fault.stack,
                      std::move(incident.bundle)});
   }
   return line;
 }
 
-void Reporter::keep_core(Crash& crash, CoreFile& core) {
+void Reporter::keep_core(Crash& crash, const Mod& mod, CoreFile& core) {
   const CrashFolder folder = this->folder();
-  const Status kept = folder.keep_core(crash.name, core, match_.plan.mod->library);
+  const Status kept = folder.keep_core(crash.name, core, mod.build->library->bytes);
   if (!kept) return say("Core dump: not written, since " + kept.error().message);
   crash.has_core = true;
   services_.log.line("Core dump: {}", gdb_core_command(launcher_.program(), folder.core_path(crash.name)));
 }
 
-std::string Reporter::facts_of(const Incident& incident, const std::string& headline) const {
-  const Mod& mod = *match_.plan.mod;
+std::string Reporter::facts_of(const Incident& incident, const Mod& mod, const std::string& headline) const {
   std::string facts = row("fault", "the mod " + headline);
   if (incident.fault.address) facts += row("address", fmt::format("{:#x}", *incident.fault.address));
-  facts += row("mod", fmt::format("{} ({})", mod.file.where, mod.fingerprint));
+  facts += row("mod", fmt::format("{} ({})", mod.file.where, mod.fingerprint()));
   facts += row("when", fmt::format("on {}, {} frames after the mod was loaded", match_.plan.map->name,
                                    incident.frame));
   facts += row("engine", services_.settings.version.value);

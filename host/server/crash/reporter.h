@@ -26,9 +26,9 @@ class Reporter {
   Reporter(Services& services, Match& match, Launcher& launcher)
       : services_(services), match_(match), launcher_(launcher) {}
 
-  // Of the match's game. `player` is the name of the one whose call it was in. Returns the line that it
-  // logged.
-  std::string open(Incident incident, std::string_view player);
+  // Of the match's game, while it ran `culprit`. `player` is the name of the one whose call it was in.
+  // Returns the line that it logged.
+  std::string open(Incident incident, const std::shared_ptr<const Mod>& culprit, std::string_view player);
   // How the match got past all that are open. Rung 0 is none: the match has ended.
   // `effects` are those of the step that failed, if it has now completed.
   void close(int rung, std::string_view remedy, std::span<const Effect> effects = {});
@@ -56,10 +56,10 @@ class Reporter {
 
   CrashFolder folder() const;
   Crash* find(const std::string& name);
-  std::string facts_of(const Incident& incident, const std::string& headline) const;
+  std::string facts_of(const Incident& incident, const Mod& mod, const std::string& headline) const;
   void say(std::string_view line) const;
   void release_prints(std::span<const Effect> effects);
-  void keep_core(Crash& crash, CoreFile& core);
+  void keep_core(Crash& crash, const Mod& mod, CoreFile& core);
   bool copy_bundle(Case& next);
   void write_report(const Case& next);
   void update_counts();

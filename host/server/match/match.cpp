@@ -1,5 +1,7 @@
 #include "host/server/match/match.h"
 
+#include <utility>
+
 namespace bulkhead {
 
 namespace {
@@ -47,6 +49,14 @@ void Match::ask(Input input) {
 }
 
 bool Match::step_wanted() const { return has_question_ || services_.now - last_step_at_ >= kLongestQueueing; }
+
+bool Match::start_frame() {
+  const bool is_due = services_.now >= clock.due();
+  if (!std::exchange(frame_is_urgent_, false) && !is_due) return false;
+  is_due ? clock.frame_started(services_.now) : clock.restart(services_.now);
+  pause.frame_started();
+  return true;
+}
 
 void Match::send_step(const Cvar& timeout) {
   has_question_ = false;

@@ -56,6 +56,14 @@ class Match {
   // Whether what is queued should not wait for the next frame: something was asked, or frames are far apart.
   bool step_wanted() const;
 
+  // The next frame is to run as soon as the game process is free, even in a pause.
+  void hurry_frame() { frame_is_urgent_ = true; }
+  bool frame_is_urgent() const { return frame_is_urgent_; }
+  // Whether a frame is to run now, which then counts as started.
+  bool start_frame();
+  // Whether no other will follow the one that is running.
+  bool frame_is_last() const { return paused() && !pause.wants_frame(); }
+
   // Sends all that was told or asked. The game process must be there and free.
   void send_step(const Cvar& timeout);
   void read_snapshot();
@@ -70,7 +78,7 @@ class Match {
   Services& services_;
   std::shared_ptr<const SearchPath> idle_files_;
   Time last_step_at_{};
-  bool has_question_ = false;
+  bool has_question_ = false, frame_is_urgent_ = false;
 };
 
 }  // namespace bulkhead

@@ -50,6 +50,17 @@ Result<Order> Orders::read_order(Order::Kind kind, std::string_view text) const 
   return order;
 }
 
+Status Orders::add_restart(const Mod& mod, CommandBuffer::Hold asker) {
+  Result<std::shared_ptr<const Mod>> fresh = mod.on_next_terms(services_.settings);
+  if (!fresh) return fresh.error();
+  waiting_.push_back({Order::Kind::kFreshGame,
+                      {std::move(*fresh), match_.plan.map, match_.plan.spawn_point},
+                      {},
+                      "",
+                      std::move(asker)});
+  return kOk;
+}
+
 void Orders::add_stop(std::string farewell, CommandBuffer::Hold asker) {
   trial_.reset();
   waiting_.clear();
@@ -91,7 +102,7 @@ void Orders::start_trial(const Mod& mod) {
   Result<std::unique_ptr<Supervisor>> process = launcher_.start(mod, mod.terms);
   if (!process) return refuse_first(process.error().message);
   trial_ = std::move(*process);
-  trial_->send({cvars_for(mod, services_), {{launcher_.load(input::Hashing::kNone)}}}, services_.now,
+  trial_->send({cvars_for(mod, services_), {{launcher_.load(mod, input::Hashing::kNone)}}}, services_.now,
                Settings::milliseconds(services_.settings.game_load_timeout));
 }
 

@@ -35,6 +35,8 @@ class Orders {
   void expect_intermission() {
     intermission_ends_at_ = std::min(intermission_ends_at_, services_.now + kPatience);
   }
+  // The match's level, afresh, on another build of its mod.
+  Status add_restart(const Mod& mod, CommandBuffer::Hold asker);
   // Cancels all others.
   void add_stop(std::string farewell, CommandBuffer::Hold asker);
 

@@ -17,7 +17,6 @@ class Pause {
   void step(int frames, CommandBuffer::Hold asker);
   bool is_stepping() const { return asker_ != nullptr; }
   bool wants_frame() const { return frames_left_ > 0; }
-  bool is_in_last_frame() const { return is_stepping() && !wants_frame(); }
 
   void frame_started();
   // Whenever no frame is running.

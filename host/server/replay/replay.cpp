@@ -19,6 +19,7 @@ struct Survey {
   std::vector<bool> counts;  // For each step, whether it stayed; a rollback took the others back.
   std::int64_t frames = 0;
   std::map<std::string, std::string> files;
+  std::vector<NeededBuild> builds;
 };
 
 Survey survey(BundleReader reader) {
@@ -26,23 +27,39 @@ Survey survey(BundleReader reader) {
     StepId id;
     std::size_t place;
     std::int64_t frames;
+    std::vector<record::Build> reloads;
   };
   Survey found;
+  found.builds.push_back({{reader.header().library, {}}, 0});
   std::vector<Kept> kept;
+  record::Build announced;
+  const auto reloads_in = [&](const Request& request) {
+    if (!request.inputs.empty() && request.inputs.front().is<input::Load>())
+      found.builds.front().files.inner = announced.inner;
+    return std::vector(std::ranges::count_if(request.inputs, &Input::is<input::Reload>), announced);
+  };
+  std::vector<record::Build> last_reloads;
   while (const std::optional<Record> record = reader.next()) {
     if (const auto* step = std::get_if<record::Step>(&*record)) {
-      kept.push_back({step->id, found.counts.size(), step->request.frames()});
+      kept.push_back({step->id, found.counts.size(), step->request.frames(), reloads_in(step->request)});
       found.counts.push_back(false);
     } else if (const auto* rollback = std::get_if<record::Rollback>(&*record)) {
       while (!kept.empty() && kept.back().id > rollback->to) kept.pop_back();
     } else if (const auto* file = std::get_if<FileRead>(&*record)) {
       found.files.emplace(file->name, file->fingerprint);
+    } else if (const auto* build = std::get_if<record::Build>(&*record)) {
+      announced = *build;
+    } else if (const auto* fault = std::get_if<record::Fault>(&*record);
+               fault != nullptr && !fault->from_outside) {
+      last_reloads = reloads_in(fault->request);
     }
   }
   for (const Kept& step : kept) {
+    for (const record::Build& build : step.reloads) found.builds.push_back({build, found.frames});
     found.counts[step.place] = true;
     found.frames += step.frames;
   }
+  for (const record::Build& build : last_reloads) found.builds.push_back({build, found.frames});
   return found;
 }
 
@@ -208,7 +225,8 @@ Result<bool> Player::play(BundleReader reader, const Survey& survey) {
   game_ = std::move(*game);
   if (const Result<Event> first = next_event({}); !first) return first.error();
   progress_at_ = now_;
-  log_.line("Replaying {} frames with {}", survey.frames, stage_.mod().file.where);
+  log_.line("Replaying {} frames with {}{}", survey.frames, stage_.mod().file.where,
+            survey.builds.size() > 1 ? fmt::format(", in {} builds", survey.builds.size()) : "");
 
   std::size_t place = 0;
   while (std::optional<Record> record = reader.next()) {
@@ -222,7 +240,9 @@ Result<bool> Player::play(BundleReader reader, const Survey& survey) {
     const Result<Supervisor::Outcome> outcome = run(std::move(step->request), kStepTimeout);
     if (!outcome) return outcome.error();
     if (const auto* fault = std::get_if<Fault>(&*outcome)) {
-      if (fault->kind == Fault::Kind::kRefusal) return fail("{} {}", stage_.mod().file.where, fault->how);
+      if (fault->kind == Fault::Kind::kMisfit)
+        return fail("the state cannot be moved to the next build: {}", fault->how);
+      if (fault->is_verdict()) return fail("{} {}", stage_.mod().file.where, fault->how);
       if (const Status shown = show(*fault); !shown) return shown.error();
       log_.line("The recording has no fault there; it goes on to frame {}.", survey.frames);
       return false;
@@ -243,7 +263,7 @@ Result<bool> replay(EventLoop& loop, Log& log, const Places& places, const Comma
   if (!reader) return reader.error();
   const Survey found = survey(*reader);
   Stage stage(log, reader->header());
-  if (const Status ready = stage.set_up(places, line, found.files); !ready)
+  if (const Status ready = stage.set_up(places, line, found.files, found.builds); !ready)
     return fail("{} cannot be replayed: {}", *line.replay, ready.error().message);
   return Player(loop, log, places, line, stage).play(std::move(*reader), found);
 }

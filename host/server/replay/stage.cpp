@@ -23,9 +23,10 @@ Stage::~Stage() {
   if (!scratch_.empty()) fs::remove_all(scratch_, ignored);
 }
 
-Status Stage::set_up(const Places& places, const CommandLine& line,
-                     std::map<std::string, std::string> files) {
+Status Stage::set_up(const Places& places, const CommandLine& line, std::map<std::string, std::string> files,
+                     std::vector<NeededBuild> builds) {
   files_ = std::move(files);
+  needed_ = std::move(builds);
   // A bundle may come from a stranger, so it can lower the limit but not raise it, and it grants nothing.
   if (header_.memory < Limits{}.memory)
     std::ignore =
@@ -76,6 +77,14 @@ Status Stage::read_mod(const CommandLine& line) {
   if (!mod)
     return fail("{}{}", mod.error().message, library ? "" : "; +set basedir DIR says where the game is");
   mod_ = **mod;
+  if (needed_.size() > 1 || !line.replay_builds.empty()) {
+    auto builds = find_builds(needed_, *files, line.replay_builds, library ? mod_->build : nullptr);
+    if (!builds) return builds.error();
+    builds_ = std::move(*builds);
+    const Result<std::shared_ptr<const Mod>> first = mod_->with(builds_.front(), settings_);
+    if (!first) return first.error();
+    mod_ = **first;
+  }
   if (library || is_recorded_build()) return kOk;
   return fail("{} is not the build that failed, whose `xxhsum -H2` is {:.40}; to try this one, add --game {}",
               mod_->file.where, header_.library.fingerprint, mod_->file.where);
@@ -112,7 +121,7 @@ Status Stage::load_map(const record::Map& map) {
   return kOk;
 }
 
-void Stage::fit(Request& request) const {
+void Stage::fit(Request& request) {
   const GameFolders& here = mod_->files->folders();
   for (Cvar& cvar : request.cvars) {
     if (cvar.name == settings_.basedir.name) cvar.value = here.basedir;
@@ -121,6 +130,8 @@ void Stage::fit(Request& request) const {
   }
   for (Input& input : request.inputs) {
     if (auto* level = std::get_if<input::SpawnEntities>(&input.call)) level->bsp = bsp_;
+    if (auto* reload = std::get_if<input::Reload>(&input.call))
+      reload->build = mod_->build = builds_.at(++reloads_);
     std::visit(
         [&](auto& call) {
           if constexpr (requires { call.path; }) move_path(call.path, header_.folders.homedir, here.homedir);

@@ -16,9 +16,11 @@
 #include "host/supervisor/confine/broker.h"
 #include "host/supervisor/confine/child.h"
 #include "host/supervisor/confine/core_dumper.h"
+#include "host/supervisor/confine/descriptor_state.h"
 #include "host/supervisor/confine/greeting.h"
 #include "host/supervisor/confine/output.h"
 #include "host/supervisor/confine/process_facts.h"
+#include "host/supervisor/confine/rehearsal.h"
 #include "host/supervisor/confine/sanitizer.h"
 #include "host/supervisor/confine/standbys.h"
 #include "ipc/launch/descriptors.h"
@@ -46,20 +48,20 @@ int events_now(int fd) {
 
 class ConfinedProcess::Parts {
  public:
-  Parts(const Spec& spec, kj::AutoCloseFd library)
+  explicit Parts(const Spec& spec)
       : terms_(spec.terms),
         warden_(terms_.limits, spec.descriptors),
-        library_(std::move(library)),
+
         quota_(spec.terms.limits, denials_),
-        files_(PathMap(spec.folders, library_name(), spec.library_path, spec.terms.folders),
+        files_(PathMap(spec.folders, LibraryCopies::folder(), spec.library_path, spec.terms.folders),
                FileView(spec.folders, spec.own_folder.empty() ? spec.folders.mod_data() : spec.own_folder,
-                        spec.terms.folders, library_, spec.terms.sanitizer.empty() ? "" : spec.program,
+                        spec.terms.folders, libraries_, spec.terms.sanitizer.empty() ? "" : spec.program,
                         spec.is_hidden, quota_, history_, denials_),
                quota_, history_, reads_, spec.folders.basedir),
         core_(spec.core_policy) {}
 
-  // A real path, so that a debugger finds the library's symbols too.
-  std::string library_name() const { return fmt::format("/proc/{}/fd/{}", getpid(), library_.get()); }
+  LibraryCopies& libraries() { return libraries_; }
+  Rehearsal& rehearsal() { return rehearsal_; }
   Child& child() { return *child_; }
   int poll_fd() const { return watched_; }
   const std::vector<std::string>& layers() const { return layers_; }
@@ -102,10 +104,11 @@ class ConfinedProcess::Parts {
   std::optional<ProcessEnd> killed_for_;
   bool end_reported_ = false;
   std::vector<std::string> layers_;
-  kj::AutoCloseFd library_;
+  LibraryCopies libraries_;
   Denials denials_;
   DiskQuota quota_;
   FileHistory history_{quota_};
+  Rehearsal rehearsal_{history_};
   FilesRead reads_;
   FileCalls files_;
   CoreDumper core_;
@@ -193,6 +196,8 @@ std::string ConfinedProcess::Parts::complete_step() {
   if (!step_) return {};
   if (!step_->leaves_standby) standbys_.withdraw_allowance();
   step_.reset();
+  rehearsal_.call_off();
+  libraries_.settle();
   history_.complete_step();
   warden_.set_in_call(false);
   return output_.complete_step();
@@ -203,6 +208,7 @@ bool ConfinedProcess::Parts::wake(StepId step, kj::AutoCloseFd channel, bool wil
   if (!standby) return false;
   end_reported_ = false;
   killed_for_.reset();
+  libraries_.withdraw();
   history_.undo();
   files_.working_folder() = std::move(standby->working_folder);
   standbys_.allow(step);
@@ -226,6 +232,7 @@ std::optional<ProcessEnd> ConfinedProcess::Parts::look_for_end() {
   if (end) unwatch(child_->end_fd());
   if (!end || standbys_.one_is_coming()) return std::nullopt;
   end_reported_ = true;
+  rehearsal_.call_off();
   core_.process_has_ended();
   waking_.reset();
   end->by_itself = end->signal == broker_.take_own_signal();
@@ -263,12 +270,12 @@ void ConfinedProcess::Parts::answer(Call& call) {
   if (number == kCoreCall) return core_.answer(call);
   if (number == kStandByCall && waking_) {
     if (!waking_->will_replay) skip_to_ends_of_logs(call);
-    const std::vector<HeldLock>& locks = waking_->locks;
-    call.write(call.argument(0),
-               {reinterpret_cast<const std::uint8_t*>(locks.data()), locks.size() * sizeof(HeldLock)});
-    call.finish(call.replace_descriptor(kChannelDescriptor, waking_->channel, false), std::ssize(locks));
+    tell_locks(call, waking_->locks);
+    call.finish(call.replace_descriptor(kChannelDescriptor, waking_->channel, false),
+                std::ssize(waking_->locks));
     return waking_.reset();
   }
+  if (call.is_native() && rehearsal_.answer(call)) return;
   const bool copies = number == SYS_clone && call.argument(0) == kSiblingFlags;
   if (!copies || !standbys_.answer_clone(call, files_.working_folder()))
     broker_.answer(call, step_ && step_->repeated);
@@ -306,9 +313,8 @@ Usage ConfinedProcess::Parts::usage() {
 }
 
 Result<std::unique_ptr<ConfinedProcess>> ConfinedProcess::start(const Spec& spec) {
-  Opened library = sealed_file("game.so", spec.library);
-  if (!library) return start_error(library.error);
-  auto parts = std::make_unique<Parts>(spec, std::move(library.fd));
+  auto parts = std::make_unique<Parts>(spec);
+  if (const int error = parts->libraries().offer(spec.build)) return start_error(error);
   if (const Status launched = parts->launch(spec); !launched) return launched.error();
   return std::unique_ptr<ConfinedProcess>(new ConfinedProcess(std::move(parts)));
 }
@@ -316,7 +322,12 @@ Result<std::unique_ptr<ConfinedProcess>> ConfinedProcess::start(const Spec& spec
 ConfinedProcess::ConfinedProcess(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 ConfinedProcess::~ConfinedProcess() = default;
 
-std::string ConfinedProcess::library_name() const { return parts_->library_name(); }
+bool ConfinedProcess::offer(std::shared_ptr<Build> build) {
+  parts_->rehearsal().allow();
+  return parts_->libraries().offer(std::move(build)) == 0;
+}
+
+std::string ConfinedProcess::library_name() const { return parts_->libraries().name(); }
 int ConfinedProcess::pid() const { return parts_->child().pid(); }
 std::vector<std::string> ConfinedProcess::layers() const { return parts_->layers(); }
 Usage ConfinedProcess::usage() const { return parts_->usage(); }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "host/core/files/game_folders.h"
+#include "host/supervisor/confine/build.h"
 #include "host/supervisor/confine/step_role.h"
 #include "host/supervisor/confine/terms.h"
 #include "shared/base/bytes.h"
@@ -25,7 +26,7 @@ class ConfinedProcess {
   struct Spec {
     std::filesystem::path program;  // Its main begins with enter_sandbox().
     GameFolders folders;
-    ByteView library;                    // Copied by start().
+    std::shared_ptr<Build> build;
     std::filesystem::path library_path;  // Where it was found, which is where its $ORIGIN leads.
     // The child gets copies as 3, 4 and so on. None may be a folder or a datagram socket: those lead outside.
     std::vector<int> descriptors;
@@ -53,6 +54,9 @@ class ConfinedProcess {
 
   // What the child passes to dlopen to get its sealed copy of the library.
   std::string library_name() const;
+  // For a step that reloads: that name is the new build's from now on, unless the step fails. False if
+  // there is no room for a copy.
+  bool offer(std::shared_ptr<Build> build);
   // It may change as the child enters its sandbox.
   int pid() const;
 

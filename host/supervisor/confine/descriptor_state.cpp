@@ -8,6 +8,10 @@
 
 #include "shared/base/text.h"
 
+#include "host/core/files/disk.h"
+#include "ipc/launch/descriptors.h"
+#include "shared/base/text.h"
+
 namespace bulkhead {
 
 std::optional<DescriptorState> state_of(const Call& call, int fd) {
@@ -33,6 +37,21 @@ std::string protocol_of(const Call& call, int fd) {
   std::array<char, 32> name{};
   getxattr(call.descriptor(fd).c_str(), "system.sockprotoname", name.data(), name.size() - 1);
   return name.data();
+}
+
+std::vector<std::pair<int, DescriptorState>> descriptors_of(const Call& call) {
+  std::vector<std::pair<int, DescriptorState>> all;
+  for (const std::string& name : names_in(call.proc("fd"))) {
+    const int fd = parse_number<int>(name).value_or(0);
+    if (auto state = fd > kRegionDescriptor ? state_of(call, fd) : std::nullopt)
+      all.emplace_back(fd, std::move(*state));
+  }
+  return all;
+}
+
+int tell_locks(Call& call, std::span<const HeldLock> locks) {
+  return call.write(call.argument(0),
+                    {reinterpret_cast<const std::uint8_t*>(locks.data()), locks.size_bytes()});
 }
 
 }  // namespace bulkhead

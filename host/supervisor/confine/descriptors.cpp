@@ -52,7 +52,7 @@ Opened only_regular(Opened opened) {
   return opened;
 }
 
-Opened sealed_file(const char* name, ByteView content) {
+Opened fixed_size_file(const char* name, ByteView content) {
   Opened file = Opened::from(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
   if (!file) return file;
   for (std::size_t done = 0; done < content.size();) {
@@ -60,10 +60,18 @@ Opened sealed_file(const char* name, ByteView content) {
     if (written < 0 && errno != EINTR) return Opened::failed(errno);
     if (written > 0) done += written;
   }
-  if (fcntl(file.fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0) {
-    return Opened::failed(errno);
-  }
-  return file;
+  return fcntl(file.fd, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) == 0 ? std::move(file)
+                                                                       : Opened::failed(errno);
+}
+
+int seal(int fd) { return fcntl(fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SEAL) == 0 ? 0 : errno; }
+
+bool is_sealed(int fd) { return (fcntl(fd, F_GET_SEALS) & F_SEAL_WRITE) != 0; }
+
+Opened sealed_file(const char* name, ByteView content) {
+  Opened file = fixed_size_file(name, content);
+  const int error = file ? seal(file.fd) : file.error;
+  return error == 0 ? std::move(file) : Opened::failed(error);
 }
 
 Opened reopen(int fd, int flags) { return open_now(path_of(fd), flags); }

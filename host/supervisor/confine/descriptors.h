@@ -37,6 +37,10 @@ Opened only_regular(Opened opened);
 
 // A file in memory that nobody can change.
 Opened sealed_file(const char* name, ByteView content);
+// The same in two steps. The second returns 0 or an errno value.
+Opened fixed_size_file(const char* name, ByteView content);
+int seal(int fd);
+bool is_sealed(int fd);
 
 // Another descriptor for the same file, with its own position.
 Opened reopen(int fd, int flags = O_RDONLY);

@@ -13,6 +13,7 @@
 
 #include "host/supervisor/confine/descriptor_calls.h"
 #include "host/supervisor/confine/listing.h"
+#include "ipc/launch/host_calls.h"
 
 namespace bulkhead {
 namespace {
@@ -42,16 +43,27 @@ bool FileCalls::answer(Call& call) {
     void (FileCalls::*perform)(const Request&);
   };
   static constexpr Row kRows[] = {
-      {SYS_open, false, &FileCalls::open},           {SYS_openat, true, &FileCalls::open},
-      {SYS_creat, false, &FileCalls::create},        {SYS_stat, false, &FileCalls::stat},
-      {SYS_lstat, false, &FileCalls::stat},          {SYS_newfstatat, true, &FileCalls::stat},
-      {SYS_chdir, false, &FileCalls::change_folder}, {SYS_access, false, &FileCalls::access},
-      {SYS_faccessat, true, &FileCalls::access},     {SYS_readlink, false, &FileCalls::read_link},
-      {SYS_readlinkat, true, &FileCalls::read_link}, {SYS_mkdir, false, &FileCalls::make_folder},
-      {SYS_mkdirat, true, &FileCalls::make_folder},  {SYS_unlink, false, &FileCalls::unlink},
-      {SYS_unlinkat, true, &FileCalls::unlink},      {SYS_rmdir, false, &FileCalls::unlink},
-      {SYS_rename, false, &FileCalls::rename},       {SYS_renameat, true, &FileCalls::rename},
-      {SYS_renameat2, true, &FileCalls::rename},     {SYS_truncate, false, &FileCalls::truncate},
+      {SYS_open, false, &FileCalls::open},
+      {SYS_openat, true, &FileCalls::open},
+      {SYS_creat, false, &FileCalls::create},
+      {SYS_stat, false, &FileCalls::stat},
+      {SYS_lstat, false, &FileCalls::stat},
+      {SYS_newfstatat, true, &FileCalls::stat},
+      {SYS_chdir, false, &FileCalls::change_folder},
+      {SYS_access, false, &FileCalls::access},
+      {SYS_faccessat, true, &FileCalls::access},
+      {SYS_readlink, false, &FileCalls::read_link},
+      {SYS_readlinkat, true, &FileCalls::read_link},
+      {SYS_mkdir, false, &FileCalls::make_folder},
+      {SYS_mkdirat, true, &FileCalls::make_folder},
+      {SYS_unlink, false, &FileCalls::unlink},
+      {SYS_unlinkat, true, &FileCalls::unlink},
+      {SYS_rmdir, false, &FileCalls::unlink},
+      {SYS_rename, false, &FileCalls::rename},
+      {SYS_renameat, true, &FileCalls::rename},
+      {SYS_renameat2, true, &FileCalls::rename},
+      {SYS_truncate, false, &FileCalls::truncate},
+      {kPrivateCopyCall, false, &FileCalls::copy_library},
   };
   if (history_.answer_write(call) || answer_without_path(call)) return true;
   const Row* row = std::ranges::find(kRows, call.number(), &Row::number);
@@ -103,6 +115,10 @@ void FileCalls::open(const Request& request) {
   const Opened file = view_.open(request.place, flags);
   reads_.note(request.place, file);
   request.call.finish(file, (flags & O_CLOEXEC) != 0);
+}
+
+void FileCalls::copy_library(const Request& request) {
+  request.call.finish(view_.copy_library(request.place), true);
 }
 
 void FileCalls::create(const Request& request) {

@@ -36,6 +36,7 @@ class FileCalls {
   int locate(Call& call, int index, bool at, Place& place) const;
 
   void open(const Request& request);
+  void copy_library(const Request& request);
   void create(const Request& request);
   void truncate(const Request& request);
   void stat(const Request& request);

@@ -62,6 +62,7 @@ bool FileHistory::only_growth() const {
 
 void FileHistory::forget_through(StepId step) {
   settled_ = std::max(settled_, step);
+  if (aside_) return;
   std::erase_if(overwrites_, [&](const Overwrite& change) { return change.step <= step; });
   std::erase_if(namings_, [&](const Naming& change) { return change.step <= step; });
   std::erase_if(pins_, [](const auto& entry) { return entry.second.expired(); });
@@ -93,7 +94,7 @@ bool FileHistory::answer_write(Call& call) {
 
   // Whatever the descriptor has become meanwhile, only a file that the mod may write is ever put back.
   const int fd = call.int_argument(0);
-  Opened file = has_standby_ ? open_now(call.descriptor(fd), O_PATH) : Opened::failed(ENOENT);
+  Opened file = may_undo() ? open_now(call.descriptor(fd), O_PATH) : Opened::failed(ENOENT);
   const struct stat status = file ? status_of(file.fd) : (struct stat){};
   const auto state = file && quota_.watches(status) ? state_of(call, fd) : std::nullopt;
   if (state && number == SYS_ftruncate) {
@@ -170,6 +171,35 @@ void FileHistory::undo() {
   namings_.clear();
   mapped_noted_in_ = {};
   forget_through({});
+}
+
+void FileHistory::begin_rehearsal() {
+  aside_ = {std::exchange(overwrites_, {}), std::exchange(namings_, {}), std::exchange(bytes_, 0),
+            std::exchange(overflowed_in_, std::nullopt)};
+  mapped_noted_in_ = {};
+}
+
+// What stays is an ordinary change of the step.
+void FileHistory::end_rehearsal(const std::set<FileId>& adopted) {
+  Aside before = *std::exchange(aside_, std::nullopt);
+  const bool stays_noted = has_standby_ && !before.overflowed_in && !repeating_settled();
+  const auto set_apart = [&](auto& changes, auto& kept, const auto& status_of_change) {
+    std::erase_if(changes, [&](const auto& change) {
+      const struct stat status = status_of_change(change);
+      const bool stays = adopted.contains({status.st_dev, status.st_ino});
+      if (stays && stays_noted) kept.push_back(change);
+      return stays;
+    });
+  };
+  set_apart(overwrites_, before.overwrites, [](const Overwrite& change) { return status_of(*change.file); });
+  set_apart(namings_, before.namings,
+            [](const Naming& change) { return status_of(open_without_links(change.path, O_PATH).fd); });
+  undo();
+  overwrites_ = std::move(before.overwrites);
+  namings_ = std::move(before.namings);
+  bytes_ = before.bytes;
+  overflowed_in_ = before.overflowed_in;
+  forget_through(settled_);
 }
 
 void FileHistory::undo(const Overwrite& change) {

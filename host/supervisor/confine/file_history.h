@@ -15,6 +15,7 @@
 #include <optional>
 #include <vector>
 
+#include <set>
 #include "host/supervisor/confine/call.h"
 #include "host/supervisor/confine/disk_quota.h"
 #include "host/supervisor/confine/step_role.h"
@@ -23,6 +24,8 @@ namespace bulkhead {
 
 class FileHistory {
  public:
+  using FileId = std::pair<dev_t, ino_t>;
+
   // Past these, nothing can be undone until the next standby.
   static constexpr std::size_t kMaxBytes = 64 << 20, kMaxFiles = 64;
 
@@ -46,6 +49,10 @@ class FileHistory {
   void forget_through(StepId step);
   void undo();
 
+  // What is changed between these two is taken back at once, but in the `adopted` files.
+  void begin_rehearsal();
+  void end_rehearsal(const std::set<FileId>& adopted);
+
  private:
   using File = std::shared_ptr<kj::AutoCloseFd>;  // It pins the file, and cannot read or write it.
 
@@ -64,8 +71,17 @@ class FileHistory {
     off_t size;
   };
 
-  bool noting() const { return has_standby_ && !overflowed_in_ && !repeating_settled(); }
-  bool repeating_settled() const { return step_.repeated && step_.id <= settled_; }
+  // What was noted before a rehearsal.
+  struct Aside {
+    std::vector<Overwrite> overwrites;
+    std::vector<Naming> namings;
+    std::size_t bytes;
+    std::optional<StepId> overflowed_in;
+  };
+
+  bool may_undo() const { return has_standby_ || aside_; }
+  bool noting() const { return may_undo() && !overflowed_in_ && !repeating_settled(); }
+  bool repeating_settled() const { return step_.repeated && step_.id <= settled_ && !aside_; }
   bool only_growth() const;
   File pin(kj::AutoCloseFd path_only, const struct stat& status);
   bool make_room(std::size_t bytes);
@@ -82,8 +98,9 @@ class FileHistory {
   std::vector<Overwrite> overwrites_;
   std::vector<Naming> namings_;
   std::size_t bytes_ = 0;
-  std::map<std::pair<dev_t, ino_t>, std::weak_ptr<kj::AutoCloseFd>> pins_;
+  std::map<FileId, std::weak_ptr<kj::AutoCloseFd>> pins_;
   std::vector<File> mapped_;
+  std::optional<Aside> aside_;
 };
 
 }  // namespace bulkhead

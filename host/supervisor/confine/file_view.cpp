@@ -61,12 +61,13 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 // A mod's writes to baseq2 stay in its own folder too. Refusing them would crash q2jump, which puts a skin
 // there and does not check.
 FileView::FileView(const GameFolders& folders, const std::filesystem::path& own,
-                   std::span<const FolderGrant> grants, int library, std::filesystem::path program,
-                   const HiddenTest& is_hidden, DiskQuota& quota, FileHistory& history, Denials& denials)
+                   std::span<const FolderGrant> grants, LibraryCopies& libraries,
+                   std::filesystem::path program, const HiddenTest& is_hidden, DiskQuota& quota,
+                   FileHistory& history, Denials& denials)
     : own_{OwnFolder(own, quota, history, denials)},
       game_({folders.installed(folders.game), &own_.front(), {}}, is_hidden, denials),
       base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
-      library_(library),
+      libraries_(libraries),
       program_(std::move(program)),
       denials_(denials) {
   for (const FolderGrant& grant : grants) {
@@ -109,8 +110,20 @@ Opened FileView::open(const Place& place, int flags) {
   if ((changes_content(flags) || (flags & O_CREAT) != 0) && writable_folder_of(place) == nullptr) {
     return Opened::failed(refuse_change("write", place));
   }
+  if (std::optional<Opened> copy = changes_content(flags) ? std::nullopt : libraries_.open(place))
+    return std::move(*copy);
   MergedFolder* folder = folder_of(place);
   return folder != nullptr ? open_merged(*folder, place, flags) : open_outside(place, flags);
+}
+
+Opened FileView::copy_library(const Place& place) {
+  MergedFolder* folder = folder_of(place);
+  if (folder == nullptr && place.area != Area::kOwnLibrary) return Opened::failed(ENOENT);
+  const auto found = folder != nullptr ? folder->find(place.parts) : std::nullopt;
+  const bool is_file = found && found->is_file();
+  return libraries_.draft(place,
+                          is_file ? folder->open(place.parts, found, O_RDONLY) : Opened::failed(ENOENT),
+                          is_file && !found->own ? found->path : "");
 }
 
 Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags) {
@@ -127,7 +140,7 @@ Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags
 Opened FileView::open_outside(const Place& place, int flags) {
   switch (place.area) {
     case Area::kOwnLibrary:
-      return reopen(library_);
+      return Opened::failed(ENOENT);
     case Area::kSystemLibraries:
       if (!names_library(place)) return Opened::failed(ENOENT);
       [[fallthrough]];
@@ -156,8 +169,10 @@ int FileView::stat(const Place& place, struct stat& status) {
       status.st_mode = S_IFDIR | 0111;
       status.st_nlink = 2;
       return 0;
-    case Area::kOwnLibrary:
-      return fstat(library_, &status) == 0 ? 0 : errno;
+    case Area::kOwnLibrary: {
+      const std::optional<Opened> copy = libraries_.open(place);
+      return copy && *copy && fstat(copy->fd, &status) == 0 ? 0 : ENOENT;
+    }
     case Area::kSystemLibraries:
       // The loader searches only the folders that it sees.
       return ::stat(place.path.c_str(), &status) == 0 && (S_ISDIR(status.st_mode) || names_library(place))

@@ -12,6 +12,7 @@
 #include "host/core/files/game_folders.h"
 #include "host/supervisor/confine/denials.h"
 #include "host/supervisor/confine/descriptors.h"
+#include "host/supervisor/confine/library_copies.h"
 #include "host/supervisor/confine/merged_folder.h"
 #include "host/supervisor/confine/path_map.h"
 
@@ -19,13 +20,15 @@ namespace bulkhead {
 
 class FileView {
  public:
-  // `own` stands for moddata. `library` is the sealed copy; it and the last three must outlive the view.
+  // `own` stands for moddata. `libraries` and the last three must outlive the view.
   // `program` is what /proc/self/exe leads to. It is empty unless the process runs under a sanitizer.
   FileView(const GameFolders& folders, const std::filesystem::path& own, std::span<const FolderGrant> grants,
-           int library, std::filesystem::path program, const HiddenTest& is_hidden, DiskQuota& quota,
-           FileHistory& history, Denials& denials);
+           LibraryCopies& libraries, std::filesystem::path program, const HiddenTest& is_hidden,
+           DiskQuota& quota, FileHistory& history, Denials& denials);
 
   Opened open(const Place& place, int flags);
+  // As kPrivateCopyCall.
+  Opened copy_library(const Place& place);
   int stat(const Place& place, struct stat& status);
   int access(const Place& place, int mode);
   int make_folder(const Place& place);
@@ -44,7 +47,7 @@ class FileView {
   MergedFolder game_;
   MergedFolder base_game_;
   std::vector<MergedFolder> granted_;
-  int library_;
+  LibraryCopies& libraries_;
   std::filesystem::path program_;
   Denials& denials_;
 };

@@ -7,15 +7,13 @@
 
 #include "host/supervisor/confine/listing.h"
 #include "shared/base/hash.h"
-#include "shared/base/text.h"
 
 namespace bulkhead {
 
 void FilesRead::note(const Place& place, const Opened& file) {
   const bool in_game = place.area == Area::kGame || place.area == Area::kBaseGame;
   if (!in_game || noted_.size() >= kMaxNoted || (!file && file.error != ENOENT)) return;
-  std::string name = to_lower(join_path(place.parts));
-  if (place.area == Area::kBaseGame) name = fmt::format("{}/{}", kBaseGame, name);
+  std::string name = place.name();
   if (noted_.contains(name)) return;
 
   struct stat status {};

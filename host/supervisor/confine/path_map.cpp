@@ -69,6 +69,11 @@ bool is_the_kernels(PathView parts) {
 
 }  // namespace
 
+std::string Place::name() const {
+  if (!is_game(area)) return path;
+  return (area == Area::kBaseGame ? std::string(kBaseGame) + "/" : "") + to_lower(join_path(parts));
+}
+
 std::optional<fs::path> real_folder(const FolderGrant& grant) {
   std::error_code error;
   const PathParts spelt = parts_of(grant.path);
@@ -78,10 +83,10 @@ std::optional<fs::path> real_folder(const FolderGrant& grant) {
   return real;
 }
 
-PathMap::PathMap(const GameFolders& folders, std::string_view library_name, const fs::path& library_path,
+PathMap::PathMap(const GameFolders& folders, std::string_view library_folder, const fs::path& library_path,
                  std::span<const FolderGrant> grants)
     : basedir_(parts_of(folders.basedir)),
-      library_name_(split_path(library_name)),
+      library_folder_(split_path(library_folder)),
       origin_(parts_of(library_path.parent_path())) {
   add_game(folders, folders.game, Area::kGame);
   if (!folders.is_base_game()) add_game(folders, kBaseGame, Area::kBaseGame);
@@ -135,10 +140,10 @@ bool PathMap::is_above(PathView parts, const Root* within) const {
 Place PathMap::locate(std::string_view from, std::string_view path) const {
   const bool absolute = path.starts_with('/') || path.starts_with('\\');
   PathParts parts = split_path(absolute ? std::string(path) : std::string(from).append("/").append(path));
-  if (parts == library_name_) return {Area::kOwnLibrary, {}, "/" + join_path(parts)};
-  if (const PathView beside = PathView(library_name_).first(library_name_.size() - 1);
-      begins_with(parts, beside)) {
-    parts.erase(parts.begin(), parts.begin() + std::ssize(beside));
+  if (begins_with(parts, library_folder_)) {
+    if (parts.size() == library_folder_.size() + 1 && parse_number<int>(parts.back()))
+      return {Area::kOwnLibrary, {}, "/" + join_path(parts)};
+    parts.erase(parts.begin(), parts.begin() + std::ssize(library_folder_));
     parts.insert(parts.begin(), origin_.begin(), origin_.end());
   }
   parts = without_dots(std::move(parts));

@@ -40,6 +40,9 @@ struct Place {
   PathParts parts;        // From the top of the area.
   std::string path;       // Absolute and without "..", as the mod sees it.
   std::size_t grant = 0;  // Its index, in Area::kGranted.
+
+  // In lower case, and from the game's folder if it is in one, so that it is the same on another machine.
+  std::string name() const;
 };
 
 // The folder that a grant stands for, free of links. Empty if that cannot be granted.
@@ -47,9 +50,9 @@ std::optional<std::filesystem::path> real_folder(const FolderGrant& grant);
 
 class PathMap {
  public:
-  // `library_name` is where the mod finds its own library. The names beside it stand for those beside
-  // `library_path`, so that $ORIGIN works.
-  PathMap(const GameFolders& folders, std::string_view library_name,
+  // The mod finds its own library under a number in `library_folder`. Other names there stand for those
+  // beside `library_path`, so that $ORIGIN works.
+  PathMap(const GameFolders& folders, std::string_view library_folder,
           const std::filesystem::path& library_path, std::span<const FolderGrant> grants);
 
   // `from` is the absolute folder at which a relative path starts.
@@ -69,7 +72,7 @@ class PathMap {
 
   std::vector<Root> roots_;  // Longest first.
   PathParts basedir_;
-  PathParts library_name_;
+  PathParts library_folder_;
   PathParts origin_;
 };
 

@@ -13,22 +13,13 @@
 #include "host/core/files/disk.h"
 #include "host/supervisor/confine/descriptor_state.h"
 #include "host/supervisor/confine/process_facts.h"
-#include "ipc/launch/descriptors.h"
+
 #include "shared/base/text.h"
 
 namespace bulkhead {
 namespace {
 
 constexpr std::chrono::seconds kTimeToReport{1};
-
-// Calls visit(fd, state) for each of the caller's descriptors, but for those that it was started with.
-template <typename Visit>
-void for_each_descriptor(const Call& call, const Visit& visit) {
-  for (const std::string& name : names_in(call.proc("fd"))) {
-    const int fd = parse_number<int>(name).value_or(0);
-    if (const auto state = fd > kRegionDescriptor ? state_of(call, fd) : std::nullopt) visit(fd, *state);
-  }
-}
 
 // The same file with the same rights, but a position of its own and no locks.
 Opened private_copy(const Call& call, int fd, const DescriptorState& state) {
@@ -90,7 +81,7 @@ void Standbys::start_copy(Waiting waiting) {
   if (status_number(call.thread(), "Threads") != 1) {
     obstacle = "the mod has threads";
   } else {
-    for_each_descriptor(call, [&](int fd, const DescriptorState& state) {
+    for (const auto& [fd, state] : descriptors_of(call)) {
       for (const HeldLock& lock : state.locks) {
         // A database is in the middle of a transaction, which a rollback would take up again.
         if (lock.is_exclusive != 0 && lock.is_flock == 0) obstacle = "the mod has a file locked for writing";
@@ -99,7 +90,7 @@ void Standbys::start_copy(Waiting waiting) {
       Opened ours = private_copy(call, fd, state);
       if (ours.error == ESPIPE) ours = broken_connection(call, fd);
       if (ours) coming.descriptors.push_back({fd, std::move(ours.fd), (state.flags & O_CLOEXEC) != 0});
-    });
+    }
   }
   if (!obstacle.empty()) {
     lose(coming.standby.step, std::move(obstacle));
@@ -207,13 +198,13 @@ std::optional<Standbys::Standby> Standbys::take(StepId step) {
 }
 
 void skip_to_ends_of_logs(Call& call) {
-  for_each_descriptor(call, [&](int fd, const DescriptorState& state) {
+  for (const auto& [fd, state] : descriptors_of(call)) {
     const int access = state.flags & O_ACCMODE;
-    if (access == O_RDONLY || (access == O_RDWR && state.position == 0)) return;
+    if (access == O_RDONLY || (access == O_RDWR && state.position == 0)) continue;
     const Opened copy = private_copy(call, fd, state);
     if (copy && lseek(copy.fd, 0, SEEK_END) >= 0)
       call.replace_descriptor(fd, copy.fd, (state.flags & O_CLOEXEC) != 0);
-  });
+  }
 }
 
 }  // namespace bulkhead

@@ -33,6 +33,11 @@ Record record_from(rpc::Record::Reader in) {
     }
     case rpc::Record::MAP:
       return record::Map{file_from(in.getMap())};
+    case rpc::Record::BUILD: {
+      record::Build build{file_from(in.getBuild().getLibrary()), {}};
+      for (const auto file : in.getBuild().getInner()) build.inner.push_back(file_from(file));
+      return build;
+    }
     case rpc::Record::FILE:
       return file_from(in.getFile());
     case rpc::Record::ROLLBACK:
@@ -56,9 +61,10 @@ Result<BundleReader> BundleReader::open(std::shared_ptr<const Bytes> content) {
                                          : std::nullopt;
   if (!version || text.size() <= kBundleMagic.size() + kVersionDigits)
     return fail("is not a bundle; those are the .replay files beside crash reports");
-  if (*version != kBundleVersion) {
+  if (*version < 1 || *version > kBundleVersion) {
     return fail(
-        "is a bundle of version {}, and this Bulkhead reads version {}; use the one that wrote it, or a "
+        "is a bundle of version {}, and this Bulkhead reads versions 1 to {}; use the one that wrote it, or "
+        "a "
         "later one",
         *version, kBundleVersion);
   }

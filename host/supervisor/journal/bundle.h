@@ -11,13 +11,17 @@ namespace bulkhead {
 
 namespace record {
 
-// A SpawnEntities among the inputs has no map's bytes.
+// A SpawnEntities among the inputs has no map's bytes, and a Reload no build.
 struct Step {
   StepId id;
   Request request;
   WorldHash hash;  // Without `rest`, which holds what was redacted.
 };
 struct Map : FileRead {};
+struct Build {
+  FileRead library;
+  std::vector<FileRead> inner;
+};
 struct Rollback {
   StepId to;
 };
@@ -31,7 +35,8 @@ struct Fault {
 
 }  // namespace record
 
-using Record = std::variant<record::Step, record::Map, FileRead, record::Rollback, record::Fault>;
+using Record =
+    std::variant<record::Step, record::Map, record::Build, FileRead, record::Rollback, record::Fault>;
 
 // Reads a bundle's records in order. It may come from a stranger, so any bytes are safe.
 class BundleReader {

@@ -34,6 +34,16 @@ void write_file(rpc::Record::File::Builder out, const FileRead& file) {
   out.setFingerprint(to_rpc(file.fingerprint));
 }
 
+void add_build(Bytes& records, const Build& build) {
+  add_record(records, [&](rpc::Record::Builder record) {
+    auto out = record.initBuild();
+    write_file(out.initLibrary(), {build.library->path.filename(), build.library->fingerprint});
+    auto inner = out.initInner(build.inner.size());
+    unsigned index = 0;
+    for (const auto& [name, file] : build.inner) write_file(inner[index++], {name, file->fingerprint});
+  });
+}
+
 Bytes compressed(ByteView records) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
@@ -74,15 +84,19 @@ Journal::Journal(Place place, const BundleHeader& header, std::uint64_t secret_k
 
 // The redactor sees every step, since it also serves the reports of a journal that has stopped.
 Request Journal::prepare(const Request& request, Bytes& records) {
-  Request copy = request.without_askers();
+  Request copy = request;
   redactor_.redact(copy);
   for (Input& input : copy.inputs) {
-    auto* level = std::get_if<input::SpawnEntities>(&input.call);
-    if (level == nullptr || stopped_) continue;
-    add_record(records, [&](auto record) {
-      write_file(record.initMap(), {level->name, fingerprint(*level->bsp)});
-    });
-    level->bsp = std::make_shared<Bytes>();
+    if (stopped_) break;
+    if (const auto* load = std::get_if<input::Load>(&input.call); load != nullptr && load->build)
+      add_build(records, *load->build);
+    if (const auto* reload = std::get_if<input::Reload>(&input.call)) add_build(records, *reload->build);
+    if (auto* level = std::get_if<input::SpawnEntities>(&input.call)) {
+      add_record(records, [&](auto record) {
+        write_file(record.initMap(), {level->name, fingerprint(*level->bsp)});
+      });
+      level->bsp = std::make_shared<Bytes>();
+    }
   }
   return copy;
 }

@@ -18,7 +18,10 @@ constexpr std::int64_t kFramesToAge = 200;
 
 // Where none can be made any more, the last ones are given up at this point.
 constexpr Duration kHopelessReplay = 2s;
-constexpr std::size_t kMostInputsKept = 100'000;
+constexpr std::size_t kMostBytesKept = 16 << 20;
+
+// Each holds a whole build.
+constexpr int kMostReloadsKept = 3;
 
 }  // namespace
 
@@ -44,15 +47,15 @@ std::vector<StepId> Checkpoints::add(Checkpoint checkpoint) {
   return dropped;
 }
 
-std::vector<StepId> Checkpoints::note_step(StepId id, const Step& step) {
-  if (list_.empty() || id != list_.back().step) cost_ += step.cost + kRoundTrip;
-  if (list_.empty() || id <= base_) return {};
-  past_.push_back({id, step.request.without_askers(), step.hash});
-  total_cost_ += step.cost + kRoundTrip;
-  total_inputs_ += step.request.inputs.size() + step.request.cvars.size() + step.request.clock.size();
+std::vector<StepId> Checkpoints::note_step(PastStep step, Duration cost) {
+  if (list_.empty() || step.id != list_.back().step) cost_ += cost + kRoundTrip;
+  if (step.request.reloads()) attempted_in_frame_.reset();
+  if (list_.empty() || step.id <= base_) return {};
+  total_cost_ += cost + kRoundTrip;
+  total_bytes_ += step.request.size();
+  past_.push_back(std::move(step));
   // One slow step is no reason, since a checkpoint follows it.
-  const bool hopeless =
-      !trouble_.empty() && (total_cost_ > kHopelessReplay || total_inputs_ > kMostInputsKept);
+  const bool hopeless = !trouble_.empty() && (total_cost_ > kHopelessReplay || total_bytes_ > kMostBytesKept);
   return hopeless ? drop_after({}) : std::vector<StepId>();
 }
 
@@ -60,9 +63,10 @@ std::vector<StepId> Checkpoints::drop_after(StepId step) {
   std::vector<StepId> dropped;
   for (; !list_.empty() && list_.back().step > step; list_.pop_back()) dropped.push_back(list_.back().step);
   past_.clear();
+  while (!older_.empty() && older_.back().id > step) older_.pop_back();
   base_ = step;
   total_cost_ = {};
-  total_inputs_ = 0;
+  total_bytes_ = 0;
   return dropped;
 }
 
@@ -71,6 +75,49 @@ std::vector<StepId> Checkpoints::drop_all() { return go_back_to({}); }
 std::vector<StepId> Checkpoints::go_back_to(StepId step) {
   attempted_in_frame_.reset();
   return drop_after(step);
+}
+
+std::vector<StepId> Checkpoints::go_back_to(const Moment& moment) {
+  std::deque<PastStep> way;
+  for (std::deque<PastStep>* steps : {&older_, &past_}) {
+    for (PastStep& step : *steps) {
+      if (step.id > moment.checkpoint && step.id <= moment.step) way.push_back(std::move(step));
+    }
+  }
+  std::vector<StepId> dropped = go_back_to(moment.checkpoint);
+  past_ = std::move(way);
+  return dropped;
+}
+
+std::optional<Checkpoints::Moment> Checkpoints::moment_at(std::int64_t frame) const {
+  std::optional<Moment> moment;
+  for (const Checkpoint& each : list_) {
+    if (each.ready && (!moment || each.frame <= frame))
+      moment = {each.step, each.step, each.frame, each.page};
+  }
+  if (!moment || moment->checkpoint < forgotten_through_) return moment;
+  for (const std::deque<PastStep>* steps : {&older_, &past_}) {
+    for (const PastStep& step : *steps) {
+      if (step.id <= moment->checkpoint) continue;
+      if (step.frame > frame || step.only_once) return moment;
+      moment = {moment->checkpoint, step.id, step.frame, step.page};
+    }
+  }
+  return moment;
+}
+
+void Checkpoints::trim_older() {
+  std::size_t bytes = 0;
+  int reloads = 0;
+  auto kept = older_.rbegin();
+  for (; kept != older_.rend() && kept->id > list_.front().step; ++kept) {
+    if (kept->request.reloads() && ++reloads > kMostReloadsKept)
+      *kept = {kept->id, {}, {}, kept->frame, {}, true};
+    if ((bytes += sizeof(PastStep) + kept->request.size()) <= kMostBytesKept) continue;
+    forgotten_through_ = kept->id;
+    break;
+  }
+  older_.erase(older_.begin(), kept.base());
 }
 
 void Checkpoints::take_news(const GameEvent::Standby& news) {
@@ -86,9 +133,11 @@ void Checkpoints::take_news(const GameEvent::Standby& news) {
   found->ready = true;
   if (news.step <= base_) return;
   base_ = news.step;
-  std::erase_if(past_, [&](const PastStep& past) { return past.id <= base_; });
+  for (; !past_.empty() && past_.front().id <= base_; past_.pop_front())
+    older_.push_back(std::move(past_.front()));
+  trim_older();
   total_cost_ = {};
-  total_inputs_ = 0;
+  total_bytes_ = 0;
 }
 
 void Checkpoints::expect_again(StepId step) {

@@ -19,6 +19,7 @@ void GameSession::send(std::vector<Cvar> cvars, Time now, Duration timeout) {
     if (input.is<input::SpawnEntities>()) drop_standbys(checkpoints_.drop_all());
   }
   timeout_ = timeout;
+  if (rewind_ && begin_rewind(request, now)) return;
   send_step(Phase::kLive, std::move(request), now, timeout);
 }
 
@@ -26,19 +27,31 @@ void GameSession::send_step(Phase phase, Request request, Time now, Duration tim
   phase_ = phase;
   last_id_ = static_cast<StepId>(static_cast<std::uint64_t>(last_id_) + 1);
   const bool leaves_standby = phase == Phase::kCheckpoint;
-  if (leaves_standby) drop_standbys(checkpoints_.add({last_id_, frame_, ledger_.roll()}));
+  if (leaves_standby) drop_standbys(checkpoints_.add({last_id_, frame_, ledger_.page()}));
   const bool muted = episode_ && phase != Phase::kLive;
   supervisor_->send(std::move(request), now, timeout, {last_id_, muted, leaves_standby});
 }
 
 void GameSession::keep_checkpoints(Time now, Duration timeout) {
   if (busy() || !checkpoints_.due(frame_, supervisor_->process().has_changed_files())) return;
-  timeout_ = timeout;
-  make_checkpoint(now);
+  make_checkpoint(now, timeout);
 }
 
-void GameSession::make_checkpoint(Time now) {
+StepId GameSession::make_checkpoint(Time now, Duration timeout) {
+  timeout_ = timeout;
   send_step(Phase::kCheckpoint, {{}, {{input::FlushFiles{}}}}, now, timeout_);
+  return last_id_;
+}
+
+Status GameSession::rewind_before_next_frame(std::int64_t frames, CommandBuffer::Hold asker) {
+  if (rewind_) return bulkhead::fail("another is under way");
+  if (!checkpoints_.moment_at(frame_)) {
+    const std::string& trouble = checkpoints_.trouble();
+    return bulkhead::fail("there is no checkpoint to go back to{}",
+                          trouble.empty() ? "; see sv_game_checkpoints" : ", since " + trouble);
+  }
+  rewind_ = {frames, std::move(asker)};
+  return kOk;
 }
 
 void GameSession::drop_standbys(const std::vector<StepId>& steps) {
@@ -64,6 +77,7 @@ GameSession::News GameSession::handle(const GameEvent& event, Time now) {
 
 GameSession::News GameSession::complete(Step step, Time now) {
   const Phase phase = std::exchange(phase_, Phase::kIdle);
+  if (phase == Phase::kLive) ledger_.note(last_id_, step);
   if (phase != Phase::kReplay) commit(step);
   if (phase != Phase::kLive) {
     ledger_.note_muted(step);
@@ -77,7 +91,6 @@ GameSession::News GameSession::complete(Step step, Time now) {
     return {};
   }
 
-  ledger_.note(last_id_, step);
   for (const Effect& effect : step.effects) {
     if (const std::string* text = effect.console_text()) remember_prints(*text);
   }
@@ -96,7 +109,9 @@ void GameSession::commit(const Step& step) {
   frame_ += frames;
   if (frames > 0) frame_cost_ = step.cost;
   journal_.add_step(last_id_, step.request, step.hash);
-  drop_standbys(checkpoints_.note_step(last_id_, step));
+  const bool changed_files = supervisor_->process().has_changed_files();
+  drop_standbys(checkpoints_.note_step(
+      {last_id_, PackedRequest(step.request), step.hash, frame_, ledger_.page(), changed_files}, step.cost));
 }
 
 void GameSession::remember_prints(std::string_view text) {

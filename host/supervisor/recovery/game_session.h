@@ -27,6 +27,14 @@ struct Recovery {
   std::int64_t frames_undone = 0;
   std::optional<ClientSlot> suspect{};  // Whose command may have done the damage that was rolled back.
   bool diverged = false;                // The replay did not come to the same world.
+  bool gave_way = false;                // To the fallback build.
+
+  // For one that began as a rewind.
+  std::optional<std::int64_t> frames_asked_for{};
+  CommandBuffer::Hold asker{};
+
+  // Whether clients may hold frames and configstrings that no longer follow from the world.
+  bool breaks_continuity() const { return rung == 3 || diverged || frames_asked_for; }
 };
 
 // A mod from its loading to its end, through however many processes: queues its inputs, journals them, makes
@@ -58,6 +66,17 @@ class GameSession {
   // Makes a checkpoint if one is due, which keeps it busy for a moment. Only while a level is being played,
   // and once the snapshot of the last step has been read.
   void keep_checkpoints(Time now, Duration timeout);
+  // The same, due or not, and while it is not busy. Returns the checkpoint's step.
+  StepId make_checkpoint(Time now, Duration timeout);
+  void drop_checkpoints() { drop_standbys(checkpoints_.drop_all()); }
+
+  // The build that takes over, before any rollback, if a frame fails whatever is left out. Null for none.
+  void set_fallback(std::shared_ptr<Build> build) { fallback_ = std::move(build); }
+
+  // The next frame then shows the world of that many frames ago, or as near as can be reached. It comes with
+  // a Recovery, until which `asker` waits.
+  Status rewind_before_next_frame(std::int64_t frames, CommandBuffer::Hold asker);
+  bool will_rewind() const { return rewind_.has_value(); }
 
   Time deadline() const { return supervisor_->deadline(); }
   void check_deadline(Time now) { supervisor_->check_deadline(now); }
@@ -85,17 +104,32 @@ class GameSession {
     bool wants_checkpoint = false;
     std::optional<Request> catch_up{};
     std::optional<StepId> went_back_to{};
+    std::optional<Checkpoints::Moment> destination{};  // Of a rewind, until the process has ended.
+  };
+
+  struct Judgement {
+    Remedies::Verdict verdict;
+    bool cause_is_new = false;
+  };
+
+  struct Rewind {
+    std::int64_t frames;
+    CommandBuffer::Hold asker;
   };
 
   void send_step(Phase phase, Request request, Time now, Duration timeout);
-  void make_checkpoint(Time now);
+
   void drop_standbys(const std::vector<StepId>& steps);
   void commit(const Step& step);
   void remember_prints(std::string_view text);
 
   News complete(Step step, Time now);
   News fail(Fault fault, Time now);
-  Remedies::Verdict judge(const Fault& fault, bool is_first, Time now);
+  void begin_episode(Fault fault, const Request& live, Time now);
+  Judgement judge(const Fault& fault, bool is_first, Time now);
+  bool give_way();
+  bool begin_rewind(const Request& live, Time now);
+  bool wake_for_rewind();
   bool wake_for_replay();
   bool wake_older(Time now);
   void go_on_recovering(Time now);
@@ -115,6 +149,8 @@ class GameSession {
   Duration timeout_{}, frame_cost_{};
 
   std::optional<Episode> episode_;
+  std::optional<Rewind> rewind_;
+  std::shared_ptr<Build> fallback_;
   std::optional<std::uint64_t> came_unprovoked_;  // The signature of a fault that needs no player.
   Intensity removals_{std::chrono::seconds(10)};
   Intensity rollbacks_{std::chrono::minutes(5)}, unexplained_rollbacks_{std::chrono::minutes(5)};

@@ -4,7 +4,8 @@
 //                                                                             +-> try the step with a remedy
 //   wake an older standby   -> tell it what has not rolled back --------------+
 //
-// The checkpoint spares any further attempt the replay.
+// The checkpoint spares any further attempt the replay. A rewind ends the process, and does both: it wakes an
+// older standby, replays part of the way, and tells it the rest.
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -25,26 +26,30 @@ constexpr Duration kShortestDeadline = std::chrono::milliseconds(20);
 
 }  // namespace
 
+void GameSession::begin_episode(Fault fault, const Request& live, Time now) {
+  const Remedies::World world{max_clients_, ledger_.players(), removals_.count(now) < kMostRemovals};
+  episode_.emplace(Episode{std::move(fault), live.cvars, Remedies(live.inputs, world)});
+}
+
 GameSession::News GameSession::fail(Fault fault, Time now) {
-  const bool is_first = !episode_;
-  if (is_first) {
-    const Request live = phase_ == Phase::kLive ? fault.step : Request{};
-    const Remedies::World world{max_clients_, ledger_.players(), removals_.count(now) < kMostRemovals};
-    episode_.emplace(Episode{fault, live.cvars, Remedies(live.inputs, world)});
+  News news;
+  bool woke = false, may_go_back = true;
+  if (episode_ && episode_->destination) {
+    woke = wake_for_rewind();
+  } else {
+    const bool is_first = !episode_;
+    if (is_first) begin_episode(fault, phase_ == Phase::kLive ? fault.step : Request{}, now);
+    const auto [verdict, cause_is_new] = judge(fault, is_first, now);
+    if (is_first || cause_is_new) {
+      Result<BundleSource> bundle = journal_.cut(fault, timeout_);
+      news.incident.emplace(Incident{std::move(fault), frame_, recent_prints_, std::move(bundle)});
+    }
+    may_go_back = verdict != Verdict::kHopeless;
+    woke = (verdict == Verdict::kTryAgain || (may_go_back && give_way())) && wake_for_replay();
   }
-  const bool judged_by_remedies =
-      phase_ == Phase::kLive && (fault.kind != Fault::Kind::kOutside || episode_->kills >= kMostKills);
-  const Verdict verdict = judge(fault, is_first, now);
   phase_ = Phase::kIdle;
 
-  News news;
-  if (is_first || (judged_by_remedies && episode_->remedies.cause_was_new())) {
-    Result<BundleSource> bundle = journal_.cut(fault, timeout_);
-
-    news.incident.emplace(Incident{std::move(fault), frame_, recent_prints_, std::move(bundle)});
-  }
-  if ((verdict == Verdict::kTryAgain && wake_for_replay()) ||
-      (verdict != Verdict::kHopeless && wake_older(now))) {
+  if (woke || (may_go_back && wake_older(now))) {
     go_on_recovering(now);
   } else {
     news.failure = std::move(episode_->first);
@@ -53,19 +58,59 @@ GameSession::News GameSession::fail(Fault fault, Time now) {
   return news;
 }
 
-Verdict GameSession::judge(const Fault& fault, bool is_first, Time now) {
-  if (fault.kind == Fault::Kind::kOutside && episode_->kills++ < kMostKills) return Verdict::kTryAgain;
+GameSession::Judgement GameSession::judge(const Fault& fault, bool is_first, Time now) {
+  if (fault.kind == Fault::Kind::kOutside && episode_->kills++ < kMostKills) return {Verdict::kTryAgain};
   // A replay would start the thread again that is to blame.
-  if (fault.kind == Fault::Kind::kOveruse) return Verdict::kExhausted;
-  if (phase_ == Phase::kLive) return episode_->remedies.answer(fault);
+  if (fault.kind == Fault::Kind::kOveruse) return {Verdict::kExhausted};
+  if (phase_ == Phase::kLive) return {episode_->remedies.answer(fault), episode_->remedies.cause_was_new()};
   // A step that has completed once cannot be mended.
-  if (!is_first) return Verdict::kExhausted;
-  return idle_faults_.add(now) > kMostIdleFaults ? Verdict::kHopeless : Verdict::kTryAgain;
+  if (!is_first) return {Verdict::kExhausted};
+  return {idle_faults_.add(now) > kMostIdleFaults ? Verdict::kHopeless : Verdict::kTryAgain};
+}
+
+// From now on the fallback is the build. Returns whether that is worth trying in the world as it is.
+bool GameSession::give_way() {
+  if (!fallback_) return false;
+  const Ledger::Page present = ledger_.page();
+  ledger_.set_build(std::exchange(fallback_, nullptr));
+  episode_->recovery.gave_way = true;
+  if (phase_ != Phase::kLive) return false;
+  episode_->catch_up = ledger_.catch_up(last_id_, present);
+  episode_->remedies.start_from_older_world();
+  return true;
+}
+
+// One frame further back than was asked, since the step runs one.
+bool GameSession::begin_rewind(const Request& live, Time now) {
+  if (live.frames() == 0) return false;
+  Rewind rewind = *std::exchange(rewind_, std::nullopt);
+  std::optional<Checkpoints::Moment> moment = checkpoints_.moment_at(frame_ - rewind.frames - 1);
+  if (!moment) return false;
+  begin_episode({"could not be rewound", Fault::Kind::kOutside}, live, now);
+  episode_->destination = std::move(moment);
+  episode_->recovery.frames_asked_for = rewind.frames;
+  episode_->recovery.asker = std::move(rewind.asker);
+  supervisor_->dismiss();
+  return true;
+}
+
+bool GameSession::wake_for_rewind() {
+  Episode& episode = *episode_;
+  const Checkpoints::Moment moment = *std::exchange(episode.destination, std::nullopt);
+  if (!supervisor_->wake(moment.checkpoint, false)) return false;
+  drop_standbys(checkpoints_.go_back_to(moment));
+  checkpoints_.expect_again(moment.checkpoint);
+  journal_.add_rollback(moment.step);
+  episode.recovery.frames_undone = std::exchange(frame_, moment.frame) - moment.frame - 1;
+  episode.catch_up = ledger_.catch_up(moment.step, moment.page);
+  return true;
 }
 
 bool GameSession::wake_for_replay() {
   const std::optional<StepId> standby = checkpoints_.replayable();
-  if (!standby || !supervisor_->wake(*standby, !episode_->catch_up)) return false;
+  const bool is_in_the_past =
+      episode_->catch_up && (episode_->went_back_to || episode_->recovery.frames_asked_for);
+  if (!standby || !supervisor_->wake(*standby, !is_in_the_past)) return false;
   checkpoints_.expect_again(*standby);
   episode_->next_past_step = 0;
   episode_->wants_checkpoint = !checkpoints_.past_steps().empty();
@@ -100,7 +145,7 @@ bool GameSession::wake_older(Time now) {
     episode.recovery.diverged = episode.wants_checkpoint = false;
     episode.went_back_to = checkpoint.step;
     episode.next_past_step = 0;
-    episode.catch_up = ledger_.catch_up(checkpoint.step, checkpoint.roll);
+    episode.catch_up = ledger_.catch_up(checkpoint.step, checkpoint.page);
     episode.remedies.start_from_older_world();
     return true;
   }
@@ -113,14 +158,16 @@ void GameSession::go_on_recovering(Time now) {
   if (episode.next_past_step < past.size()) {
     phase_ = Phase::kReplay;
     const Checkpoints::PastStep& step = past[episode.next_past_step];
-    return supervisor_->send(step.request, now, timeout_, {step.id, true, false});
+    return supervisor_->send(step.request.unpack(), now, timeout_, {step.id, true, false});
   }
   episode.next_past_step = std::numeric_limits<std::size_t>::max();
   if (episode.catch_up) return send_step(Phase::kCatchUp, *episode.catch_up, now, timeout_);
-  if (std::exchange(episode.wants_checkpoint, false)) return make_checkpoint(now);
+  if (std::exchange(episode.wants_checkpoint, false))
+    return static_cast<void>(make_checkpoint(now, timeout_));
 
   Request request{episode.cvars, episode.remedies.inputs()};
-  if (episode.went_back_to || episode.recovery.diverged) request.inputs.push_back({ledger_.restate()});
+  if (episode.went_back_to || episode.recovery.breaks_continuity() || episode.recovery.gave_way)
+    request.inputs.push_back({ledger_.restate()});
   const Duration timeout = episode.remedies.only_confirms_hang()
                                ? std::min(timeout_, std::max(kShortestDeadline, 4 * frame_cost_))
                                : timeout_;

@@ -15,6 +15,8 @@ void Ledger::note(StepId id, const Step& step) {
   for (std::size_t i = 0; i < step.request.inputs.size(); i++) {
     const Input& input = step.request.inputs[i];
     if (input.is<input::ServerCommand>()) last_server_command_ = id;
+    if (const auto* load = std::get_if<input::Load>(&input.call)) reload_.build = load->build;
+    if (const auto* reload = std::get_if<input::Reload>(&input.call)) reload_ = *reload;
     if (input.client && !input.is<input::ClientThink>()) note_input(id, input, accepted.contains(i));
   }
 }
@@ -27,6 +29,7 @@ void Ledger::note_muted(const Step& step) {
 }
 
 void Ledger::note_input(StepId id, const Input& input, bool accepted) {
+  if (!input.is<input::ClientCommand>()) copy_of_roll_.reset();
   const auto* connect = std::get_if<input::ClientConnect>(&input.call);
   if (connect != nullptr || input.is<input::ClientDisconnect>() || input.is<input::RemoveEntity>())
     roll_.erase(*input.client);
@@ -41,12 +44,19 @@ void Ledger::note_input(StepId id, const Input& input, bool accepted) {
   if (input.is<input::ClientCommand>()) seat.last_command = id;
 }
 
+Ledger::Page Ledger::page() {
+  if (!copy_of_roll_) copy_of_roll_ = std::make_shared<Roll>(roll_);
+  return {copy_of_roll_, reload_.build};
+}
+
 int Ledger::players() const {
   return static_cast<int>(std::ranges::count_if(roll_, [](const auto& entry) { return entry.second.begun; }));
 }
 
-Request Ledger::catch_up(StepId then, const Roll& roll) const {
+Request Ledger::catch_up(StepId then, const Page& page) const {
+  const Roll& roll = *page.roll;
   Request request;
+  if (page.build.lock() != reload_.build) request.inputs.push_back({reload_});
   for (const auto& [name, sent] : hosts_cvars_) {
     if (sent.first > then) request.cvars.push_back(sent.second);
   }

@@ -40,6 +40,10 @@ void drop_inputs_of(ClientSlot slot, std::vector<Input>& inputs, std::size_t fro
 
 Remedies::Verdict Remedies::answer(const Fault& fault) {
   confirming_hang_ = cause_was_new_ = false;
+  if (fault.is_of_new_build()) {
+    cause_was_new_ = true;
+    return drop(std::ranges::find_if(inputs_, &Input::is<input::Reload>) - inputs_.begin());
+  }
   const Input* input = fault.input();
   if (input != nullptr && is_essential(*input)) return Verdict::kHopeless;
   if (input == nullptr || !calls_for_one_thing(*input)) return guess(fault);

@@ -31,7 +31,7 @@ Session::Session(const fs::path& root, const std::string& game, const std::strin
   auto started = ConfinedProcess::start({
       .program = PROBE_PROGRAM,
       .folders = {root / "base", root / home, game},
-      .library = as_bytes(library),
+      .build = Build::of("", Bytes(library.begin(), library.end())),
       .library_path = root / "base" / game / "game.so",
       .descriptors = {theirs, shared_page},
       .is_hidden = [](const fs::path& path) { return path.filename() == "private.cfg"; },

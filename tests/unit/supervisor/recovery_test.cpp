@@ -100,11 +100,11 @@ class CheckpointsTest : public ::testing::Test {
 
   // Returns whether a checkpoint was due after it.
   bool play_frame(Duration cost, const std::string& why_lost = "") {
-    checkpoints.note_step(next_id(), {{{}, {{input::RunFrame{}}}}, {}, {}, cost});
+    checkpoints.note_step({next_id(), PackedRequest({{}, {{input::RunFrame{}}}}), {}, frame + 1}, cost);
     if (!checkpoints.due(++frame, false)) return false;
     const StepId id = next_id();
     checkpoints.add({id, frame, {}});
-    checkpoints.note_step(id, {});
+    checkpoints.note_step({id, {}, {}, frame}, {});
     checkpoints.take_news({id, why_lost});
     return true;
   }
@@ -148,7 +148,7 @@ TEST(Ledger, TellsAModThatWentBackWhoCameAndWent) {
     tell(slot, input::ClientBegin{});
   };
   for (const int slot : {0, 1, 2}) join(slot);
-  const Ledger::Roll then = ledger.roll();
+  const Ledger::Page then = ledger.page();
   tell(0, input::ClientUserinfoChanged{"\\name\\new"});
   for (const int slot : {1, 2}) tell(slot, input::ClientDisconnect{});
   for (const int slot : {2, 3}) join(slot);

@@ -1,32 +1,18 @@
-#include "gameproc/autopsy/debug_file.h"
+#include "gameproc/symbols/debug_file.h"
 
 #include <cxxabi.h>
-#include <dlfcn.h>
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <span>
 
+#include "gameproc/symbols/entry.h"
+
 namespace bulkhead {
 namespace {
 
-// libdw is loaded here and not linked. In the global scope, its zlib would take the place of a mod's own.
-void* libdw() {
-  static void* const library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
-  return library;
-}
-
-#define LIBDW(function) reinterpret_cast<decltype(&(function))>(dlsym(libdw(), #function))
-
 template <typename T>
 using Malloced = std::unique_ptr<T, decltype(&std::free)>;
-
-std::string demangled(const char* symbol) {
-  const Malloced<char> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
-  return name && std::string_view(symbol).starts_with("_Z") ? name.get() : symbol;
-}
 
 std::string place_of(const char* file, Dwarf_Word line) {
   if (file == nullptr) return "";
@@ -34,18 +20,12 @@ std::string place_of(const char* file, Dwarf_Word line) {
   return fmt::format(" at {}:{}", path.substr(path.rfind('/') + 1), line);
 }
 
-Dwarf_Word number_in(Dwarf_Die& entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word value = 0;
-  LIBDW(dwarf_formudata)(LIBDW(dwarf_attr)(&entry, name, &attribute), &value);
-  return value;
-}
-
 std::string place_of_call(Dwarf_Die* unit, Dwarf_Die& inlined) {
   Dwarf_Files* files = nullptr;
   if (LIBDW(dwarf_getsrcfiles)(unit, &files, nullptr) != 0) return "";
-  return place_of(LIBDW(dwarf_filesrc)(files, number_in(inlined, DW_AT_call_file), nullptr, nullptr),
-                  number_in(inlined, DW_AT_call_line));
+  return place_of(
+      LIBDW(dwarf_filesrc)(files, Entry(inlined).number(DW_AT_call_file).value_or(0), nullptr, nullptr),
+      Entry(inlined).number(DW_AT_call_line).value_or(0));
 }
 
 // All that encloses the instruction in the compiled code, innermost first.
@@ -60,6 +40,12 @@ std::vector<Dwarf_Die> scopes_at(Dwarf_Die* unit, Dwarf_Addr address) {
 }
 
 }  // namespace
+
+std::string demangled(std::string_view symbol) {
+  const std::string text(symbol);
+  const Malloced<char> name(abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name && symbol.starts_with("_Z") ? name.get() : text;
+}
 
 struct DebugFile::Parts {
   ~Parts() {

@@ -3,9 +3,13 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace bulkhead {
+
+// A symbol as a programmer would write it.
+std::string demangled(std::string_view symbol);
 
 // The symbols and debug information of one library. Reading them takes a large parser and the file is the
 // mod's, so it is done in a confined process that does nothing else.

@@ -1,0 +1,60 @@
+#include "gameproc/heap/tag_heap.h"
+
+#include <cstdlib>
+
+#include "gameproc/heap/allocations.h"
+
+namespace bulkhead {
+namespace {
+
+// Old mods often forget the NUL of a string. Other engines' padding forgives that, and so does this.
+constexpr std::size_t kSlack = 8;
+
+}  // namespace
+
+void* TagHeap::allocate(std::size_t size, int tag) {
+  return allocate_like({0, 0, tag, take_serial(), true}, size);
+}
+
+void* TagHeap::allocate_like(const Block& original, std::size_t size) {
+  if (!original.tag) return malloc_like(original, size);
+  void* block = std::calloc(1, size + kSlack);
+  const auto start = reinterpret_cast<std::uintptr_t>(block);
+  if (block != nullptr) blocks_[start] = {start, size, original.tag, original.serial, true};
+  return block;
+}
+
+bool TagHeap::free(void* block) {
+  if (blocks_.erase(reinterpret_cast<std::uintptr_t>(block)) == 0) return false;
+  std::free(block);
+  return true;
+}
+
+void TagHeap::release(const Block& block) {
+  blocks_.erase(block.start);
+  std::free(reinterpret_cast<void*>(block.start));
+}
+
+void TagHeap::free_all(int tag, std::uint64_t after) {
+  std::erase_if(blocks_, [&](const auto& entry) {
+    if (entry.second.tag != tag || entry.second.serial <= after) return false;
+    std::free(reinterpret_cast<void*>(entry.first));
+    return true;
+  });
+}
+
+const Block* TagHeap::block_at(std::uintptr_t address) const {
+  const auto next = blocks_.upper_bound(address);
+  if (next == blocks_.begin()) return nullptr;
+  const Block& block = std::prev(next)->second;
+  return address - block.start <= block.size ? &block : nullptr;
+}
+
+std::vector<Block> TagHeap::all_blocks() const {
+  std::vector<Block> all = malloc_blocks();
+  for (const auto& [start, block] : blocks_) all.push_back(block);
+  std::ranges::sort(all, {}, &Block::start);
+  return all;
+}
+
+}  // namespace bulkhead

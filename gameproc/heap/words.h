@@ -1,0 +1,41 @@
+// Reading and writing the mod's memory by address. It may be unaligned, and a sanitizer may have fenced parts
+// of it off.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace bulkhead {
+
+using Address = std::uintptr_t;
+
+// Whether a word is in the range where Linux puts heaps, stacks and libraries. Few numbers are.
+constexpr bool looks_like_pointer(std::uint64_t word) { return (word >> 40) - 0x10 < 0x70; }
+
+template <typename T = Address>
+[[gnu::no_sanitize_address]] T peek(Address at) {
+  using Unaligned [[gnu::aligned(1), gnu::may_alias]] = T;
+  return *reinterpret_cast<const Unaligned*>(at);
+}
+
+template <typename T = Address>
+[[gnu::no_sanitize_address]] void poke(Address at, T value) {
+  using Unaligned [[gnu::aligned(1), gnu::may_alias]] = T;
+  *reinterpret_cast<Unaligned*>(at) = value;
+}
+
+// Calls visit(place, value) for each aligned word that looks like a pointer.
+template <typename Visit>
+void scan_words(Address start, std::size_t size, const Visit& visit) {
+  constexpr std::size_t kWord = sizeof(Address);
+  for (Address at = (start + kWord - 1) / kWord * kWord; at + kWord <= start + size; at += kWord) {
+    if (const Address value = peek(at); looks_like_pointer(value)) visit(at, value);
+  }
+}
+
+bool same_bytes(Address a, Address b, std::size_t size);
+bool all_zero(Address start, std::size_t size);
+void copy_bytes(Address to, Address from, std::size_t size);
+std::uint64_t hash_at(Address start, std::size_t size);
+
+}  // namespace bulkhead

@@ -1,0 +1,86 @@
+#include "gameproc/module/lineage.h"
+
+#include <cstdlib>
+
+#include "gameproc/heap/allocations.h"
+#include "gameproc/module/imports.h"
+#include "gameproc/module/rehearsal.h"
+#include "gameproc/reload/transfer.h"
+
+namespace bulkhead {
+
+using Refusal = Lineage::Refusal;
+
+std::optional<Refusal> Lineage::load(const std::string& path, std::uint32_t seed) {
+  std::srand(seed_ = seed);  // Most mods leave that to the engine.
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path);
+  if (!opened) return Refusal{opened.error().message};
+  build_ = std::move(*opened);
+  runtime_.exports = build_->entry_point()(bind_imports(runtime_));
+  const Status usable = check_exports(runtime_.exports);
+  return usable ? std::nullopt : std::optional(Refusal{usable.error().message});
+}
+
+void Lineage::init() {
+  runtime_.exports->init();
+  build_->take_baseline(0);
+  last_of_first_init_ = last_serial();
+  times_.assign(clock_.readings.begin(),
+                clock_.readings.begin() + std::min(clock_.count, clock_.readings.size()));
+}
+
+std::optional<Refusal> Lineage::reload(const std::string& path) {
+  if (build_->lends_symbols())
+    return Refusal{"the mod opens a library with RTLD_GLOBAL, whose variables a second build would use",
+                   true};
+  const Rehearsal rehearsal(runtime_, seed_, times_);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path);
+  if (!opened) return Refusal{opened.error().message};
+  next_ = std::move(*opened);
+  const GameExport* fresh = next_->entry_point()(bind_imports(runtime_));
+  if (const Status usable = check_exports(fresh); !usable) return Refusal{usable.error().message};
+  // One that is half written can seem to be stripped.
+  for (Image& image : next_->images()) {
+    if (!image.file().is_whole())
+      return Refusal{fmt::format("{}is cut short; copy or build it again",
+                                 image.path().empty() ? "" : "opens " + image.path() + ", which ")};
+  }
+  fresh->init();
+  next_->take_baseline(*runtime_.rehearsing_after);
+
+  if (std::optional<Refusal> misfit = move_to(*next_, *fresh, rehearsal.new_descriptors())) return misfit;
+  std::exchange(build_, std::move(next_))->retire();
+  return std::nullopt;
+}
+
+// The second edict tells whether the array has really been laid out for the new size.
+std::optional<Refusal> Lineage::move_to(LoadedBuild& next, const GameExport& fresh,
+                                        std::set<int> new_descriptors) {
+  const EdictArray edicts = runtime_.edicts();
+  const int stride = fresh.edict_size;
+  std::array pointers{reinterpret_cast<Address>(runtime_.exports), reinterpret_cast<Address>(&edicts[0]),
+                      reinterpret_cast<Address>(&edicts[1])};
+  const auto is_cvar = [&](Address address) {
+    return runtime_.cvars.is_cvar(reinterpret_cast<void*>(address));
+  };
+  const Result<Moved> moved = transfer({*build_, next, runtime_.heap, last_of_first_init_,
+                                        *runtime_.rehearsing_after, std::move(new_descriptors), is_cvar},
+                                       pointers);
+  if (!moved) return Refusal{moved.error().message, true};
+  if (pointers[2] - pointers[1] != static_cast<Address>(stride)) {
+    return Refusal{
+        fmt::format("edict_size was {} and is now {}, and the debug information does not describe the "
+                    "edicts; build with -g",
+                    edicts.stride, stride),
+        true};
+  }
+  runtime_.exports = reinterpret_cast<GameExport*>(pointers[0]);
+  runtime_.exports->edict_size = stride;
+  if (reinterpret_cast<Address>(runtime_.exports->edicts) != pointers[1])
+    return Refusal{"the new build keeps its edicts elsewhere than the running one", true};
+  runtime_.follow_edicts();
+  runtime_.effects.reloaded(*moved);
+  return std::nullopt;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,220 @@
+#include "gameproc/reload/mover.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "gameproc/reload/placing.h"
+
+namespace bulkhead {
+namespace {
+
+using Way = Shape::Way;
+
+// Zero is no value of these.
+constexpr std::string_view kNeverZero[] = {"std::__cxx11::basic_string<", "std::_Rb_tree<",
+                                           "std::__cxx11::_List_base<", "std::_Hashtable<",
+                                           "std::_Deque_base<"};
+
+bool needs_constructor(const Type& type) {
+  if (type.kind == Type::Kind::kArray) return needs_constructor(*type.target);
+  return std::ranges::any_of(kNeverZero,
+                             [&](std::string_view name) { return type.name.starts_with(name); }) ||
+         std::ranges::any_of(type.fields, [](const Type::Field& field) {
+           return field.name.starts_with("_vptr") || needs_constructor(*field.type);
+         });
+}
+
+Number number_in(const Type::Field& field, Address value) {
+  return {*field.type, value + field.offset, field.first_bit, field.bits};
+}
+
+bool has_bits(const Shape::Part& part) { return part.from.bits != 0 || part.to->bits != 0; }
+
+}  // namespace
+
+void Mover::merge_variable(const Region& variable) {
+  const Name* successor = variable.names.to;
+  // An optimiser makes a constant of a variable that is never written to.
+  if (successor == nullptr || !successor->is_variable()) {
+    if (variable.names.is_ambiguous && is_state(nullptr, variable.start, variable.start, variable.size))
+      scene_.refuse("the variable {} could be one of several in the new build", variable.names.from->text());
+    return;
+  }
+  kept_any_ = false;
+  if (variable.shape != nullptr) {
+    pointers_.study_rows(variable);
+    merge(*variable.shape, variable.start, variable.destination);
+  } else if (variable.size == variable.new_size) {
+    merge_words(variable.start, variable.destination, variable.size);
+  } else if (is_state(nullptr, variable.start, variable.start, variable.size)) {
+    scene_.refuse("the variable {} had {} bytes and now has {}; build with -g to have it moved",
+                  variable.names.from->text(), variable.size, variable.new_size);
+  }
+  if (!kept_any_) return;
+  scene_.moved.variables++;
+  pointers_.check_rows(variable);
+}
+
+bool Mover::is_state(const Shape* shape, Address live, Address fresh, std::size_t size) {
+  if (!scene_.unchanged(live, size)) return true;
+  bool leads_to_state = false;
+  const auto look = [&](Address place, auto...) {
+    leads_to_state = leads_to_state || scene_.points_to_state(peek(place));
+  };
+  shape != nullptr ? shape->for_each_pointer(live, fresh, look) : scan_words(live, size, look);
+  if (leads_to_state || size != sizeof(int) || live == fresh) return leads_to_state;
+
+  // Both builds' Init have opened a file, and the match goes on with the first.
+  const std::set<int>& opened = scene_.handover.new_descriptors;
+  if (!opened.contains(peek<int>(fresh))) return false;
+  const int before = peek<int>(live);
+  if (before > STDERR_FILENO && !opened.contains(before) && fcntl(before, F_GETFD) >= 0) return true;
+  adopted_.insert(peek<int>(fresh));
+  return false;
+}
+
+void Mover::merge(const Shape& shape, Address live, Address fresh) {
+  if (shape.same && same_bytes(live, fresh, shape.from.size)) return;
+  if (!is_indivisible(shape))
+    return shape.way == Way::kFields ? merge_fields(shape, live, fresh) : merge_elements(shape, live, fresh);
+  if (scene_.renewed.contains(live) || !is_state(&shape, live, fresh, shape.from.size)) return;
+  kept_any_ = true;
+  convert(shape, live, fresh);
+}
+
+void Mover::merge_fields(const Shape& shape, Address live, Address fresh) {
+  for (const Shape::Part& part : shape.parts) {
+    if (part.to == nullptr) continue;
+    if (!has_bits(part)) {
+      merge(*part.shape, live + part.from.offset, fresh + part.to->offset);
+    } else if (!scene_.unchanged(live + part.from.offset, number_in(part.from, live).size())) {
+      kept_any_ = true;
+      convert_part(part, live, fresh);
+    }
+  }
+  for (const Type::Field* field : shape.added) note_descriptors_in(fresh + field->offset, field->type->size);
+}
+
+void Mover::merge_elements(const Shape& shape, Address live, Address fresh) {
+  constexpr std::size_t kRun = 256;  // Long arrays are mostly alike.
+  const Shape& element = *shape.element;
+  const std::size_t count = std::min(shape.from.count, shape.to.count), step = element.from.size;
+  for (std::size_t first = 0; first < count; first += kRun) {
+    const std::size_t end = std::min(first + kRun, count);
+    if (element.same && same_bytes(live + first * step, fresh + first * step, (end - first) * step)) continue;
+    for (std::size_t i = first; i < end; i++) merge(element, live + i * step, fresh + i * element.to.size);
+  }
+  const Address cut = live + count * step;
+  if (const std::size_t lost = shape.from.size - count * step;
+      !all_zero(cut, lost) && !scene_.unchanged(cut, lost))
+    scene_.refuse("{} is in use, and the array now has only {} elements", scene_.survey.describe(cut), count);
+}
+
+// An aligned pointer is taken whole, and all else four bytes at a time.
+void Mover::merge_words(Address live, Address fresh, std::size_t size) {
+  for (std::size_t at = 0, length = 0; at < size; at += length) {
+    const bool fits_pointer = (live + at) % sizeof(Address) == 0 && size - at >= sizeof(Address);
+    const bool is_pointer =
+        fits_pointer && (looks_like_pointer(peek(live + at)) || looks_like_pointer(peek(fresh + at)));
+    length = is_pointer ? sizeof(Address) : std::min(sizeof(int), size - at);
+    if (same_bytes(live + at, fresh + at, length) || !is_state(nullptr, live + at, fresh + at, length))
+      continue;
+    kept_any_ = true;
+    is_pointer ? move_pointer(live + at, fresh + at, nullptr) : copy_bytes(fresh + at, live + at, length);
+  }
+}
+
+void Mover::note_descriptors_in(Address start, std::size_t size) {
+  const std::set<int>& opened = scene_.handover.new_descriptors;
+  for (std::size_t at = 0; at + sizeof(int) <= size && !opened.empty(); at += sizeof(int)) {
+    if (opened.contains(peek<int>(start + at))) adopted_.insert(peek<int>(start + at));
+  }
+}
+
+void Mover::move_block(const Region& block) {
+  if (block.is_renewed) return;
+  if (block.shape != nullptr) {
+    convert(*block.shape, block.start, block.destination);
+  } else {
+    copy_bytes(block.destination, block.start, block.size);
+  }
+  // A pointer that has been moved is no longer one into the old build, so it is not moved twice.
+  if (Survey::needs_scan(block) && (block.shape == nullptr || block.shape->same)) {
+    scan_words(block.destination, block.size, [&](Address place, Address value) {
+      const Address moved = pointers_.moved(value, block.start + (place - block.destination), nullptr);
+      if (moved != value) poke(place, moved);
+    });
+  }
+}
+
+void Mover::move_pointers_in(Address start, std::size_t size) {
+  scan_words(start, size, [&](Address place, Address) { move_pointer(place, place, nullptr); });
+}
+
+void Mover::move_pointer(Address from, Address to, const Shape* pointer) {
+  const Address moved = pointers_.moved(peek(from), from, pointer);
+  if (moved != peek(to)) poke(to, moved);
+}
+
+void Mover::convert(const Shape& shape, Address from, Address to) {
+  if (shape.same || shape.way == Way::kBytes) {
+    if (from != to) copy_bytes(to, from, std::min(shape.from.size, shape.to.size));
+    return shape.for_each_pointer(from, to, [&](auto... pointer) { move_pointer(pointer...); });
+  }
+  if (shape.way == Way::kFields) return convert_fields(shape, from, to);
+  if (shape.way == Way::kElements) return convert_elements(shape, from, to);
+  if (shape.way == Way::kNumber) return convert_number({shape.from, from}, {shape.to, to});
+  if (!all_zero(from, shape.from.size))
+    return scene_.refuse("{} holds a value, and its type has changed to one that cannot",
+                         scene_.survey.describe(from));
+  for (std::size_t i = 0; i < shape.to.size; i++) poke<char>(to + i, 0);
+}
+
+void Mover::convert_fields(const Shape& shape, Address from, Address to) {
+  for (const Shape::Part& part : shape.parts) {
+    if (part.to != nullptr) convert_part(part, from, to);
+  }
+  for (const Type::Field* field : shape.added) {
+    if (field->name.starts_with("_vptr") || needs_constructor(*field->type)) {
+      scene_.refuse("the new field {} of {} cannot start as zero, since it needs its constructor",
+                    field->name, shape.from.name);
+    }
+    // A base class is copied with its padding, in which a field of the derived one may lie.
+    for (std::size_t i = 0; i < field->type->size && field->bits == 0; i++) {
+      if (peek<char>(to + field->offset + i) != 0) poke<char>(to + field->offset + i, 0);
+    }
+  }
+}
+
+void Mover::convert_part(const Shape::Part& part, Address from, Address to) {
+  if (!has_bits(part)) return convert(*part.shape, from + part.from.offset, to + part.to->offset);
+  if (part.shape->way == Way::kNumber)
+    return convert_number(number_in(part.from, from), number_in(*part.to, to));
+  scene_.refuse("{} has changed to or from a bit field", scene_.survey.describe(from + part.from.offset));
+}
+
+void Mover::convert_elements(const Shape& shape, Address from, Address to) {
+  const Shape& element = *shape.element;
+  const std::size_t count = std::min(shape.from.count, shape.to.count), kept = count * element.from.size;
+  if (element.same) {
+    copy_bytes(to, from, kept);
+    shape.for_each_pointer(from, to, [&](auto... pointer) { move_pointer(pointer...); });
+  } else {
+    for (std::size_t i = 0; i < count; i++)
+      convert(element, from + i * element.from.size, to + i * element.to.size);
+  }
+  const bool text_fits = shape.from.is_text() && scene_.text_at(from).size() < count;
+  if (!text_fits && !all_zero(from + kept, shape.from.size - kept))
+    scene_.refuse("{} is in use, and the array now has only {} elements", scene_.survey.describe(from + kept),
+                  count);
+}
+
+void Mover::convert_number(const Number& from, const Number& to) {
+  if (!to.assign(from))
+    scene_.refuse("{} is {}, which its new type cannot hold", scene_.survey.describe(from.place),
+                  from.text());
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,119 @@
+#include "gameproc/reload/pointers.h"
+
+#include "gameproc/reload/literals.h"
+#include "gameproc/reload/tables.h"
+
+namespace bulkhead {
+namespace {
+
+using Kind = Region::Kind;
+
+constexpr std::string_view kRowAdvice = "numbers of rows may be stored anywhere, so add rows at the end";
+
+// An object points just after the run-time type in one of the tables that its class's symbol holds.
+std::optional<std::size_t> follow_virtual_table(const Region& table, std::size_t offset) {
+  constexpr std::size_t kWord = sizeof(Address), kFirst = 2 * kWord;
+  if (offset == kFirst) return offset;
+  const Address old_type = peek(table.start + kWord), new_type = peek(table.destination + kWord);
+  if (old_type == 0) return table.size == table.new_size ? std::optional(offset) : std::nullopt;
+  int earlier = 0;
+  for (std::size_t at = kWord; at + kWord < offset; at += kWord)
+    earlier += peek(table.start + at) == old_type ? 1 : 0;
+  for (std::size_t at = kWord; at < table.new_size; at += kWord) {
+    if (peek(table.destination + at) == new_type && earlier-- == 0) return at + kWord;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Address Pointers::moved(Address value, Address place, const Shape* pointer) {
+  if (!looks_like_pointer(value)) return value;
+  const Result<Address> found = find(value, pointer);
+  if (found) {
+    scene_.moved.pointers += *found != value ? 1 : 0;
+    return *found;
+  }
+  const Region* holder = scene_.survey.region_at(place);
+  const bool is_lost = holder != nullptr && holder->kind == Kind::kBlock && holder->referrer == 0;
+  if (!is_lost && !scene_.misfit())
+    scene_.refuse("{} points {}", scene_.survey.describe(place), found.error().message);
+  return value;
+}
+
+Result<Address> Pointers::find(Address value, const Shape* pointer) {
+  const Region* region = scene_.survey.region_at(value, pointer != nullptr ? pointer->from.target : nullptr);
+  if (region == nullptr) {
+    for (const auto& library : scene_.libraries) {
+      if (value == reinterpret_cast<Address>(library->from.handle()))
+        return reinterpret_cast<Address>(library->to.handle());
+    }
+    Succession* library = scene_.library_at(value);
+    return library != nullptr ? find_unnamed(value, pointer, *library) : value;
+  }
+  const std::size_t offset = value - region->start;
+  if (region->kind == Kind::kFunction && offset > 0) {
+    // Without a type, it is a return address that was left over on a stack.
+    if (pointer == nullptr) return value;
+    return fail("into the middle of the function {}", region->names.from->text());
+  }
+  if (region->destination == 0) {
+    return fail("to the {} {}, {}", region->kind == Kind::kFunction ? "function" : "variable",
+                region->names.from->text(),
+                region->names.is_ambiguous ? "which could be one of several in the new build"
+                                           : "which the new build lacks");
+  }
+  return region->kind == Kind::kFunction ? region->destination : find_within(*region, offset, pointer);
+}
+
+Result<Address> Pointers::find_unnamed(Address value, const Shape* pointer, Succession& library) {
+  if (const auto known = literals_.find(value); known != literals_.end()) return known->second;
+  const std::string_view literals = library.from.literals();
+  const bool is_text = pointer != nullptr && pointer->from.target->is_character();
+  if (value - reinterpret_cast<Address>(literals.data()) >= literals.size()) {
+    if (pointer == nullptr) return value;
+    return fail("to something that has no symbol, such as a compound literal; give it a name");
+  }
+  if (const Shape* pointee = pointer != nullptr ? pointer->target() : nullptr;
+      pointee != nullptr && !pointee->same)
+    return fail("to a constant of the type {}, which has changed, and it has no symbol", pointee->from.name);
+  return literals_[value] = move_literal(value, is_text, literals, library.to.literals());
+}
+
+Result<Address> Pointers::find_within(const Region& region, std::size_t offset, const Shape* pointer) {
+  const auto name = [&] {
+    return scene_.survey.describe(region.start + offset, pointer != nullptr ? pointer->from.target : nullptr);
+  };
+  const Shape* pointee = pointer != nullptr ? pointer->target() : nullptr;
+  const bool pointee_changed = pointee != nullptr && !pointee->same;
+  Shape::Spot spot{offset};
+  if (region.kind == Kind::kConstant && region.names.from->symbol.name.starts_with("_ZTV")) {
+    spot.offset = follow_virtual_table(region, offset);
+  } else if (region.shape != nullptr && (!region.shape->same || pointee_changed)) {
+    spot = region.shape->follow(offset, pointer != nullptr ? pointer->from.target : nullptr);
+  } else if (region.shape == nullptr && region.kind != Kind::kBlock && region.size != region.new_size) {
+    return fail("into {}, whose size has changed; build with -g to have it moved", region.names.from->text());
+  }
+
+  if (region.kind != Kind::kBlock || region.is_renewed) {
+    if (const auto& row = shifted_row(region)) return fail("to {}, and {}; {}", name(), *row, kRowAdvice);
+  }
+  if (!spot.offset) return fail("to {}, which the new build lacks", name());
+  if (pointee_changed && !spot.holds_pointee)
+    return fail("to a {} at {}, which is not declared as one, and that type has changed", pointee->from.name,
+                name());
+  return region.destination + *spot.offset;
+}
+
+const std::optional<std::string>& Pointers::shifted_row(const Region& table) {
+  const auto [known, is_new] = shifted_rows_.try_emplace(&table);
+  if (is_new) known->second = find_shifted_row(scene_, table);
+  return known->second;
+}
+
+void Pointers::check_rows(const Region& table) {
+  if (const std::optional<std::string>& row = shifted_row(table))
+    scene_.refuse("{} holds state of the match, and {}; {}", table.names.from->text(), *row, kRowAdvice);
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,101 @@
+#include "gameproc/reload/sweep.h"
+
+#include <unistd.h>
+
+extern "C" std::FILE* _IO_list_all;  // The C library's open streams.
+
+namespace bulkhead {
+
+Sweep::Sweep(Scene& scene) : scene_(scene), blocks_(scene.new_blocks) {
+  for (std::FILE* stream = _IO_list_all; stream != nullptr; stream = stream->_chain) {
+    streams_[reinterpret_cast<Address>(stream)] = stream;
+  }
+  // What a library has made for itself is none of the mod's business, and may be held where no scan sees it.
+  Found reached;
+  if (std::ranges::any_of(blocks_, [](const Block& block) { return !block.is_mods; }))
+    trace_variables(reached);
+  for (const Block& block : blocks_) {
+    if (block.tag || block.is_mods || reached.contains(&block)) suspects_.insert(block.start);
+  }
+}
+
+// Streams are chained to each other, which says nothing of who holds them.
+void Sweep::trace(Address start, std::size_t size, Found& found) {
+  std::vector<std::pair<Address, std::size_t>> unvisited{{start, size}};
+  while (!unvisited.empty()) {
+    const auto [first, length] = unvisited.back();
+    unvisited.pop_back();
+    scan_words(first, length, [&](Address place, Address value) {
+      const Block* block = item_at(blocks_, value);
+      if (const auto twin = scene_.twins.find(block != nullptr ? block->start : 0);
+          twin != scene_.twins.end()) {
+        poke(place, twin->second + (value - block->start));
+        block = item_at(blocks_, twin->second);
+      }
+      if (block != nullptr && found.insert(block).second && !streams_.contains(block->start))
+        unvisited.emplace_back(block->start, block->size);
+    });
+  }
+}
+
+void Sweep::trace_variables(Found& found) {
+  for (const Image& image : scene_.handover.to.images()) {
+    for (const Segment& segment : image.segments()) {
+      if (segment.is_writable()) trace(segment.start, segment.size, found);
+    }
+  }
+}
+
+// Returns the streams to close, which frees blocks, and so has to wait.
+std::vector<std::FILE*> Sweep::close_descriptors(const Found& held, Mover& mover) {
+  std::vector<std::FILE*> streams;
+  std::set<int> unused = scene_.handover.new_descriptors;
+  for (const Block& block : blocks_) {
+    if (block.serial <= scene_.handover.last_old_block) continue;
+    const auto stream = streams_.find(block.start);
+    if (stream == streams_.end()) {
+      if (held.contains(&block)) mover.note_descriptors_in(block.start, block.size);
+      continue;
+    }
+    suspects_.erase(block.start);
+    unused.erase(fileno(stream->second));
+    if (!held.contains(&block)) streams.push_back(stream->second);
+  }
+  for (const int descriptor : unused) {
+    if (!mover.adopted_descriptors().contains(descriptor)) close(descriptor);
+  }
+  return streams;
+}
+
+void Sweep::finish(Mover& mover) {
+  TagHeap& heap = scene_.handover.heap;
+  for (const Region& region : scene_.survey.regions()) {
+    if (region.is_renewed) suspects_.insert(region.start);
+    if (region.block != nullptr && !region.is_renewed && region.destination != region.start)
+      heap.release(*region.block);
+  }
+  blocks_ = heap.all_blocks();
+  Found held;
+  trace_variables(held);
+  const std::vector<std::FILE*> unused_streams = close_descriptors(held, mover);
+
+  // A library may hold on to what it gave the mod. The allocator's own pointers are to just before a block,
+  // and so into the last word of its neighbour.
+  scene_.twins.clear();
+  Found in_use = held;
+  for (const Segment& segment : segments_of(nullptr)) {
+    if (!segment.is_writable() || scene_.library_at(segment.start) != nullptr) continue;
+    scan_words(segment.start, segment.size, [&](Address place, Address value) {
+      const Block* block = item_at(blocks_, value);
+      if (block != nullptr && !block->tag &&
+          (value == block->start || value + sizeof(Address) < block->start + block->size))
+        trace(place, sizeof(Address), in_use);
+    });
+  }
+  for (const Block& block : blocks_) {
+    if (suspects_.contains(block.start) && !(block.tag ? held : in_use).contains(&block)) heap.release(block);
+  }
+  for (std::FILE* stream : unused_streams) std::fclose(stream);
+}
+
+}  // namespace bulkhead

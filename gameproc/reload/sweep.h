@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdio>
+
+#include "gameproc/reload/mover.h"
+
+namespace bulkhead {
+
+// The new build's Init has made blocks and opened files, and most of them only duplicate the match's. This
+// frees and closes those that no variable holds after the merge.
+class Sweep {
+ public:
+  // Before the merge, while the new build's variables still lead to them.
+  explicit Sweep(Scene& scene);
+
+  // Also turns pointers to a twin to the block that stays.
+  void finish(Mover& mover);
+
+ private:
+  using Found = std::set<const Block*>;
+
+  void trace(Address start, std::size_t size, Found& found);
+  void trace_variables(Found& found);
+  std::vector<std::FILE*> close_descriptors(const Found& held, Mover& mover);
+
+  Scene& scene_;
+  std::vector<Block> blocks_;
+  std::map<Address, std::FILE*> streams_;
+  std::set<Address> suspects_;
+};
+
+}  // namespace bulkhead

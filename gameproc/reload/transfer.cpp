@@ -1,0 +1,125 @@
+#include "gameproc/reload/transfer.h"
+
+#include "gameproc/reload/placing.h"
+#include "gameproc/reload/sweep.h"
+
+namespace bulkhead {
+namespace {
+
+using Kind = Region::Kind;
+
+// A library that the new build has not opened stays as it is, and goes over to that.
+Result<std::vector<std::unique_ptr<Succession>>> pair_libraries(const Handover& handover,
+                                                                std::vector<const Image*>& staying) {
+  std::vector<std::unique_ptr<Succession>> libraries;
+  for (Image& image : handover.from.images()) {
+    const auto next = std::ranges::find(handover.to.images(), image.path(), &Image::path);
+    if (next == handover.to.images().end()) {
+      staying.push_back(&image);
+      continue;
+    }
+    Result<std::unique_ptr<Succession>> pair = Succession::make(image, *next);
+    if (!pair) return pair.error();
+    libraries.push_back(std::move(*pair));
+  }
+  return libraries;
+}
+
+// The loader fills in addresses of code when a function is first called.
+void check_unnamed_state(Scene& scene, const Image& image) {
+  const std::span<Region> regions = scene.survey.regions();
+  for (const Segment& segment : image.segments()) {
+    if (!segment.is_writable()) continue;
+    const Address end = segment.start + segment.size;
+    auto next = std::ranges::lower_bound(regions, segment.start, {}, &Region::start);
+    for (Address at = segment.start; at < end; ++next) {
+      const Address gap_end = next != regions.end() ? std::min(next->start, end) : end;
+      for (; at < gap_end; at += sizeof(Address)) {
+        const std::size_t size = std::min(sizeof(Address), gap_end - at);
+        const bool is_address =
+            size == sizeof(Address) && looks_like_pointer(peek(at)) && !scene.points_to_state(peek(at));
+        if (!is_address && !image.baseline().unchanged(at, size)) {
+          return scene.refuse("{} has changed data that no symbol names, at {:#x}; link it without -s or -x",
+                              title_of(image), at - image.link().l_addr);
+        }
+      }
+      if (gap_end == end) break;
+      at = next->start + (next->names.from != nullptr ? next->names.from->symbol.size : next->size);
+    }
+  }
+}
+
+// Behind a void pointer, only its size can tell what a block may be.
+void check_untyped_blocks(Scene& scene, std::span<const Shape* const> changed) {
+  for (const Region& region : scene.survey.regions()) {
+    if (region.block == nullptr || region.referrer == 0 || region.shape != nullptr || region.is_renewed)
+      continue;
+    const auto fits = std::ranges::find_if(changed, [&](const Shape* shape) {
+      return shape->from.kind != Type::Kind::kEnum && region.size > 0 && region.size % shape->from.size == 0;
+    });
+    const bool is_unknown = region.block->is_mods && !region.is_accounted_for && fits != changed.end();
+    if (region.may_be == nullptr && !is_unknown) continue;
+    return scene.refuse(
+        "{} points to a block that may hold a {}, which has changed, and no pointer's type tells",
+        scene.survey.describe(region.referrer),
+        (region.may_be != nullptr ? region.may_be : *fits)->from.name);
+  }
+}
+
+void write_state(Scene& scene, Mover& mover) {
+  for (const Region& region : scene.survey.regions()) {
+    if (region.kind == Kind::kVariable) mover.merge_variable(region);
+  }
+  for (const Region& region : scene.survey.regions()) {
+    if (region.kind == Kind::kBlock) mover.move_block(region);
+  }
+  for (const auto& library : scene.libraries) {
+    for (const Name* name : library->added) {
+      if (name->is_variable()) mover.note_descriptors_in(name->start, name->symbol.size);
+    }
+  }
+}
+
+}  // namespace
+
+Result<Moved> transfer(const Handover& handover, std::span<Address> engine_pointers) {
+  std::vector<const Image*> staying;
+  Result<std::vector<std::unique_ptr<Succession>>> libraries = pair_libraries(handover, staying);
+  if (!libraries) return libraries.error();
+  Scene scene(handover, std::move(*libraries));
+
+  std::vector<const Shape*> changed;
+  for (const auto& library : scene.libraries) {
+    check_unnamed_state(scene, library->from);
+    for (const Shape* shape : library->shapes.changed()) changed.push_back(shape);
+  }
+  for (const Shape* shape : changed) {
+    if (!shape->from.is_from_standard_library() && !shape->from.name.starts_with("__"))
+      scene.moved.changed_types.push_back(shape->describe_change());
+  }
+  if (!changed.empty() && !staying.empty())
+    return fail("{} has changed, and {} is not loaded again by Init", changed.front()->from.name,
+                staying.front()->path());
+
+  Sweep sweep(scene);
+  place_blocks(scene);
+  check_untyped_blocks(scene, changed);
+  if (scene.misfit()) return *scene.misfit();
+
+  Pointers pointers(scene);
+  Mover mover(scene, pointers);
+  write_state(scene, mover);
+  for (Address& pointer : engine_pointers) pointer = pointers.moved(pointer, 0, nullptr);
+  for (const Image* image : staying) {
+    for (const Segment& segment : image->segments()) {
+      if (segment.is_writable()) mover.move_pointers_in(segment.start, segment.size);
+    }
+    handover.to.take_over(handover.from, *image);
+  }
+  if (scene.misfit()) return *scene.misfit();
+
+  sweep.finish(mover);
+  return std::move(scene.moved);
+}
+
+}  // namespace bulkhead

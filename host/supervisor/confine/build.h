@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "shared/base/bytes.h"
+#include "shared/base/hash.h"
+
+namespace bulkhead {
+
+struct LibraryFile {
+  static constexpr std::size_t kMaxBytes = 256 << 20;
+
+  LibraryFile(std::filesystem::path path, Bytes bytes)
+      : path(std::move(path)), bytes(std::move(bytes)), fingerprint(bulkhead::fingerprint(this->bytes)) {}
+
+  std::filesystem::path path;  // Where it was read. Empty for one that the mod can write to.
+  Bytes bytes;
+  std::string fingerprint;
+};
+
+// The code of a mod, as it was when it was read, so that nothing that runs is at the mercy of the disk.
+struct Build {
+  std::shared_ptr<const LibraryFile> library;
+  // Those that it opens itself, by the names that FileRead would have. Each is read when it is first opened.
+  std::map<std::string, std::shared_ptr<const LibraryFile>> inner{};
+
+  static std::shared_ptr<Build> of(std::filesystem::path path, Bytes bytes) {
+    return std::make_shared<Build>(Build{std::make_shared<LibraryFile>(std::move(path), std::move(bytes))});
+  }
+};
+
+}  // namespace bulkhead
