@@ -21,6 +21,14 @@ extern "C" const char __executable_start[], __etext[];
 namespace bulkhead {
 namespace {
 
+auto* real_free() { return REAL(free); }
+
+// Looking a function up frees the loader's last error, so free must be known before there can be one.
+void* real_malloc(std::size_t size) {
+  real_free();
+  return REAL(malloc)(size);
+}
+
 template <typename T>
 struct RealAllocator {
   using value_type = T;
@@ -30,10 +38,10 @@ struct RealAllocator {
   RealAllocator(const RealAllocator<Other>&) {}
 
   T* allocate(std::size_t count) {
-    void* memory = REAL(malloc)(count * sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+    void* memory = real_malloc(count * sizeof(T));  // NOLINT(bugprone-sizeof-expression)
     return memory != nullptr ? static_cast<T*>(memory) : throw std::bad_alloc();
   }
-  void deallocate(T* memory, std::size_t) { REAL(free)(memory); }
+  void deallocate(T* memory, std::size_t) { real_free()(memory); }
   bool operator==(const RealAllocator&) const = default;
 };
 
@@ -56,7 +64,6 @@ struct Ledger {
       notes;
   std::vector<Range, RealAllocator<Range>> mod_code;
   Range loader{};
-  bool zeroes = false;
 
   bool is_mods(std::uintptr_t caller) const {
     return std::ranges::any_of(mod_code, [&](const Range& range) { return range.holds(caller); });
@@ -77,14 +84,21 @@ void* noted(void* block, std::size_t size, const void* return_address, std::size
 
   const Unnoted for_an_exception;  // Which is allocated while the lock is held.
   const std::lock_guard held(ledger->lock);
-  if (ledger->zeroes && kept < size) std::memset(static_cast<char*>(block) + kept, 0, size - kept);
+  if (kept < size) std::memset(static_cast<char*>(block) + kept, 0, size - kept);
   try {
     ledger->notes[block] = {size, ++serials, ledger->is_mods(caller) ? 0 : caller};
   } catch (const std::bad_alloc&) {
-    REAL(free)(block);
+    real_free()(block);
     return nullptr;
   }
   return block;
+}
+
+// A large block is fresh from the system, and zeroing it would make its pages real.
+void* allocated(std::size_t size, const void* caller) noexcept {
+  constexpr std::size_t kLarge = 128 << 10;
+  return size < kLarge ? noted(real_malloc(size), size, caller)
+                       : noted(REAL(calloc)(1, size), size, caller, size);
 }
 
 std::optional<Note> forget(void* block) noexcept {
@@ -154,21 +168,21 @@ void remove_mod_code(std::uintptr_t start) {
   std::erase_if(ledger->mod_code, [&](const Range& range) { return range.start == start; });
 }
 
-void zero_new_blocks() { ledger->zeroes = true; }
-
 Unnoted::Unnoted() { unnoted++; }
 Unnoted::~Unnoted() { unnoted--; }
 
 }  // namespace bulkhead
 
 using bulkhead::noted;
+using bulkhead::real_free;
+using bulkhead::real_malloc;
 
 #define CALLER __builtin_return_address(0)
 
 #pragma GCC visibility push(default)
 extern "C" {
 
-void* malloc(std::size_t size) noexcept { return noted(REAL(malloc)(size), size, CALLER); }
+void* malloc(std::size_t size) noexcept { return bulkhead::allocated(size, CALLER); }
 
 void* calloc(std::size_t count, std::size_t size) noexcept {
   return noted(REAL(calloc)(count, size), count * size, CALLER, count * size);
@@ -191,18 +205,18 @@ int posix_memalign(void** block, std::size_t alignment, std::size_t size) noexce
 
 char* strdup(const char* text) noexcept {
   const std::size_t size = std::strlen(text) + 1;
-  void* const copy = noted(REAL(malloc)(size), size, CALLER, size);
+  void* const copy = noted(real_malloc(size), size, CALLER, size);
   return static_cast<char*>(copy != nullptr ? std::memcpy(copy, text, size) : nullptr);
 }
 
 void free(void* block) noexcept {
   bulkhead::forget(block);
-  REAL(free)(block);
+  real_free()(block);
 }
 }
 
-void* operator new(std::size_t size) { return bulkhead::or_throw(noted(REAL(malloc)(size), size, CALLER)); }
-void* operator new[](std::size_t size) { return bulkhead::or_throw(noted(REAL(malloc)(size), size, CALLER)); }
+void* operator new(std::size_t size) { return bulkhead::or_throw(bulkhead::allocated(size, CALLER)); }
+void* operator new[](std::size_t size) { return bulkhead::or_throw(bulkhead::allocated(size, CALLER)); }
 void operator delete(void* block) noexcept { free(block); }
 void operator delete[](void* block) noexcept { free(block); }
 void operator delete(void* block, std::size_t) noexcept { free(block); }

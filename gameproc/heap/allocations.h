@@ -1,5 +1,8 @@
 // This program defines malloc, operator new and their kin in the system's place. They pass each request on,
 // and note those of the mod and of the libraries that it uses. The engine's own are not noted.
+//
+// A noted block is zeroed. What is left of an old pointer under a small field would pass for a pointer in a
+// reload, and would differ from run to run.
 #pragma once
 
 #include <vector>
@@ -24,9 +27,6 @@ void* malloc_like(const Block& original, std::size_t size);
 // From now on, the code in this range is the mod's, or is so no longer.
 void add_mod_code(std::uintptr_t start, std::uintptr_t end);
 void remove_mod_code(std::uintptr_t start);
-
-// From now on, a noted block holds nothing at first that differs from run to run.
-void zero_new_blocks();
 
 // While one exists, nothing is noted in this thread. It is for the engine's use of libraries.
 class Unnoted {

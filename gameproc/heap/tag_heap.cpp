@@ -7,8 +7,12 @@
 namespace bulkhead {
 namespace {
 
-// Old mods often forget the NUL of a string. Other engines' padding forgives that, and so does this.
-constexpr std::size_t kSlack = 8;
+// Old mods often forget the NUL of a string. Other engines' padding forgives that, and so does this, unless
+// the mod's author has a sanitizer look for such mistakes.
+std::size_t slack() {
+  static const bool is_sanitized = std::getenv("LD_PRELOAD") != nullptr;
+  return is_sanitized ? 0 : 8;
+}
 
 }  // namespace
 
@@ -18,7 +22,7 @@ void* TagHeap::allocate(std::size_t size, int tag) {
 
 void* TagHeap::allocate_like(const Block& original, std::size_t size) {
   if (!original.tag) return malloc_like(original, size);
-  void* block = std::calloc(1, size + kSlack);
+  void* block = std::calloc(1, size + slack());
   const auto start = reinterpret_cast<std::uintptr_t>(block);
   if (block != nullptr) blocks_[start] = {start, size, original.tag, original.serial, true};
   return block;

@@ -8,10 +8,13 @@ namespace {
 constexpr std::size_t kPageSize = 4096;
 constexpr std::size_t kMostPagesInARow = 256;
 
-bool holds_pointers(Address start, std::size_t size) {
-  bool found = false;
-  scan_words(start, size, [&](Address, Address) { found = true; });
-  return found;
+// Other variables on the page would bring padding or pointers along.
+bool is_noise(Address start, std::size_t size) {
+  for (std::size_t at = 0; at + sizeof(Address) <= size; at += sizeof(Address)) {
+    const Address word = peek(start + at);
+    if (word >> 32 == 0 || word << 32 == 0 || looks_like_pointer(word)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -25,7 +28,7 @@ Baseline::Baseline(std::span<const Segment> segments) {
       const std::size_t size = std::min(kPageSize, segment.size - at);
       Page& page = part.pages.emplace_back();
       in_a_row = all_zero(segment.start + at, size) ? 0 : in_a_row + 1;
-      if (in_a_row > kMostPagesInARow && !holds_pointers(segment.start + at, size)) {
+      if (in_a_row > kMostPagesInARow && is_noise(segment.start + at, size)) {
         page.hash = hash_at(segment.start + at, size);
       } else if (in_a_row > 0) {
         page.bytes.resize(size);

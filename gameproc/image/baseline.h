@@ -14,9 +14,8 @@ class Baseline {
   Baseline() = default;
   explicit Baseline(std::span<const Segment> segments);
 
-  // Whether those bytes are as they were. Constants always are. Within a megabyte or more without a page of
-  // zeros, such as the table of a random number generator, a change counts for its whole page, and the
-  // first answer stands.
+  // Whether those bytes are as they were. Constants always are. Past the first megabyte of random bytes, such
+  // as a generator's table, a change counts for its whole page, and the first answer stands.
   bool unchanged(Address start, std::size_t size) const;
 
  private:

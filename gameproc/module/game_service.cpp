@@ -178,7 +178,7 @@ void GameService::run_for_client(Input::Reader input) {
 void GameService::load(Input::Load::Reader input) {
   hashing_ = input.getHashing();
   note_allocations();
-  if (hashing_ == Input::Hashing::EVERYTHING) zero_new_blocks();
+
   refusal_ = lineage_.load(input.getLibrary().cStr(), input.getSeed());
 }
 

@@ -1,11 +1,11 @@
 #include "gameproc/reload/mover.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
 #include "gameproc/reload/placing.h"
+#include "ipc/launch/descriptors.h"
 
 namespace bulkhead {
 namespace {
@@ -24,6 +24,15 @@ bool needs_constructor(const Type& type) {
          std::ranges::any_of(type.fields, [](const Type::Field& field) {
            return field.name.starts_with("_vptr") || needs_constructor(*field.type);
          });
+}
+
+// A file, or else two sockets or two pipes.
+bool serve_one_purpose(int one, int other) {
+  struct stat a {
+  }, b{};
+  if (one <= kRegionDescriptor || fstat(one, &a) != 0 || fstat(other, &b) != 0) return false;
+  return S_ISREG(a.st_mode) ? a.st_dev == b.st_dev && a.st_ino == b.st_ino
+                            : (a.st_mode & S_IFMT) == (b.st_mode & S_IFMT);
 }
 
 Number number_in(const Type::Field& field, Address value) {
@@ -64,15 +73,10 @@ bool Mover::is_state(const Shape* shape, Address live, Address fresh, std::size_
     leads_to_state = leads_to_state || scene_.points_to_state(peek(place));
   };
   shape != nullptr ? shape->for_each_pointer(live, fresh, look) : scan_words(live, size, look);
-  if (leads_to_state || size != sizeof(int) || live == fresh) return leads_to_state;
-
-  // Both builds' Init have opened a file, and the match goes on with the first.
-  const std::set<int>& opened = scene_.handover.new_descriptors;
-  if (!opened.contains(peek<int>(fresh))) return false;
-  const int before = peek<int>(live);
-  if (before > STDERR_FILENO && !opened.contains(before) && fcntl(before, F_GETFD) >= 0) return true;
-  adopted_.insert(peek<int>(fresh));
-  return false;
+  // Where both builds' Init have opened one file, the match goes on with the first.
+  return leads_to_state || (size == sizeof(int) && scene_.descriptor_places.contains(fresh) &&
+                            !scene_.handover.new_descriptors.contains(peek<int>(live)) &&
+                            serve_one_purpose(peek<int>(live), peek<int>(fresh)));
 }
 
 void Mover::merge(const Shape& shape, Address live, Address fresh) {
@@ -94,7 +98,6 @@ void Mover::merge_fields(const Shape& shape, Address live, Address fresh) {
       convert_part(part, live, fresh);
     }
   }
-  for (const Type::Field* field : shape.added) note_descriptors_in(fresh + field->offset, field->type->size);
 }
 
 void Mover::merge_elements(const Shape& shape, Address live, Address fresh) {
@@ -126,13 +129,6 @@ void Mover::merge_words(Address live, Address fresh, std::size_t size) {
   }
 }
 
-void Mover::note_descriptors_in(Address start, std::size_t size) {
-  const std::set<int>& opened = scene_.handover.new_descriptors;
-  for (std::size_t at = 0; at + sizeof(int) <= size && !opened.empty(); at += sizeof(int)) {
-    if (opened.contains(peek<int>(start + at))) adopted_.insert(peek<int>(start + at));
-  }
-}
-
 void Mover::move_block(const Region& block) {
   if (block.is_renewed) return;
   if (block.shape != nullptr) {
@@ -140,13 +136,15 @@ void Mover::move_block(const Region& block) {
   } else {
     copy_bytes(block.destination, block.start, block.size);
   }
-  // A pointer that has been moved is no longer one into the old build, so it is not moved twice.
-  if (Survey::needs_scan(block) && (block.shape == nullptr || block.shape->same)) {
-    scan_words(block.destination, block.size, [&](Address place, Address value) {
-      const Address moved = pointers_.moved(value, block.start + (place - block.destination), nullptr);
-      if (moved != value) poke(place, moved);
-    });
-  }
+  if (!Survey::needs_scan(block) || (block.shape != nullptr && !block.shape->same)) return;
+  // Padding, and memory that is not even known to be the mod's, take better evidence. A pointer that has been
+  // moved is no longer one into the old build, so it is not moved twice.
+  const bool is_doubtful = block.shape != nullptr || (block.referrer == 0 && !block.block->is_mods);
+  scan_words(block.destination, block.size, [&](Address place, Address value) {
+    if (is_doubtful && !pointers_.is_exact(value)) return;
+    const Address moved = pointers_.moved(value, block.start + (place - block.destination), nullptr);
+    if (moved != value) poke(place, moved);
+  });
 }
 
 void Mover::move_pointers_in(Address start, std::size_t size) {

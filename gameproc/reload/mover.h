@@ -16,10 +16,6 @@ class Mover {
   // For memory that stays where it is, and whose type is not known.
   void move_pointers_in(Address start, std::size_t size);
 
-  // Those of the new descriptors that a variable of the new build holds.
-  const std::set<int>& adopted_descriptors() const { return adopted_; }
-  void note_descriptors_in(Address start, std::size_t size);
-
  private:
   void merge(const Shape& shape, Address live, Address fresh);
   void merge_fields(const Shape& shape, Address live, Address fresh);
@@ -37,7 +33,6 @@ class Mover {
   Scene& scene_;
   Pointers& pointers_;
   bool kept_any_ = false;  // Of the variable being merged.
-  std::set<int> adopted_;
 };
 
 }  // namespace bulkhead

@@ -41,6 +41,14 @@ Address Pointers::moved(Address value, Address place, const Shape* pointer) {
   return value;
 }
 
+bool Pointers::is_exact(Address value) {
+  const Region* region = scene_.survey.region_at(value);
+  if (region == nullptr) return scene_.library_at(value - 1) != nullptr && peek<char>(value - 1) == '\0';
+  const Shape* element = region->shape != nullptr ? region->shape->element : nullptr;
+  const bool has_rows = element != nullptr && element->way == Shape::Way::kFields && element->from.size > 0;
+  return has_rows ? (value - region->start) % element->from.size == 0 : value == region->start;
+}
+
 Result<Address> Pointers::find(Address value, const Shape* pointer) {
   const Region* region = scene_.survey.region_at(value, pointer != nullptr ? pointer->from.target : nullptr);
   if (region == nullptr) {

@@ -15,6 +15,9 @@ class Pointers {
   // pointer. One that cannot be moved is refused in the scene, unless nothing leads to it any more.
   Address moved(Address value, Address place, const Shape* pointer);
 
+  // Whether it is the address of a function, a variable, a block or an element, and not of some place within.
+  bool is_exact(Address value);
+
   // The first must come before the new build's table is written to. The second refuses it if its rows have
   // shifted.
   void study_rows(const Region& table) { shifted_row(table); }

@@ -1,7 +1,5 @@
 #include "gameproc/reload/scene.h"
 
-#include <cstring>
-
 namespace bulkhead {
 namespace {
 
@@ -9,6 +7,24 @@ std::vector<Block> blocks_of(const Handover& handover, bool old) {
   std::vector<Block> blocks = handover.heap.all_blocks();
   std::erase_if(blocks, [&](const Block& block) { return (block.serial <= handover.last_old_block) != old; });
   return blocks;
+}
+
+std::set<Address> find_descriptors(const Handover& handover) {
+  std::set<Address> places;
+  if (handover.new_descriptors.empty()) return places;
+  const int lowest = *handover.new_descriptors.begin(), highest = *handover.new_descriptors.rbegin();
+  for (Image& image : handover.to.images()) {
+    for (const Segment& segment : image.segments()) {
+      if (segment.use != Segment::Use::kVariables) continue;
+      for (Address at = segment.start; at + sizeof(int) <= segment.start + segment.size; at += sizeof(int)) {
+        const int value = peek<int>(at);
+        if (value >= lowest && value <= highest && handover.new_descriptors.contains(value) &&
+            image.file().initial_value(at - image.link().l_addr) != value)
+          places.insert(at);
+      }
+    }
+  }
+  return places;
 }
 
 }  // namespace
@@ -19,6 +35,7 @@ Scene::Scene(const Handover& handover, std::vector<std::unique_ptr<Succession>> 
       old_blocks(blocks_of(handover, true)),
       new_blocks(blocks_of(handover, false)),
       survey(this->libraries, old_blocks),
+      descriptor_places(find_descriptors(handover)),
       all_segments_(segments_of(nullptr)) {
   std::ranges::sort(all_segments_, {}, &Segment::start);
 }

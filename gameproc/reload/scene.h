@@ -20,6 +20,8 @@ class Scene {
   std::map<Address, Address> twins;
   // The standard containers that the match has not touched, and which the new build's replace.
   std::set<Address> renewed;
+  // The new build's variables in which its Init has put one of the descriptors that it opened.
+  const std::set<Address> descriptor_places;
 
   // Null if the address is in none of the old build's libraries that are being replaced.
   Succession* library_at(Address address) const;

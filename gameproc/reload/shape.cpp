@@ -39,7 +39,17 @@ const Type::Field* open_end(const Type& type) {
 
 }  // namespace
 
-bool alike(const Type& a, const Type& b) { return a.kind == b.kind && a.size == b.size && a.name == b.name; }
+Address word_with_nul(Address text, std::size_t size) {
+  constexpr std::size_t kUsedBytes = 6;
+  Address end = text;
+  while (end < text + size && peek<char>(end) != '\0') end++;
+  return end % sizeof(Address) < kUsedBytes ? end - end % sizeof(Address) : 0;
+}
+
+bool alike(const Type& a, const Type& b) {
+  return a.kind == b.kind && a.name == b.name &&
+         (a.size == b.size || (!a.name.empty() && open_end(b) != nullptr));
+}
 
 std::string path_within(const Type& type, std::size_t offset, const Type* goal) {
   if (offset == 0 && goal != nullptr && alike(type, *goal)) return "";
@@ -47,7 +57,7 @@ std::string path_within(const Type& type, std::size_t offset, const Type* goal) 
     return fmt::format("[{}]{}", offset / type.target->size,
                        path_within(*type.target, offset % type.target->size, goal));
   for (const Type::Field& field : type.fields) {
-    if (covers(field, offset))
+    if (has_fields(type) && covers(field, offset))
       return (field.is_transparent ? "" : "." + field.name) +
              path_within(*field.type, offset - field.offset, goal);
   }

@@ -12,6 +12,10 @@ namespace bulkhead {
 
 class Shapes;
 
+// The aligned word in which a text ends, where the rest of an old pointer may follow it. 0 if it ends where a
+// whole pointer has its zeros.
+Address word_with_nul(Address text, std::size_t size);
+
 // A type in the old build and its counterpart in the new, and how a value gets from one to the other.
 struct Shape {
   enum class Way {
@@ -69,8 +73,10 @@ struct Shape {
         element->for_each_pointer(old_value + i * element->from.size, new_value + i * element->to.size,
                                   visit);
     } else {
-      scan_words(old_value, std::min(from.size, to.size),
-                 [&](Address place, Address) { visit(place, new_value + (place - old_value), nullptr); });
+      const Address end_of_text = from.is_text() ? word_with_nul(old_value, from.size) : 0;
+      scan_words(old_value, std::min(from.size, to.size), [&](Address place, Address) {
+        if (place != end_of_text) visit(place, new_value + (place - old_value), nullptr);
+      });
     }
   }
 };
@@ -106,7 +112,8 @@ class Shapes {
   std::deque<Type> made_;
 };
 
-// Whether two types, perhaps of two libraries, are one to a programmer.
+// Whether two types, perhaps of two libraries, are one to a programmer. The first may have more elements at
+// its end.
 bool alike(const Type& a, const Type& b);
 
 // The way from a value to the innermost field at that offset, or to a `goal` there: ".client.weapons[3]".

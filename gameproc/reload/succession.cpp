@@ -67,16 +67,10 @@ class Matcher {
       std::erase_if(*list, [](const Candidate& each) { return each.name == nullptr; });
   }
 
-  // Returns those that are new.
-  std::vector<const Name*> finish() {
+  void mark_ambiguous() {
     std::unordered_set<std::string> left;
-    std::vector<const Name*> added;
-    for (const Candidate& each : new_) {
-      left.insert(each.own);
-      added.push_back(each.name);
-    }
+    for (const Candidate& each : new_) left.insert(each.own);
     for (const Candidate& each : old_) pairs_[each.index].is_ambiguous = left.contains(each.own);
-    return added;
   }
 
  private:
@@ -135,7 +129,7 @@ void Succession::pair_names() {
     return fmt::format("{} {} of {}, {}", each.full(), before, all, each.name->symbol.size);
   });
   matcher.pair_by([](const Candidate& each, const List&) { return each.own; });
-  added = matcher.finish();
+  matcher.mark_ambiguous();
 }
 
 // Clang's sanitizer counts its guard bytes in a symbol's size.

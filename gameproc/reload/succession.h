@@ -23,7 +23,6 @@ class Succession {
   Image& to;
   Shapes shapes;
   std::vector<Pair> pairs;
-  std::vector<const Name*> added;
 
   bool has_types() const { return !from.types().empty() && !to.types().empty(); }
   // Null unless both have a type.

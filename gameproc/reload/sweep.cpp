@@ -47,27 +47,27 @@ void Sweep::trace_variables(Found& found) {
 }
 
 // Returns the streams to close, which frees blocks, and so has to wait.
-std::vector<std::FILE*> Sweep::close_descriptors(const Found& held, Mover& mover) {
+std::vector<std::FILE*> Sweep::close_descriptors(const Found& held) {
   std::vector<std::FILE*> streams;
   std::set<int> unused = scene_.handover.new_descriptors;
   for (const Block& block : blocks_) {
     if (block.serial <= scene_.handover.last_old_block) continue;
     const auto stream = streams_.find(block.start);
     if (stream == streams_.end()) {
-      if (held.contains(&block)) mover.note_descriptors_in(block.start, block.size);
+      for (std::size_t at = 0; at + sizeof(int) <= block.size && held.contains(&block); at += sizeof(int))
+        unused.erase(peek<int>(block.start + at));
       continue;
     }
     suspects_.erase(block.start);
     unused.erase(fileno(stream->second));
     if (!held.contains(&block)) streams.push_back(stream->second);
   }
-  for (const int descriptor : unused) {
-    if (!mover.adopted_descriptors().contains(descriptor)) close(descriptor);
-  }
+  for (const Address place : scene_.descriptor_places) unused.erase(peek<int>(place));
+  for (const int descriptor : unused) close(descriptor);
   return streams;
 }
 
-void Sweep::finish(Mover& mover) {
+void Sweep::finish() {
   TagHeap& heap = scene_.handover.heap;
   for (const Region& region : scene_.survey.regions()) {
     if (region.is_renewed) suspects_.insert(region.start);
@@ -77,7 +77,7 @@ void Sweep::finish(Mover& mover) {
   blocks_ = heap.all_blocks();
   Found held;
   trace_variables(held);
-  const std::vector<std::FILE*> unused_streams = close_descriptors(held, mover);
+  const std::vector<std::FILE*> unused_streams = close_descriptors(held);
 
   // A library may hold on to what it gave the mod. The allocator's own pointers are to just before a block,
   // and so into the last word of its neighbour.

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "gameproc/reload/mover.h"
+#include "gameproc/reload/scene.h"
 
 namespace bulkhead {
 
@@ -14,14 +14,14 @@ class Sweep {
   explicit Sweep(Scene& scene);
 
   // Also turns pointers to a twin to the block that stays.
-  void finish(Mover& mover);
+  void finish();
 
  private:
   using Found = std::set<const Block*>;
 
   void trace(Address start, std::size_t size, Found& found);
   void trace_variables(Found& found);
-  std::vector<std::FILE*> close_descriptors(const Found& held, Mover& mover);
+  std::vector<std::FILE*> close_descriptors(const Found& held);
 
   Scene& scene_;
   std::vector<Block> blocks_;

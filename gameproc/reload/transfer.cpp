@@ -1,5 +1,6 @@
 #include "gameproc/reload/transfer.h"
 
+#include "gameproc/reload/mover.h"
 #include "gameproc/reload/placing.h"
 #include "gameproc/reload/sweep.h"
 
@@ -73,11 +74,6 @@ void write_state(Scene& scene, Mover& mover) {
   for (const Region& region : scene.survey.regions()) {
     if (region.kind == Kind::kBlock) mover.move_block(region);
   }
-  for (const auto& library : scene.libraries) {
-    for (const Name* name : library->added) {
-      if (name->is_variable()) mover.note_descriptors_in(name->start, name->symbol.size);
-    }
-  }
 }
 
 }  // namespace
@@ -118,7 +114,7 @@ Result<Moved> transfer(const Handover& handover, std::span<Address> engine_point
   }
   if (scene.misfit()) return *scene.misfit();
 
-  sweep.finish(mover);
+  sweep.finish();
   return std::move(scene.moved);
 }
 

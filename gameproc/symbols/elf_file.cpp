@@ -60,6 +60,11 @@ std::span<T> ElfFile::content(const ElfW(Shdr) & section) const {
   return table<T>(section.sh_offset, section.sh_size / sizeof(T));
 }
 
+std::span<ElfW(Phdr)> ElfFile::segments() const {
+  const auto header = table<ElfW(Ehdr)>(0, 1);
+  return header.empty() ? std::span<ElfW(Phdr)>() : table<ElfW(Phdr)>(header[0].e_phoff, header[0].e_phnum);
+}
+
 std::span<ElfW(Shdr)> ElfFile::sections() const {
   const auto header = table<ElfW(Ehdr)>(0, 1);
   return header.empty() ? std::span<ElfW(Shdr)>() : table<ElfW(Shdr)>(header[0].e_shoff, header[0].e_shnum);
@@ -82,13 +87,10 @@ Status ElfFile::check() const {
   if (machine != kOwnMachine) return fail("is a library for {}; {}", machine_name(machine), way_out);
 
   // The loader maps segments without asking whether the file has them, and would die of SIGBUS.
-  const auto header = table<ElfW(Ehdr)>(0, 1);
-  const auto segments =
-      table<ElfW(Phdr)>(header.empty() ? 0 : header[0].e_phoff, header.empty() ? 0 : header[0].e_phnum);
   const auto is_there = [&](const ElfW(Phdr) & segment) {
     return table<char>(segment.p_offset, segment.p_filesz).size() == segment.p_filesz;
   };
-  if (segments.empty() || !std::ranges::all_of(segments, is_there))
+  if (segments().empty() || !std::ranges::all_of(segments(), is_there))
     return fail("is cut short; copy or build it again");
   return kOk;
 }
@@ -137,6 +139,15 @@ std::pair<std::uint64_t, std::uint64_t> ElfFile::read_only_data() const {
     if (name_at(letters, section.sh_name) == ".rodata") return {section.sh_addr, section.sh_size};
   }
   return {};
+}
+
+std::int32_t ElfFile::initial_value(std::uint64_t address) const {
+  for (const ElfW(Phdr) & segment : segments()) {
+    if (segment.p_type != PT_LOAD || address - segment.p_vaddr >= segment.p_filesz) continue;
+    for (const std::int32_t value : table<std::int32_t>(segment.p_offset + address - segment.p_vaddr, 1))
+      return value;
+  }
+  return 0;
 }
 
 void ElfFile::make_replaceable() {

@@ -38,6 +38,9 @@ class ElfFile {
   // The address and size of its literals and other constants without pointers. Both are 0 if it does not say.
   std::pair<std::uint64_t, std::uint64_t> read_only_data() const;
 
+  // What the four bytes at that address are before any code has run.
+  std::int32_t initial_value(std::uint64_t address) const;
+
   // Lets it be unloaded, and lets another build of it be loaded beside it. GCC marks the statics of inline
   // functions and templates as unique, and the loader would give the second build those of the first.
   void make_replaceable();
@@ -48,6 +51,7 @@ class ElfFile {
   template <typename T>
   std::span<T> content(const ElfW(Shdr) & section) const;
   std::span<ElfW(Shdr)> sections() const;
+  std::span<ElfW(Phdr)> segments() const;
 
   std::span<std::byte> bytes_;
 };

@@ -25,6 +25,7 @@ void run_check(const std::string& name, const fs::path& server = BULKHEAD_SERVER
 TEST(Kit, Conformance) { run_check("check_conformance.py"); }
 TEST(Kit, Play) { run_check("check_play.py"); }
 TEST(Kit, Recovery) { run_check("check_recovery.py"); }
+TEST(Kit, Reload) { run_check("check_reload.py"); }
 
 // Under root, the kit runs the server as an ordinary user if that user can reach it.
 TEST(Kit, Sandbox) {
