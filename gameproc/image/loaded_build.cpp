@@ -92,6 +92,24 @@ void LoadedBuild::note_closing(void* handle) {
   images_.erase(image);
 }
 
+Status LoadedBuild::check_replaceable() const {
+  if (lends_symbols_)
+    return fail("the mod opens a library with RTLD_GLOBAL, whose variables a second build would use");
+  for (const link_map* each = _r_debug.r_map; each != nullptr; each = each->l_next) {
+    void* const handle =
+        each->l_name[0] != '\0' ? real_dlopen(each->l_name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+    if (handle == nullptr) continue;
+    const auto entry_point = reinterpret_cast<Address>(dlsym(handle, "GetGameAPI"));
+    real_dlclose(handle);
+    const auto has_it = [&](const Image& image) { return image.segment_at(entry_point) != nullptr; };
+    if (entry_point != 0 && std::ranges::none_of(images_, has_it))
+      return fail("the mod has the loader search for {}, so there can be no second copy; open it by its path",
+                  std::string_view(each->l_name).substr(std::string_view(each->l_name).rfind('/') + 1));
+  }
+  dlerror();
+  return kOk;
+}
+
 void LoadedBuild::take_baseline(std::uint64_t after_serial) {
   for (Image& image : images_) image.take_baseline();
   for (const Block& block : malloc_blocks()) {
@@ -125,7 +143,7 @@ void LoadedBuild::retire() {
   while (!openings_.empty()) {
     void* const handle = *openings_.begin();
     note_closing(handle);
-    dlclose(handle);
+    real_dlclose(handle);
   }
 }
 

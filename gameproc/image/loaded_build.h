@@ -25,8 +25,8 @@ class LoadedBuild {
   // The engine's own first.
   std::list<Image>& images() { return images_; }
   const std::list<Image>& images() const { return images_; }
-  // Whether one was opened with RTLD_GLOBAL, so that a second build would use its variables.
-  bool lends_symbols() const { return lends_symbols_; }
+  // Whether a second build beside it would get variables of its own.
+  Status check_replaceable() const;
 
   // Notes what the variables hold, and the blocks from malloc after that serial. It is for when Init has run.
   void take_baseline(std::uint64_t after_serial);

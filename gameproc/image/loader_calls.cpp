@@ -29,6 +29,7 @@ void run_exit_handler(void* record) {
 void report_loader_calls_to(LoadedBuild* build) { listener = build; }
 
 void* real_dlopen(const char* path, int flags) { return REAL(dlopen)(path, flags); }
+int real_dlclose(void* handle) { return REAL(dlclose)(handle); }
 
 void cancel_exit_handlers(void* owner) {
   cancelling = true;
@@ -55,7 +56,7 @@ void* dlopen(const char* path, int flags) noexcept {
 
 int dlclose(void* handle) noexcept {
   if (listener != nullptr) listener->note_closing(handle);
-  return REAL(dlclose)(handle);
+  return bulkhead::real_dlclose(handle);
 }
 }
 

@@ -9,6 +9,7 @@ class LoadedBuild;
 void report_loader_calls_to(LoadedBuild* build);
 
 void* real_dlopen(const char* path, int flags);
+int real_dlclose(void* handle);
 
 // Forgets the destructors and atexit functions of the library with that __dso_handle.
 void cancel_exit_handlers(void* owner);

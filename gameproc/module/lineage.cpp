@@ -30,9 +30,7 @@ void Lineage::init() {
 }
 
 std::optional<Refusal> Lineage::reload(const std::string& path) {
-  if (build_->lends_symbols())
-    return Refusal{"the mod opens a library with RTLD_GLOBAL, whose variables a second build would use",
-                   true};
+  if (const Status alone = build_->check_replaceable(); !alone) return Refusal{alone.error().message, true};
   const Rehearsal rehearsal(runtime_, seed_, times_);
   Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path);
   if (!opened) return Refusal{opened.error().message};
