@@ -34,4 +34,5 @@ foreach(suite ${suites})
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(bench)
 add_subdirectory(fuzz)

@@ -57,6 +57,8 @@ void set_reply(Out out, const std::string& userinfo) {
   out.getReply().setUserinfo(to_rpc(userinfo));
 }
 
+void set_reloaded(Out out) { out.initReloaded().initChangedTypes(1).set(0, "edict_s (+armor)"); }
+
 constexpr void (*kEffects[])(Out) = {
     [](Out out) { out.setConsolePrint("to the console\n"); },
     [](Out out) { out.initBroadcastPrint().setText("to all\n"); },
@@ -72,6 +74,7 @@ constexpr void (*kEffects[])(Out) = {
     [](Out out) { out.setCommand("set x $rcon_password s; exec some; status; kick 1; sv a; gamemap one\n"); },
     [](Out out) { out.setCommand("alias a \"say $rcon_password; wait\"; a; cvarlist rcon; map one\n"); },
     [](Out out) { out.initAreaPortal().setOpen(true); },
+    set_reloaded,
     [](Out out) { set_reply(out, R"(\name\other\rate\2000)"); },
 };
 
@@ -92,19 +95,24 @@ AnswerWords words_of(ByteView bytes) {
 
 AnswerWords proper_answer(std::span<const Input> inputs, int edict_count) {
   return words_of(answer([&](rpc::Answer::Builder out) {
-    auto effects = complete(out, std::ranges::count_if(inputs, userinfo_of), edict_count);
+    const auto is_answered = [](const Input& input) {
+      return userinfo_of(input) != nullptr || input.is<input::Reload>();
+    };
+    auto effects = complete(out, std::ranges::count_if(inputs, is_answered), edict_count);
     for (std::size_t i = 0, replies = 0; i < inputs.size(); i++) {
+      if (!is_answered(inputs[i])) continue;
+      Out effect = effects[replies++];
       const std::string* userinfo = userinfo_of(inputs[i]);
-      if (userinfo == nullptr) continue;
-      effects[replies].setInput(i);
-      set_reply(effects[replies++], *userinfo);
+      userinfo != nullptr ? set_reply(effect, *userinfo) : set_reloaded(effect);
+      effect.setInput(i);
     }
   }));
 }
 
 std::vector<Bytes> sample_answers() {
   std::vector<Bytes> answers{answer([](rpc::Answer::Builder out) { out.setError("an error"); }),
-                             answer([](rpc::Answer::Builder out) { out.setRefusal("a refusal"); })};
+                             answer([](rpc::Answer::Builder out) { out.setRefusal("a refusal"); }),
+                             answer([](rpc::Answer::Builder out) { out.setMisfit("a misfit"); })};
   for (const auto fill : kEffects)
     answers.push_back(answer([&](rpc::Answer::Builder out) { fill(complete(out, 1, 8)[0]); }));
   return answers;

@@ -201,6 +201,8 @@ void ServerRig::write_edict(int number, ByteView bytes) {
   parts_->write_region(kEdictPages + number * sizeof(Edict), bytes);
 }
 
+void ServerRig::type(std::string line) { parts_->handle(ConsoleEvent{std::move(line)}); }
+
 void ServerRig::crash() {
   if (!parts_->processes.empty()) parts_->processes.front()->kill();
   pass({});

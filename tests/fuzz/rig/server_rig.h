@@ -34,6 +34,9 @@ class ServerRig {
   void write_edict(int number, ByteView bytes);
   void crash();
 
+  // As the admin.
+  void type(std::string line);
+
   void pass(Duration time);
 
   struct Parts;

@@ -17,8 +17,12 @@ enum Kind {
   kFrame,   // With a body, the clients do not acknowledge it.
   kJoin,
   kCrash,
+  kAdmin,  // Which of kAdminCommands.
   kKinds,
 };
+
+constexpr const char* kAdminCommands[] = {"game_reload",    "game_revert", "game_restart", "game_rewind 0.2",
+                                          "game_inspect 1", "game_pause",  "game_step",    "gamemap one"};
 
 constexpr Duration kFrameTime = std::chrono::milliseconds(100);
 
@@ -47,6 +51,7 @@ void play(ServerRig& rig, const Record& record) {
   if (record.kind == kAnswer) rig.answer_next_with(record.body);
   if (record.kind == kJoin) rig.join(in.byte() % ServerRig::kPeers);
   if (record.kind == kCrash) rig.crash();
+  if (record.kind == kAdmin) rig.type(kAdminCommands[in.byte() % std::size(kAdminCommands)]);
   if (record.kind == kBoard) {
     const int offset = in.word();
     rig.write_board(2 * offset, in.rest());
@@ -76,7 +81,12 @@ std::vector<Bytes> seeds() {
                  as_bytes({"\v\0\0\0\0\0\0\0addresss\2\0\0\0\1\0\0\0offset..function/proc/1/fd/2", 52})),
            kCrash, kFrame, kCrash, kFrame}),
       write_story({{kAnswer, sample_answers().back()}, {kJoin, "\2"}, kFrame})};
-  for (const Bytes& answer : sample_answers()) all.push_back(write_story({{kAnswer, answer}, kFrame}));
+  for (const Bytes& answer : sample_answers()) {
+    all.push_back(write_story({{kAnswer, answer}, kFrame}));
+    all.push_back(write_story({{kAnswer, answer}, kAdmin, kFrame}));
+  }
+  all.push_back(
+      write_story({kAdmin, kFrame, kCrash, kFrame, {kAdmin, "\3"}, kFrame, {kAdmin, "\2"}, kFrame}));
   return all;
 }
 

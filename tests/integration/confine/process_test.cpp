@@ -224,6 +224,7 @@ TEST(Launch, AMissingProgramIsNamed) {
   ConfinedProcess::Spec spec;
   spec.program = root.path() / "missing";
   spec.folders = {root.path(), root.path(), "mod"};
+  spec.build = Build::of("", {});
   const auto process = ConfinedProcess::start(spec);
   ASSERT_FALSE(process);
   EXPECT_THAT(process.error().message, HasSubstr("missing: No such file"));

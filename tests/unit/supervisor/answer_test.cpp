@@ -39,7 +39,7 @@ void set_layout(rpc::EdictLayout::Builder out, std::uint32_t offset, std::uint32
 void fill_with_every_effect(rpc::Answer::Builder out) {
   auto completed = out.initCompleted();
   set_layout(completed.initEdicts(), kEdictPages, 1000, 50);
-  auto list = completed.initEffects(11);
+  auto list = completed.initEffects(12);
   list[0].setConsolePrint("console");
   list[1].initBroadcastPrint().setText("all");
   list[2].initClientPrint().setText("one");
@@ -51,6 +51,8 @@ void fill_with_every_effect(rpc::Answer::Builder out) {
   list[8].setCommand("map a\n");
   list[9].initAreaPortal().setNumber(3);
   list[10].initReply().setUserinfo("\\a\\b");
+  list[11].setInput(1);
+  list[11].initReloaded().initChangedTypes(1).set(0, "edict_s");
 }
 
 // What answer.h promises of an effect.
@@ -78,7 +80,8 @@ bool is_sound(const Effect& checked) {
 }
 
 TEST(Answer, EveryKindOfEffectComesThroughInOrder) {
-  const Result<Answer> checked = check(answer(fill_with_every_effect), {input::ClientConnect{}});
+  const Result<Answer> checked =
+      check(answer(fill_with_every_effect), {input::ClientConnect{}, input::Reload{}});
   ASSERT_TRUE(checked) << checked.error().message;
   ASSERT_EQ(checked->effects.size(), std::variant_size_v<decltype(Effect::what)>);
   for (std::size_t i = 0; i < checked->effects.size(); i++) EXPECT_EQ(checked->effects[i].what.index(), i);
@@ -98,6 +101,9 @@ TEST(Answer, AnEffectOutOfBoundsBreaksTheProtocol) {
   const std::pair<const char*, std::function<void(Out)>> cases[] = {
       {"an effect names an input that was not sent", [](Out out) { out.setInput(1); }},
       {"the replies do not match the inputs", [](Out out) { out.initReply(); }},
+      {"the replies do not match the inputs", [](Out out) { out.initReloaded(); }},
+      {"too many types are said to have changed",
+       [](Out out) { out.initReloaded().initChangedTypes(kMaxChangedTypes + 1); }},
       {"a text is too long", [&](Out out) { out.setCommand(text.c_str()); }},
       {"a text is too long", [](Out out) { out.initConfigstring().initText(64); }},
       {"a message is too long", [](Out out) { out.initMessage().initBytes(kMaxEffectBytes + 1); }},
@@ -145,7 +151,7 @@ TEST(Answer, ADamagedOneIsRefusedOrKeepsEveryPromise) {
       word = chance.altered(word, 2);
     }
     if (chance.one_in(20)) words.resize(chance.below(words.size()));
-    const Result<Answer> checked = check(words, {input::ClientConnect{}});
+    const Result<Answer> checked = check(words, {input::ClientConnect{}, input::Reload{}});
     (checked ? accepted : refused)++;
     if (!checked) continue;
     const EdictLayout& edicts = checked->edicts;

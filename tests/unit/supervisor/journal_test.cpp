@@ -4,6 +4,7 @@
 
 #include "host/supervisor/confine/descriptors.h"
 #include "host/supervisor/journal/bundle.h"
+#include "host/supervisor/journal/format.h"
 #include "host/supervisor/step_request.h"
 #include "tests/support/chance.h"
 #include "tests/support/scratch.h"
@@ -43,6 +44,12 @@ Request one_of_everything() {
           {{123456789012, 1, 2}}};
 }
 
+Request with_reload() {
+  const std::shared_ptr<Build> build = Build::of("/base/mod/game.so", {1});
+  build->inner["inner.so"] = std::make_shared<LibraryFile>("", Bytes{2});
+  return {{}, {{input::Reload{build}}, {input::Inspect{EntityId{5}, nullptr}}}};
+}
+
 std::string as_sent(const Request& request) {
   capnp::MallocMessageBuilder message;
   write_step(message.initRoot<rpc::Step>(), request, "");
@@ -75,23 +82,32 @@ class JournalTest : public ::testing::Test {
     return bytes;
   }
 
-  // What samples/version1.replay was made by.
-  Bytes sample() const {
+  // What the files in samples/ were made by.
+  Bytes sample(int version = 1) const {
     Journal journal = make(1 << 20);
     journal.add_step(StepId{1}, one_of_everything(), {11, 12, 13});
+    if (version >= 2) journal.add_step(StepId{2}, with_reload(), {});
     journal.add_file({"motd.txt", "def"});
     journal.add_rollback(StepId{1});
     return cut(journal);
   }
 
-  static void expect_sample(ByteView bytes) {
+  static void expect_sample(ByteView bytes, int version = 1) {
     BundleReader reader = *open_bundle(bytes);
     EXPECT_EQ(reader.header().folders.game, "mod");
     EXPECT_EQ(reader.header().library.fingerprint, "abc");
     EXPECT_EQ(reader.header().memory, 64U << 20);
-    const std::vector<Record> records = records_of(reader);
+    std::vector<Record> records = records_of(reader);
     EXPECT_FALSE(reader.damage());
-    ASSERT_EQ(records.size(), 6U);
+    ASSERT_EQ(records.size(), version >= 2 ? 8U : 6U);
+    if (version >= 2) {
+      const auto& build = std::get<record::Build>(records[2]);
+      EXPECT_EQ(build.library.name, "game.so");
+      EXPECT_EQ(build.library.fingerprint, with_reload().reload()->build->library->fingerprint);
+      EXPECT_EQ(build.inner.at(0).name, "inner.so");
+      EXPECT_EQ(as_sent(std::get<record::Step>(records[3]).request), as_sent(with_reload()));
+      records.erase(records.begin() + 2, records.begin() + 4);
+    }
     EXPECT_EQ(std::get<record::Map>(records[0]).fingerprint,
               "99aa06d3014798d86001c324468d497f");  // Of no bytes.
     EXPECT_EQ(as_sent(std::get<record::Step>(records[1]).request), as_sent(one_of_everything()));
@@ -106,12 +122,14 @@ class JournalTest : public ::testing::Test {
 };
 
 TEST_F(JournalTest, EveryKindOfInputComesBack) {
-  expect_sample(sample());
+  expect_sample(sample(2), 2);
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
-TEST_F(JournalTest, ABundleOfVersion1OpensWhole) {
-  expect_sample(as_bytes(testing::read_file(BULKHEAD_SAMPLES "/version1.replay")));
+TEST_F(JournalTest, ABundleOfEachVersionOpensWhole) {
+  for (int version = 1; version <= kBundleVersion; version++)
+    expect_sample(as_bytes(testing::read_file(fmt::format(BULKHEAD_SAMPLES "/version{}.replay", version))),
+                  version);
 }
 
 TEST_F(JournalTest, ALaterVersionIsRefusedByNumber) {

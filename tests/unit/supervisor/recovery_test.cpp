@@ -134,6 +134,37 @@ TEST_F(CheckpointsTest, TheLastAreGivenUpWhenNoMoreCanBeMade) {
   EXPECT_TRUE(checkpoints.list().empty() && checkpoints.past_steps().empty());
 }
 
+TEST_F(CheckpointsTest, EveryRecentFrameCanBeReachedByAReplay) {
+  testing::Chance chance(3);
+  for (int i = 0; i < 500; i++) play_frame(1ms);
+  for (int round = 0; round < 50; round++) {
+    const std::int64_t wanted = frame - chance.below(150);
+    const Checkpoints::Moment moment = *checkpoints.moment_at(wanted);
+    ASSERT_EQ(moment.frame, wanted);
+    checkpoints.go_back_to(moment);
+    ASSERT_EQ(checkpoints.replayable(), moment.checkpoint);
+    frame = checkpoints.list().back().frame;
+    for (const Checkpoints::PastStep& step : checkpoints.past_steps())
+      frame += step.request.unpack().frames();
+    ASSERT_EQ(frame, wanted);
+    for (int i = 0; i < 200; i++) play_frame(1ms);
+  }
+}
+
+TEST(PackedRequest, KeepsTheOrderOfMovesAndAllElse) {
+  testing::Chance chance(4);
+  Request request;
+  for (int i = 0; i < 200; i++) {
+    const auto slot = static_cast<ClientSlot>(i);
+    request.inputs.push_back(chance.one_in(3) ? Input{input::ClientBegin{}, slot}
+                                              : Input{input::ClientThink{}, slot});
+  }
+  const Request again = PackedRequest(request).unpack();
+  EXPECT_TRUE(std::ranges::equal(again.inputs, request.inputs, [](const Input& a, const Input& b) {
+    return a.call.index() == b.call.index() && a.client == b.client;
+  }));
+}
+
 TEST(Ledger, TellsAModThatWentBackWhoCameAndWent) {
   Ledger ledger;
   std::uint64_t steps = 0;
