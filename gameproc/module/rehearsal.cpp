@@ -25,6 +25,17 @@ std::set<int> open_descriptors() {
   return open;
 }
 
+// An int that holds a new descriptor must be told from a constant that was edited, as from 5 to 8. With the
+// usual limit, the new ones then start at 41.
+std::vector<kj::AutoCloseFd> take_low_descriptors() {
+  const int last = getdtablesize() * 5 / 8;
+  std::vector<kj::AutoCloseFd> taken;
+  do {
+    taken.emplace_back(dup(STDIN_FILENO));
+  } while (taken.back().get() >= 0 && taken.back().get() < last);
+  return taken;
+}
+
 }  // namespace
 
 Rehearsal::Rehearsal(Runtime& runtime, std::uint32_t seed, std::vector<ClockReading> times)
@@ -35,8 +46,9 @@ Rehearsal::Rehearsal(Runtime& runtime, std::uint32_t seed, std::vector<ClockRead
   std::copy_n(seed48(chance48_.data()), chance48_.size(), chance48_.begin());
   std::fflush(nullptr);
   if (output_.get() >= 0) dup2(kj::AutoCloseFd(open("/dev/null", O_WRONLY)), STDOUT_FILENO);
-  descriptors_ = open_descriptors();
   syscall(kBeginRehearsalCall);
+  placeholders_ = take_low_descriptors();
+  descriptors_ = open_descriptors();
   runtime_.effects.set_muted(true);
   runtime_.rehearsing_after = last_serial();
 }
@@ -46,6 +58,7 @@ Rehearsal::~Rehearsal() {
   runtime_.effects.set_muted(false);
   runtime_.message.truncate(0);
   std::fflush(nullptr);
+  placeholders_.clear();
   HeldLocks locks;
   take_locks_again(std::span(locks).first(std::max(syscall(kEndRehearsalCall, &locks), 0L)));
   dup2(output_, STDOUT_FILENO);

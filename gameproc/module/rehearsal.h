@@ -27,6 +27,7 @@ class Rehearsal {
  private:
   Runtime& runtime_;
   kj::AutoCloseFd output_;
+  std::vector<kj::AutoCloseFd> placeholders_;
   std::set<int> descriptors_;
   std::array<std::int32_t, 32> own_chance_{};
   char* chance_;

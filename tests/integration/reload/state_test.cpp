@@ -133,7 +133,7 @@ TEST_F(ReloadTest, TheNewInitChangesNothingThatTheMatchHas) {
   play(R"(
     #include <fcntl.h>
     #include <time.h>
-    FILE *log_file, *added_file; int descriptor, *level; long started; int draws[3], edited = B == 1 ? 6 : 9;
+    FILE *log_file, *added_file; int descriptor, *level; long started; int draws[3], edited;
     void init(void) {
       gi.dprintf("starting %d\n", B); printf("starting %d\n", B); gi.AddCommandString("echo starting\n");
       gi.FreeTags(TAG_LEVEL); gi.cvar_set("rounds", "1");
@@ -141,7 +141,7 @@ TEST_F(ReloadTest, TheNewInitChangesNothingThatTheMatchHas) {
       descriptor = open("raw.txt", O_WRONLY | O_CREAT | O_APPEND, 0644); write(descriptor, "h", 1);
       struct timespec now; clock_gettime(CLOCK_REALTIME, &now); started = now.tv_nsec;
       srand(5); for (int i = 0; i < 3; i++) draws[i] = rand();
-      srand(5);
+      srand(5); edited = B == 1 ? 6 : 9;
       if (B == 2) { fclose(fopen("litter.txt", "w")); added_file = fopen("added.txt", "w"); }
     }
     void verb(const char* word) {

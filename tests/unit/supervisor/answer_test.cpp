@@ -55,6 +55,11 @@ void fill_with_every_effect(rpc::Answer::Builder out) {
   list[11].initReloaded().initChangedTypes(1).set(0, "edict_s");
 }
 
+Result<Answer> check_every_effect(const AnswerWords& words) {
+  const Input inputs[] = {{input::ClientConnect{}}, {input::Reload{}}};
+  return check_answer(Unchecked(words), inputs);
+}
+
 // What answer.h promises of an effect.
 bool is_sound(const Effect& checked) {
   const auto once_each = [](const effect::Delivery& delivery) {
@@ -80,8 +85,7 @@ bool is_sound(const Effect& checked) {
 }
 
 TEST(Answer, EveryKindOfEffectComesThroughInOrder) {
-  const Result<Answer> checked =
-      check(answer(fill_with_every_effect), {input::ClientConnect{}, input::Reload{}});
+  const Result<Answer> checked = check_every_effect(answer(fill_with_every_effect));
   ASSERT_TRUE(checked) << checked.error().message;
   ASSERT_EQ(checked->effects.size(), std::variant_size_v<decltype(Effect::what)>);
   for (std::size_t i = 0; i < checked->effects.size(); i++) EXPECT_EQ(checked->effects[i].what.index(), i);
@@ -151,7 +155,7 @@ TEST(Answer, ADamagedOneIsRefusedOrKeepsEveryPromise) {
       word = chance.altered(word, 2);
     }
     if (chance.one_in(20)) words.resize(chance.below(words.size()));
-    const Result<Answer> checked = check(words, {input::ClientConnect{}, input::Reload{}});
+    const Result<Answer> checked = check_every_effect(words);
     (checked ? accepted : refused)++;
     if (!checked) continue;
     const EdictLayout& edicts = checked->edicts;
