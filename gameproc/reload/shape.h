@@ -57,11 +57,11 @@ struct Shape {
   // "edict_s (+armor -flags)"
   std::string describe_change() const;
 
-  // Calls visit(old place, new place, pointer's shape) for each pointer that both types have. For a word that
-  // only looks like one, the shape is null.
+  // Calls visit(old place, new place, pointer's shape) for each pointer that both types have, unless it is
+  // null. For a word that only looks like one, the shape is null.
   template <typename Visit>
   void for_each_pointer(Address old_value, Address new_value, const Visit& visit) const {
-    if (!has_pointers) return;
+    if (!has_pointers || all_zero(old_value, from.size)) return;
     if (way == Way::kPointer) return visit(old_value, new_value, this);
     if (way == Way::kFields) {
       for (const Part& part : parts) {

@@ -36,11 +36,18 @@ Survey::Survey(std::span<const std::unique_ptr<Succession>> libraries, std::span
   regions_.erase(aliases.begin(), aliases.end());
 
   for (Region& region : regions_) {
-    if (region.kind == Kind::kVariable && region.destination != 0) unvisited_.push_back(&region);
+    if (region.kind == Kind::kVariable && region.destination != 0) visit_later(region);
   }
   // Breadth first, so that a block is described by the shortest way to it.
-  for (std::size_t i = 0; i < unvisited_.size(); i++)  // NOLINT(modernize-loop-convert)
-    for_each_pointer(*unvisited_[i], [&](Address place, const Shape* pointer) { follow(place, pointer); });
+  for (; !unvisited_.empty(); unvisited_.pop_front()) {
+    Region& region = *unvisited_.front();
+    region.awaits_visit = false;
+    for_each_pointer(region, [&](Address place, const Shape* pointer) { follow(place, pointer); });
+  }
+}
+
+void Survey::visit_later(Region& region) {
+  if (!std::exchange(region.awaits_visit, true)) unvisited_.push_back(&region);
 }
 
 void Survey::add_names(Succession& library) {
@@ -83,7 +90,7 @@ void Survey::follow(Address place, const Shape* pointer) {
   if (region == nullptr || region->kind != Kind::kBlock) return;
   if (region->referrer == 0) {
     region->referrer = place;
-    unvisited_.push_back(region);
+    visit_later(*region);
     claim_by_virtual_table(*region);
   }
   if (const Shape* pointee = pointer != nullptr ? pointer->target() : nullptr)
@@ -130,7 +137,7 @@ void Survey::claim(Region& region, Address referrer, std::size_t offset, const S
   region.shape = region.element = nullptr;
   region.is_accounted_for = changed == options.end();
   region.may_be = changed != options.end() ? *changed : nullptr;
-  unvisited_.push_back(&region);
+  visit_later(region);
 }
 
 void Survey::settle(Region& region, Address referrer, std::size_t lead, const Shape& element) {
@@ -139,7 +146,7 @@ void Survey::settle(Region& region, Address referrer, std::size_t lead, const Sh
   region.element = &element;
   region.shape = &element.family.filling(element, lead, region.size);
   region.may_be = nullptr;
-  unvisited_.push_back(&region);
+  visit_later(region);
 }
 
 std::string Survey::describe(Address address, const Type* pointee, int depth) {

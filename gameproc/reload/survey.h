@@ -29,6 +29,7 @@ struct Region {
   bool is_accounted_for = false;   // Whatever it holds, that has not changed.
   const Shape* may_be = nullptr;   // A type that has changed, and is one of several that it could have.
   bool is_renewed = false;         // The new build's counterpart takes its place as it is.
+  bool awaits_visit = false;
 };
 
 // All of the old build's memory by address, and what type each part has. A block gets its type from the
@@ -64,6 +65,7 @@ class Survey {
 
  private:
   void add_names(Succession& library);
+  void visit_later(Region& region);
   void follow(Address place, const Shape* pointer);
   void claim(Region& region, Address referrer, std::size_t offset, const Shape& pointee);
   void settle(Region& region, Address referrer, std::size_t lead, const Shape& element);
@@ -71,7 +73,7 @@ class Survey {
   std::string describe(Address address, const Type* pointee, int depth);
 
   std::vector<Region> regions_;
-  std::vector<Region*> unvisited_;
+  std::deque<Region*> unvisited_;
 };
 
 }  // namespace bulkhead

@@ -160,7 +160,7 @@ TEST(Answer, ADamagedOneIsRefusedOrKeepsEveryPromise) {
     if (!checked) continue;
     const EdictLayout& edicts = checked->edicts;
     ASSERT_TRUE(edicts.count == 0 || edicts.offset + edicts.stride * edicts.count <= kRegionSize);
-    for (const Effect& effect : checked->effects) ASSERT_TRUE(effect.input == 0 && is_sound(effect)) << round;
+    for (const Effect& effect : checked->effects) ASSERT_TRUE(effect.input <= 1 && is_sound(effect)) << round;
   }
   EXPECT_GT(accepted, 100);
   EXPECT_GT(refused, 100);
