@@ -24,6 +24,12 @@ bool all_zero(Address start, std::size_t size) {
   return at == size;
 }
 
+void clear_bytes(Address start, std::size_t size) {
+  for (std::size_t at = 0; at < size; at++) {
+    if (peek<char>(start + at) != 0) poke<char>(start + at, 0);
+  }
+}
+
 std::uint64_t hash_at(Address start, std::size_t size) {
   return hash_of({reinterpret_cast<const std::uint8_t*>(start), size});
 }

@@ -36,6 +36,7 @@ void scan_words(Address start, std::size_t size, const Visit& visit) {
 bool same_bytes(Address a, Address b, std::size_t size);
 bool all_zero(Address start, std::size_t size);
 void copy_bytes(Address to, Address from, std::size_t size);
+void clear_bytes(Address start, std::size_t size);
 std::uint64_t hash_at(Address start, std::size_t size);
 
 }  // namespace bulkhead

@@ -46,7 +46,10 @@ std::string Name::stem() const {
 
 std::string Name::text() const {
   const bool is_local = variable != nullptr && !variable->function.empty() && !symbol.name.starts_with("_Z");
-  return (is_local ? variable->function + "()::" : "") + demangled(stem());
+  std::string text = (is_local && stem().find('.') == std::string::npos ? variable->function + "()::" : "") +
+                     demangled(stem());
+  for (std::size_t i = 1; is_part() && i < variable->path.size(); i++) text += "." + variable->path[i];
+  return text;
 }
 
 Image::Image(std::string path, void* handle, PrivateCopy file)

@@ -18,6 +18,8 @@ struct Name {
 
   bool is_function() const { return symbol.kind == ElfFile::Symbol::Kind::kFunction; }
   bool is_variable() const { return use == Segment::Use::kVariables || use == Segment::Use::kThreadLocals; }
+  bool is_flag() const { return variable != nullptr && variable->values; }
+  bool is_part() const { return variable != nullptr && !variable->path.empty(); }
   // The symbol without the numbers that a compiler adds, which change from build to build.
   std::string stem() const;
   // As the mod's author knows it.

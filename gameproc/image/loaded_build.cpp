@@ -35,10 +35,12 @@ Error missing_entry_point(std::string_view file) {
 
 }  // namespace
 
-Result<std::unique_ptr<LoadedBuild>> LoadedBuild::open(const std::string& path) {
+Result<std::unique_ptr<LoadedBuild>> LoadedBuild::open(const std::string& path, bool needs_sections) {
   std::optional<PrivateCopy> file = PrivateCopy::make(path.c_str());
   if (!file) return fail("cannot be read within the mod's limits on memory and descriptors");
   if (const Status format = ElfFile(file->bytes()).check(); !format) return format.error();
+  if (needs_sections && !ElfFile(file->bytes()).is_whole())
+    return fail("is cut short; copy or build it again");
   file->put_away();
 
   std::unique_ptr<LoadedBuild> build(new LoadedBuild);

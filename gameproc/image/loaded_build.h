@@ -18,8 +18,8 @@ class LoadedBuild {
 
   // Runs the mod's constructors, so the sandbox must be in force. What this thread opens from then on belongs
   // to the new build. The error says what the file is instead, as the end of a sentence that starts with its
-  // name.
-  static Result<std::unique_ptr<LoadedBuild>> open(const std::string& path);
+  // name. One that is half written may load, and seem to be stripped, unless it `needs_sections`.
+  static Result<std::unique_ptr<LoadedBuild>> open(const std::string& path, bool needs_sections);
 
   EntryPoint entry_point() const { return entry_point_; }
   // The engine's own first.

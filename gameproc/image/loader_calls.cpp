@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "gameproc/heap/allocations.h"
 #include "gameproc/heap/real_function.h"
 #include "gameproc/image/loaded_build.h"
 
@@ -65,7 +66,9 @@ namespace __cxxabiv1 {
 extern "C" int __cxa_atexit(void (*function)(void*), void* argument, void* owner) noexcept {
   if (listener == nullptr) return REAL(__cxa_atexit)(function, argument, owner);
   listener->note_exit_handler(owner);
-  return REAL(__cxa_atexit)(bulkhead::run_exit_handler, new bulkhead::ExitHandler{function, argument}, owner);
+  const bulkhead::Unnoted the_engines;
+  auto* const handler = new (std::nothrow) bulkhead::ExitHandler{function, argument};
+  return handler != nullptr ? REAL(__cxa_atexit)(bulkhead::run_exit_handler, handler, owner) : -1;
 }
 
 }  // namespace __cxxabiv1

@@ -13,7 +13,7 @@ using Refusal = Lineage::Refusal;
 
 std::optional<Refusal> Lineage::load(const std::string& path, std::uint32_t seed) {
   std::srand(seed_ = seed);  // Most mods leave that to the engine.
-  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, false);
   if (!opened) return Refusal{opened.error().message};
   build_ = std::move(*opened);
   runtime_.exports = build_->entry_point()(bind_imports(runtime_));
@@ -31,51 +31,55 @@ void Lineage::init() {
 
 std::optional<Refusal> Lineage::reload(const std::string& path) {
   if (const Status alone = build_->check_replaceable(); !alone) return Refusal{alone.error().message, true};
-  const Rehearsal rehearsal(runtime_, seed_, times_);
-  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path);
+  Rehearsal rehearsal(runtime_, seed_, times_);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, true);
   if (!opened) return Refusal{opened.error().message};
   next_ = std::move(*opened);
   const GameExport* fresh = next_->entry_point()(bind_imports(runtime_));
   if (const Status usable = check_exports(fresh); !usable) return Refusal{usable.error().message};
-  // One that is half written can seem to be stripped.
   for (Image& image : next_->images()) {
     if (!image.file().is_whole())
-      return Refusal{fmt::format("{}is cut short; copy or build it again",
-                                 image.path().empty() ? "" : "opens " + image.path() + ", which ")};
+      return Refusal{fmt::format("opens {}, which is cut short; copy or build it again", image.path())};
   }
   fresh->init();
   next_->take_baseline(*runtime_.rehearsing_after);
 
-  if (std::optional<Refusal> misfit = move_to(*next_, *fresh, rehearsal.new_descriptors())) return misfit;
+  if (std::optional<Refusal> misfit = move_to(*next_, *fresh, rehearsal)) return misfit;
   std::exchange(build_, std::move(next_))->retire();
   return std::nullopt;
 }
 
 // The second edict tells whether the array has really been laid out for the new size.
-std::optional<Refusal> Lineage::move_to(LoadedBuild& next, const GameExport& fresh,
-                                        std::set<int> new_descriptors) {
+std::optional<Refusal> Lineage::move_to(LoadedBuild& next, const GameExport& fresh, Rehearsal& rehearsal) {
   const EdictArray edicts = runtime_.edicts();
   const int stride = fresh.edict_size;
-  std::array pointers{reinterpret_cast<Address>(runtime_.exports), reinterpret_cast<Address>(&edicts[0]),
-                      reinterpret_cast<Address>(&edicts[1])};
+  const auto at = [](const void* pointer) { return EnginePointer{reinterpret_cast<Address>(pointer)}; };
+  std::array pointers{at(runtime_.exports), at(&edicts[0]), at(&edicts[1]), at(rehearsal.chance())};
+  const auto& [exports, first, second, chance] = pointers;
   const auto is_cvar = [&](Address address) {
     return runtime_.cvars.is_cvar(reinterpret_cast<void*>(address));
   };
   const Result<Moved> moved = transfer({*build_, next, runtime_.heap, last_of_first_init_,
-                                        *runtime_.rehearsing_after, std::move(new_descriptors), is_cvar},
+                                        *runtime_.rehearsing_after, rehearsal.new_descriptors(), is_cvar},
                                        pointers);
   if (!moved) return Refusal{moved.error().message, true};
-  if (pointers[2] - pointers[1] != static_cast<Address>(stride)) {
+  if (second.address - first.address != static_cast<Address>(stride)) {
     return Refusal{
         fmt::format("edict_size was {} and is now {}, and the debug information does not describe the "
                     "edicts; build with -g",
                     edicts.stride, stride),
         true};
   }
-  runtime_.exports = reinterpret_cast<GameExport*>(pointers[0]);
+  runtime_.exports = reinterpret_cast<GameExport*>(exports.address);
   runtime_.exports->edict_size = stride;
-  if (reinterpret_cast<Address>(runtime_.exports->edicts) != pointers[1])
+  if (reinterpret_cast<Address>(runtime_.exports->edicts) != first.address)
     return Refusal{"the new build keeps its edicts elsewhere than the running one", true};
+  if (runtime_.exports->max_edicts > edicts.capacity &&
+      first.room / stride < static_cast<std::size_t>(runtime_.exports->max_edicts))
+    return Refusal{fmt::format("max_edicts is now {}, and the array that is in use cannot grow",
+                               runtime_.exports->max_edicts),
+                   true};
+  rehearsal.chance() = reinterpret_cast<char*>(chance.address);
   runtime_.follow_edicts();
   runtime_.effects.reloaded(*moved);
   return std::nullopt;

@@ -5,6 +5,8 @@
 
 namespace bulkhead {
 
+class Rehearsal;
+
 // The builds of the mod that run in this process, one after another.
 class Lineage {
  public:
@@ -26,7 +28,7 @@ class Lineage {
   LoadedBuild& build() { return *build_; }
 
  private:
-  std::optional<Refusal> move_to(LoadedBuild& next, const GameExport& fresh, std::set<int> new_descriptors);
+  std::optional<Refusal> move_to(LoadedBuild& next, const GameExport& fresh, Rehearsal& rehearsal);
 
   Runtime& runtime_;
   const Board::Clock& clock_;

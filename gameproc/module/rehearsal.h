@@ -23,6 +23,8 @@ class Rehearsal {
 
   // Those that have been opened since it began.
   std::set<int> new_descriptors() const;
+  // The match's state of rand(), which may be in a variable of the mod's.
+  char*& chance() { return chance_; }
 
  private:
   Runtime& runtime_;

@@ -39,7 +39,7 @@ Number number_in(const Type::Field& field, Address value) {
   return {*field.type, value + field.offset, field.first_bit, field.bits};
 }
 
-bool has_bits(const Shape::Part& part) { return part.from.bits != 0 || part.to->bits != 0; }
+bool has_bits(const Shape::Part& part) { return part.from->bits != 0 || part.to->bits != 0; }
 
 }  // namespace
 
@@ -52,7 +52,9 @@ void Mover::merge_variable(const Region& variable) {
     return;
   }
   kept_any_ = false;
-  if (variable.shape != nullptr) {
+  if (variable.names.from->is_flag() || successor->is_flag()) {
+    merge_flag(*variable.names.from, *successor);
+  } else if (variable.shape != nullptr) {
     pointers_.study_rows(variable);
     merge(*variable.shape, variable.start, variable.destination);
   } else if (variable.size == variable.new_size) {
@@ -64,6 +66,31 @@ void Mover::merge_variable(const Region& variable) {
   if (!kept_any_) return;
   scene_.moved.variables++;
   pointers_.check_rows(variable);
+}
+
+void Mover::merge_flag(const Name& from, const Name& to) {
+  if (scene_.unchanged(from.start, from.symbol.size)) return;
+  kept_any_ = true;
+  const bool are_numbers = from.variable != nullptr && to.variable != nullptr &&
+                           from.variable->type->is_number() && to.variable->type->is_number();
+  if (!are_numbers)
+    return scene_.refuse("{} holds a value, and its type has changed to one that cannot", from.text());
+  // The low bytes of each are the value in the variable's own type.
+  const Type &old_type = *from.variable->type, &new_type = *to.variable->type;
+  std::int64_t converted = 0;
+  const Number live{old_type, from.is_flag() ? reinterpret_cast<Address>(
+                                                   &(*from.variable->values)[peek<char>(from.start) & 1])
+                                             : from.start};
+  const Number next{new_type, to.is_flag() ? reinterpret_cast<Address>(&converted) : to.start};
+  if (!next.assign(live))
+    return scene_.refuse("{} is {}, which its new type cannot hold", from.text(), live.text());
+  if (!to.is_flag()) return;
+  for (const int flag : {0, 1}) {
+    if (same_bytes(next.place, reinterpret_cast<Address>(&(*to.variable->values)[flag]), new_type.size))
+      return poke<char>(to.start, flag);
+  }
+  scene_.refuse("{} is {}, and the optimiser has left the new build room for two other values only",
+                from.text(), live.text());
 }
 
 bool Mover::is_state(const Shape* shape, Address live, Address fresh, std::size_t size) {
@@ -92,8 +119,8 @@ void Mover::merge_fields(const Shape& shape, Address live, Address fresh) {
   for (const Shape::Part& part : shape.parts) {
     if (part.to == nullptr) continue;
     if (!has_bits(part)) {
-      merge(*part.shape, live + part.from.offset, fresh + part.to->offset);
-    } else if (!scene_.unchanged(live + part.from.offset, number_in(part.from, live).size())) {
+      merge(*part.shape, live + part.from->offset, fresh + part.to->offset);
+    } else if (!scene_.unchanged(live + part.from->offset, number_in(*part.from, live).size())) {
       kept_any_ = true;
       convert_part(part, live, fresh);
     }
@@ -104,6 +131,13 @@ void Mover::merge_elements(const Shape& shape, Address live, Address fresh) {
   constexpr std::size_t kRun = 256;  // Long arrays are mostly alike.
   const Shape& element = *shape.element;
   const std::size_t count = std::min(shape.from.count, shape.to.count), step = element.from.size;
+  // What Init works out for another length, such as the links of a pool, does not go with the match's
+  // elements.
+  if (shape.from.count != shape.to.count && !scene_.unchanged(live, shape.from.size) &&
+      scene_.starts_as_zeros(live, shape.from.size)) {
+    kept_any_ = true;
+    return convert_elements(shape, live, fresh);
+  }
   for (std::size_t first = 0; first < count; first += kRun) {
     const std::size_t end = std::min(first + kRun, count);
     if (element.same && same_bytes(live + first * step, fresh + first * step, (end - first) * step)) continue;
@@ -131,6 +165,7 @@ void Mover::merge_words(Address live, Address fresh, std::size_t size) {
 
 void Mover::move_block(const Region& block) {
   if (block.is_renewed) return;
+  if (block.key_offset) check_key(block);
   if (block.shape != nullptr) {
     convert(*block.shape, block.start, block.destination);
   } else {
@@ -145,6 +180,18 @@ void Mover::move_block(const Region& block) {
     const Address moved = pointers_.moved(value, block.start + (place - block.destination), nullptr);
     if (moved != value) poke(place, moved);
   });
+}
+
+// Pointers into one array keep their order.
+void Mover::check_key(const Region& node) {
+  const Address key = peek(node.start + *node.key_offset);
+  const Region* target = scene_.survey.region_at(key);
+  if (target == nullptr ||
+      (target->destination == target->start && (target->shape == nullptr || target->shape->same)))
+    return;
+  if (!node.is_hashed && target->shape != nullptr && target->shape->way == Way::kElements) return;
+  scene_.refuse("a standard {} has the address of {} as a key, and that has moved; use its number as the key",
+                node.is_hashed ? "hash table" : "map or set", scene_.survey.describe(key));
 }
 
 void Mover::move_pointers_in(Address start, std::size_t size) {
@@ -163,34 +210,40 @@ void Mover::convert(const Shape& shape, Address from, Address to) {
   }
   if (shape.way == Way::kFields) return convert_fields(shape, from, to);
   if (shape.way == Way::kElements) return convert_elements(shape, from, to);
-  if (shape.way == Way::kNumber) return convert_number({shape.from, from}, {shape.to, to});
+  if (shape.way == Way::kNumber) {
+    const bool holds_address = shape.from.is_integer() && shape.to.is_integer() &&
+                               shape.from.size == sizeof(Address) && shape.to.size == sizeof(Address) &&
+                               looks_like_pointer(peek(from));
+    return holds_address ? move_pointer(from, to, nullptr)
+                         : convert_number({shape.from, from}, {shape.to, to});
+  }
   if (!all_zero(from, shape.from.size))
     return scene_.refuse("{} holds a value, and its type has changed to one that cannot",
                          scene_.survey.describe(from));
-  for (std::size_t i = 0; i < shape.to.size; i++) poke<char>(to + i, 0);
+  clear_bytes(to, shape.to.size);
 }
 
 void Mover::convert_fields(const Shape& shape, Address from, Address to) {
-  for (const Shape::Part& part : shape.parts) {
-    if (part.to != nullptr) convert_part(part, from, to);
-  }
   for (const Type::Field* field : shape.added) {
     if (field->name.starts_with("_vptr") || needs_constructor(*field->type)) {
       scene_.refuse("the new field {} of {} cannot start as zero, since it needs its constructor",
                     field->name, shape.from.name);
     }
-    // A base class is copied with its padding, in which a field of the derived one may lie.
-    for (std::size_t i = 0; i < field->type->size && field->bits == 0; i++) {
-      if (peek<char>(to + field->offset + i) != 0) poke<char>(to + field->offset + i, 0);
-    }
+  }
+  for (const Shape::Part& part : shape.parts) {
+    if (part.to != nullptr) convert_part(part, from, to);
+  }
+  // A base class is copied with its padding, in which a field of the derived one may lie.
+  for (const Type::Field* field : shape.added) {
+    if (field->bits == 0 && !field->is_transparent) clear_bytes(to + field->offset, field->type->size);
   }
 }
 
 void Mover::convert_part(const Shape::Part& part, Address from, Address to) {
-  if (!has_bits(part)) return convert(*part.shape, from + part.from.offset, to + part.to->offset);
+  if (!has_bits(part)) return convert(*part.shape, from + part.from->offset, to + part.to->offset);
   if (part.shape->way == Way::kNumber)
-    return convert_number(number_in(part.from, from), number_in(*part.to, to));
-  scene_.refuse("{} has changed to or from a bit field", scene_.survey.describe(from + part.from.offset));
+    return convert_number(number_in(*part.from, from), number_in(*part.to, to));
+  scene_.refuse("{} has changed to or from a bit field", scene_.survey.describe(from + part.from->offset));
 }
 
 void Mover::convert_elements(const Shape& shape, Address from, Address to) {

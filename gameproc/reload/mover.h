@@ -17,6 +17,7 @@ class Mover {
   void move_pointers_in(Address start, std::size_t size);
 
  private:
+  void merge_flag(const Name& from, const Name& to);
   void merge(const Shape& shape, Address live, Address fresh);
   void merge_fields(const Shape& shape, Address live, Address fresh);
   void merge_elements(const Shape& shape, Address live, Address fresh);
@@ -28,6 +29,7 @@ class Mover {
   void convert_elements(const Shape& shape, Address from, Address to);
   void convert_part(const Shape::Part& part, Address from, Address to);
   void convert_number(const Number& from, const Number& to);
+  void check_key(const Region& node);
   void move_pointer(Address from, Address to, const Shape* pointer);
 
   Scene& scene_;

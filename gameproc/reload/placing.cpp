@@ -27,8 +27,7 @@ class Placing {
     for (Region& region : scene_.survey.regions()) {
       if (region.kind == Kind::kVariable && region.destination != 0) compare_variable(region);
     }
-    for (std::size_t i = 0; i < unvisited_.size(); i++)
-      compare_block(*unvisited_[i]);  // NOLINT(modernize-loop-convert)
+    for (; !unvisited_.empty(); unvisited_.pop_front()) compare_block(*unvisited_.front());
     for (Region& region : scene_.survey.regions()) {
       if (region.kind == Kind::kBlock && !region.is_renewed) place(region);
     }
@@ -67,8 +66,8 @@ class Placing {
       try_to_renew(shape, live, fresh);
     } else if (shape.way == Shape::Way::kFields && !is_indivisible(shape)) {
       for (const Shape::Part& part : shape.parts) {
-        if (part.to != nullptr && part.from.bits == 0)
-          compare(*part.shape, live + part.from.offset, fresh + part.to->offset);
+        if (part.to != nullptr && part.from->bits == 0)
+          compare(*part.shape, live + part.from->offset, fresh + part.to->offset);
       }
     } else if (shape.way == Shape::Way::kElements && !shape.element->from.is_number()) {
       for (std::size_t i = 0; i < std::min(shape.from.count, shape.to.count); i++)
@@ -129,6 +128,7 @@ class Placing {
     for (Region* region : owned) {
       region->is_renewed = true;
       region->destination = can_follow(region) ? rows->start : region->start;
+      region->new_size = can_follow(region) ? rows->size : region->size;
     }
   }
 
@@ -163,7 +163,7 @@ class Placing {
   Scene& scene_;
   bool has_types_ = true;
   std::map<Region*, const Block*> twins_;
-  std::vector<Region*> unvisited_;
+  std::deque<Region*> unvisited_;
   std::map<const Region*, int> pointers_into_;
 };
 

@@ -11,16 +11,16 @@ using Kind = Region::Kind;
 constexpr std::string_view kRowAdvice = "numbers of rows may be stored anywhere, so add rows at the end";
 
 // An object points just after the run-time type in one of the tables that its class's symbol holds.
-std::optional<std::size_t> follow_virtual_table(const Region& table, std::size_t offset) {
+std::optional<std::size_t> follow_virtual_table(Survey& survey, const Region& table, std::size_t offset) {
   constexpr std::size_t kWord = sizeof(Address), kFirst = 2 * kWord;
-  if (offset == kFirst) return offset;
-  const Address old_type = peek(table.start + kWord), new_type = peek(table.destination + kWord);
-  if (old_type == 0) return table.size == table.new_size ? std::optional(offset) : std::nullopt;
+  if (offset <= kFirst) return offset;
+  const Region* type = survey.region_at(peek(table.start + offset - kWord));
+  if (type == nullptr) return table.size == table.new_size ? std::optional(offset) : std::nullopt;
   int earlier = 0;
   for (std::size_t at = kWord; at + kWord < offset; at += kWord)
-    earlier += peek(table.start + at) == old_type ? 1 : 0;
+    earlier += peek(table.start + at) == type->start ? 1 : 0;
   for (std::size_t at = kWord; at < table.new_size; at += kWord) {
-    if (peek(table.destination + at) == new_type && earlier-- == 0) return at + kWord;
+    if (peek(table.destination + at) == type->destination && earlier-- == 0) return at + kWord;
   }
   return std::nullopt;
 }
@@ -68,7 +68,7 @@ Result<Address> Pointers::find(Address value, const Shape* pointer) {
   if (region->destination == 0) {
     return fail("to the {} {}, {}", region->kind == Kind::kFunction ? "function" : "variable",
                 region->names.from->text(),
-                region->names.is_ambiguous ? "which could be one of several in the new build"
+                region->names.is_ambiguous ? "which cannot be told for sure in the new build"
                                            : "which the new build lacks");
   }
   return region->kind == Kind::kFunction ? region->destination : find_within(*region, offset, pointer);
@@ -96,7 +96,7 @@ Result<Address> Pointers::find_within(const Region& region, std::size_t offset, 
   const bool pointee_changed = pointee != nullptr && !pointee->same;
   Shape::Spot spot{offset};
   if (region.kind == Kind::kConstant && region.names.from->symbol.name.starts_with("_ZTV")) {
-    spot.offset = follow_virtual_table(region, offset);
+    spot.offset = follow_virtual_table(scene_.survey, region, offset);
   } else if (region.shape != nullptr && (!region.shape->same || pointee_changed)) {
     spot = region.shape->follow(offset, pointer != nullptr ? pointer->from.target : nullptr);
   } else if (region.shape == nullptr && region.kind != Kind::kBlock && region.size != region.new_size) {
@@ -106,10 +106,17 @@ Result<Address> Pointers::find_within(const Region& region, std::size_t offset, 
   if (region.kind != Kind::kBlock || region.is_renewed) {
     if (const auto& row = shifted_row(region)) return fail("to {}, and {}; {}", name(), *row, kRowAdvice);
   }
+  if (region.shape != nullptr && region.shape->from.has_virtual_base && !region.shape->same)
+    return fail("into a {}, which has changed and has a virtual base", region.shape->from.name);
   if (!spot.offset) return fail("to {}, which the new build lacks", name());
   if (pointee_changed && !spot.holds_pointee)
     return fail("to a {} at {}, which is not declared as one, and that type has changed", pointee->from.name,
                 name());
+  const bool is_text = pointer != nullptr && pointer->from.target->is_character();
+  if (is_text && offset > 0 && region.element != nullptr && !region.shape->same && !spot.holds_pointee)
+    return fail(
+        "to text at {}, so that block is not the array of {} that it seems, and that type has changed",
+        name(), region.element->from.name);
   return region.destination + *spot.offset;
 }
 

@@ -52,6 +52,15 @@ bool Scene::unchanged(Address start, std::size_t size) const {
   return library == nullptr || library->from.baseline().unchanged(start, size);
 }
 
+bool Scene::starts_as_zeros(Address start, std::size_t size) const {
+  Image& image = library_at(start)->from;
+  const ElfFile file = image.file();
+  for (Address at = start / sizeof(int) * sizeof(int); at < start + size; at += sizeof(int)) {
+    if (file.initial_value(at - image.link().l_addr) != 0) return false;
+  }
+  return true;
+}
+
 bool Scene::points_to_state(Address value) const {
   return looks_like_pointer(value) && item_at(all_segments_, value) == nullptr && !handover.is_cvar(value) &&
          !is_engine_address(value);

@@ -27,6 +27,8 @@ class Scene {
   Succession* library_at(Address address) const;
   // Whether a variable's bytes are as the old build's Init left them.
   bool unchanged(Address start, std::size_t size) const;
+  // Whether a variable has no initialiser there.
+  bool starts_as_zeros(Address start, std::size_t size) const;
   // Whether it leads to state: to anything but a library or a cvar.
   bool points_to_state(Address value) const;
   // Empty unless the address is in either build's memory.

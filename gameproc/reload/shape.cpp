@@ -29,6 +29,42 @@ bool numbers_mean_the_same(const Type& from, const Type& to) {
   return true;
 }
 
+// A struct or union without a name is known by any field that it keeps.
+bool is_one_field(const Type::Field& old, const Type::Field& next) {
+  if (!old.name.empty() || !next.name.empty()) return old.name == next.name;
+  return std::ranges::any_of(old.type->fields, [&](const Type::Field& a) {
+    return std::ranges::any_of(next.type->fields, [&](const Type::Field& b) { return is_one_field(a, b); });
+  });
+}
+
+// How many values a deque has to a block is compiled in.
+bool is_deque_of_resized(const Type& from, const Type& to) {
+  const auto value_size = [](const Type& type) {
+    const bool is_it = type.name.starts_with("std::_Deque_iterator<") && !type.fields.empty() &&
+                       type.fields[0].type->target != nullptr;
+    return is_it ? type.fields[0].type->target->size : 0;
+  };
+  return value_size(from) != value_size(to);
+}
+
+// Adds a field at its place in an outer struct, or if it is a base or has no name, its own fields.
+void lift(Type::Field field, std::size_t offset, std::vector<Type::Field>& list) {
+  field.offset += offset;
+  if (!field.is_transparent || field.type->kind != Kind::kStruct) return list.push_back(std::move(field));
+  for (const Type::Field& inner : field.type->fields) lift(inner, field.offset, list);
+}
+
+void find_unpaired(const Shape& shape, std::size_t old_offset, std::size_t new_offset,
+                   std::vector<Type::Field>& removed, std::vector<Type::Field>& added) {
+  for (const Type::Field* field : shape.added) lift(*field, new_offset, added);
+  for (const Shape::Part& part : shape.parts) {
+    if (part.to == nullptr) lift(*part.from, old_offset, removed);
+    if (part.to != nullptr && part.from->is_transparent && !part.shape->same)
+      find_unpaired(*part.shape, old_offset + part.from->offset, new_offset + part.to->offset, removed,
+                    added);
+  }
+}
+
 // The last field of a struct that is allocated with room for more of its elements.
 const Type::Field* open_end(const Type& type) {
   if (type.kind != Kind::kStruct || type.fields.empty()) return nullptr;
@@ -81,18 +117,21 @@ Shape::Spot Shape::follow(std::size_t offset, const Type* pointee) const {
     if (spot.offset) *spot.offset += index * element->to.size;
     return spot;
   }
-  for (const Part& part : parts) {
+  for (auto each = parts.rbegin(); each != parts.rend(); ++each) {
+    const Part& part = *each;
     // A pointer may be to just after an array.
-    if (!covers(part.from, offset) && !(offset == from.size && part.from.type->kind == Kind::kArray &&
-                                        offset == part.from.offset + part.from.type->size))
+    if (!covers(*part.from, offset) && !(offset == from.size && part.from->type->kind == Kind::kArray &&
+                                         offset == part.from->offset + part.from->type->size))
       continue;
-    const bool is_the_field = pointee != nullptr && alike(*part.from.type, *pointee);
+    const bool is_the_field = pointee != nullptr && alike(*part.from->type, *pointee);
     Spot spot =
-        part.to != nullptr ? part.shape->follow(offset - part.from.offset, pointee) : Spot{{}, is_the_field};
+        part.to != nullptr ? part.shape->follow(offset - part.from->offset, pointee) : Spot{{}, is_the_field};
     if (offset == 0 && !spot.holds_pointee) break;
     if (spot.offset) *spot.offset += part.to->offset;
     return spot;
   }
+  // Bytes of no known type may be text.
+  if (way == Way::kBytes && same && pointee != nullptr && pointee->is_character()) return {offset, true};
   if (offset == 0 || same || (way == Way::kBytes && offset < to.size)) return {offset};
   return offset == from.size ? Spot{to.size} : Spot{};
 }
@@ -100,9 +139,15 @@ Shape::Spot Shape::follow(std::size_t offset, const Type* pointee) const {
 std::string Shape::describe_change() const {
   constexpr std::size_t kMostNamed = 6;
   std::vector<std::string> changes;
-  for (const Type::Field* field : added) changes.push_back("+" + field->name);
+  const auto note = [&](char sign, const Type::Field& field) {
+    changes.push_back(sign + (field.name.empty() ? "(unnamed)" : field.name));
+  };
+  for (const Type::Field* field : added) note('+', *field);
   for (const Part& part : parts) {
-    if (part.to == nullptr) changes.push_back("-" + part.from.name);
+    if (part.to == nullptr) note('-', *part.from);
+    if (part.to != nullptr && part.from->name.empty()) {
+      for (const Type::Field* field : part.shape->added) note('+', *field);
+    }
   }
   if (changes.size() > kMostNamed) {
     changes.resize(kMostNamed);
@@ -119,8 +164,16 @@ const Shape& Shapes::of(const Type& from, const Type& to) {
     shape.way = Way::kNumber;
     shape.same = numbers_mean_the_same(from, to);
     shape.has_pointers = shape.same && from.is_integer() && from.size == sizeof(Address);
+  } else if (is_deque_of_resized(from, to)) {
+    shape.way = Way::kNone;
+  } else if (from.has_virtual_base || to.has_virtual_base) {
+    pair_fields(shape);
+    shape.way = shape.same ? Way::kBytes : Way::kNone;
+    shape.parts.clear();
+    shape.has_pointers = shape.same;
   } else if (has_fields(from) && has_fields(to)) {
     pair_fields(shape);
+    if (!shape.same) pair_strays(shape);
   } else if (from.kind == Kind::kPointer && to.kind == Kind::kPointer) {
     shape.way = Way::kPointer;
     shape.same = shape.has_pointers = true;
@@ -150,12 +203,12 @@ void Shapes::pair_fields(Shape& shape) {
     const Type::Field* kept = nullptr;
     for (std::size_t tried = 0; tried < fields.size() && kept == nullptr; tried++, next++) {
       next %= fields.size();
-      if (paired[next] || fields[next].name != old.name) continue;
+      if (paired[next] || !is_one_field(old, fields[next])) continue;
       paired[next] = true;
       kept = &fields[next];
     }
     const Shape* inner = kept != nullptr ? &of(*old.type, *kept->type) : nullptr;
-    shape.parts.push_back({old, kept, inner});
+    shape.parts.push_back({&old, kept, inner});
     shape.has_pointers = shape.has_pointers || (inner != nullptr && inner->has_pointers);
     shape.same = shape.same && inner != nullptr && inner->same && old.offset == kept->offset &&
                  old.first_bit == kept->first_bit && old.bits == kept->bits;
@@ -165,10 +218,31 @@ void Shapes::pair_fields(Shape& shape) {
   }
 }
 
+// For fields that have moved into or out of a base class, or a struct without a name. They are the last
+// parts.
+void Shapes::pair_strays(Shape& shape) {
+  std::vector<Type::Field> removed, added;
+  find_unpaired(shape, 0, 0, removed, added);
+  for (const Type::Field& old : removed) {
+    const auto kept =
+        std::ranges::find_if(added, [&](const Type::Field& field) { return is_one_field(old, field); });
+    if (kept == added.end()) continue;
+    std::erase_if(shape.parts, [&](const Shape::Part& part) {
+      return part.to == nullptr && part.from->name == old.name && !old.name.empty();
+    });
+    std::erase_if(shape.added,
+                  [&](const Type::Field* field) { return field->name == old.name && !old.name.empty(); });
+    const Shape& inner = of(*old.type, *kept->type);
+    shape.parts.push_back({&lifted_.emplace_back(old), &lifted_.emplace_back(*kept), &inner});
+    shape.has_pointers = shape.has_pointers || inner.has_pointers;
+  }
+}
+
 // Nothing says which member of a union is in use, so each that is still there must be as it was.
 void Shapes::pair_members(Shape& shape) {
   for (const Type::Field& old : shape.from.fields) {
-    const auto kept = std::ranges::find(shape.to.fields, old.name, &Type::Field::name);
+    const auto kept = std::ranges::find_if(
+        shape.to.fields, [&](const Type::Field& field) { return is_one_field(old, field); });
     if (kept != shape.to.fields.end() && !of(*old.type, *kept->type).same) return;
   }
   shape.way = Way::kBytes;

@@ -28,7 +28,7 @@ struct Shape {
   };
 
   struct Part {
-    const Type::Field& from;
+    const Type::Field* from;
     const Type::Field* to;  // Null if it was removed, and then so is the shape.
     const Shape* shape;
   };
@@ -65,8 +65,8 @@ struct Shape {
     if (way == Way::kPointer) return visit(old_value, new_value, this);
     if (way == Way::kFields) {
       for (const Part& part : parts) {
-        if (part.shape != nullptr && part.shape->has_pointers && part.from.bits == 0)
-          part.shape->for_each_pointer(old_value + part.from.offset, new_value + part.to->offset, visit);
+        if (part.shape != nullptr && part.shape->has_pointers && part.from->bits == 0)
+          part.shape->for_each_pointer(old_value + part.from->offset, new_value + part.to->offset, visit);
       }
     } else if (way == Way::kElements && !element->from.is_number()) {
       for (std::size_t i = 0; i < std::min(from.count, to.count); i++)
@@ -101,6 +101,7 @@ class Shapes {
 
  private:
   void pair_fields(Shape& shape);
+  void pair_strays(Shape& shape);
   void pair_members(Shape& shape);
   const Type& repeated(const Type& type, std::size_t count);
   const Type& stretched(const Type& type, std::size_t count);
@@ -110,6 +111,7 @@ class Shapes {
   std::map<std::pair<const Type*, const Type*>, Shape> shapes_;
   std::map<std::tuple<const Shape*, std::size_t, std::size_t>, const Shape*> fillings_;
   std::deque<Type> made_;
+  std::deque<Type::Field> lifted_;
 };
 
 // Whether two types, perhaps of two libraries, are one to a programmer. The first may have more elements at

@@ -12,8 +12,9 @@ class Succession {
  public:
   struct Pair {
     const Name* from;
-    const Name* to = nullptr;   // Null if there is none.
-    bool is_ambiguous = false;  // There is none because several could be.
+    const Name* to = nullptr;  // Null if there is none.
+    bool is_ambiguous =
+        false;  // There is none because several could be, or because a lambda's captures differ.
   };
 
   // The error is for a library whose symbols are stripped. One that has not changed needs none.
@@ -34,7 +35,10 @@ class Succession {
   void pair_segments();
   void pair_names();
 
-  std::deque<Name> segments_;
+  std::vector<const Name*> names_of(Image& image, Image& other);
+
+  std::deque<Name> made_names_;
+  std::deque<DebugTypes::Variable> made_variables_;
 };
 
 // "game.so", or an inner library's path.

@@ -11,6 +11,24 @@ constexpr std::size_t kSmallType = 64;
 // What new[] or an allocator of the mod's own may put before the values.
 constexpr std::size_t kLongestLead = 32;
 
+// Text is compared by what it says.
+void note_pointer_key(Region& region, const Type& node) {
+  const bool is_hashed = node.name.starts_with("std::__detail::_Hash_node<");
+  if (!is_hashed && !node.name.starts_with("std::_Rb_tree_node<")) return;
+  const std::size_t offset = (is_hashed ? 1 : 4) * sizeof(Address);
+  const Type* type = &node;
+  for (std::size_t within = offset; type->kind == Type::Kind::kStruct;) {
+    const auto field = std::ranges::find_if(
+        type->fields, [&](const Type::Field& each) { return within - each.offset < each.type->size; });
+    if (field == type->fields.end()) return;
+    within -= field->offset;
+    type = field->type;
+  }
+  if (type->kind != Type::Kind::kPointer || type->target->is_character()) return;
+  region.key_offset = offset;
+  region.is_hashed = is_hashed;
+}
+
 bool holds_at(const Region& region, std::size_t offset, const Type& pointee) {
   return region.shape != nullptr && region.shape->follow(offset, &pointee).holds_pointee;
 }
@@ -129,6 +147,7 @@ void Survey::claim(Region& region, Address referrer, std::size_t offset, const S
     const Shape* shape = larger->size == region.size ? pointee.family.by_name(*larger) : nullptr;
     if (shape != nullptr) options.push_back(shape);
   }
+  for (const Shape* option : options) note_pointer_key(region, option->from);
   if (options.empty() || (fills && !type.is_from_standard_library())) options.push_back(&pointee);
   if (options.size() == 1) return settle(region, referrer, 0, *options.front());
 
@@ -152,7 +171,7 @@ void Survey::settle(Region& region, Address referrer, std::size_t lead, const Sh
 std::string Survey::describe(Address address, const Type* pointee, int depth) {
   constexpr int kDeepest = 4;
   const Region* region = item_at(regions_, address);
-  if (region == nullptr) return "the engine";
+  if (region == nullptr) return "the engine or a signal's action";
   const std::size_t offset = address - region->start;
   std::string path = region->shape != nullptr ? path_within(region->shape->from, offset, pointee)
                      : offset > 0             ? fmt::format("+{}", offset)

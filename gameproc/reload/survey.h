@@ -30,6 +30,9 @@ struct Region {
   const Shape* may_be = nullptr;   // A type that has changed, and is one of several that it could have.
   bool is_renewed = false;         // The new build's counterpart takes its place as it is.
   bool awaits_visit = false;
+  // For a node of a standard map or set whose key is a pointer.
+  std::optional<std::size_t> key_offset{};
+  bool is_hashed = false;
 };
 
 // All of the old build's memory by address, and what type each part has. A block gets its type from the

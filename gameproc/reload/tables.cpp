@@ -21,9 +21,9 @@ std::string_view first_text(const Scene& scene, const Type& type, Address value)
 }
 
 std::vector<std::string_view> keys_of(const Scene& scene, const Type& table, Address start) {
-  std::vector<std::string_view> keys;
+  std::vector<std::string_view> keys(table.count);
   for (std::size_t i = 0; i < table.count; i++)
-    keys.push_back(first_text(scene, *table.target, start + i * table.target->size));
+    keys[i] = first_text(scene, *table.target, start + i * table.target->size);
   return keys;
 }
 

@@ -1,5 +1,10 @@
 #include "gameproc/reload/transfer.h"
 
+#include <dlfcn.h>
+#include <gnu/libc-version.h>
+
+#include <csignal>
+
 #include "gameproc/reload/mover.h"
 #include "gameproc/reload/placing.h"
 #include "gameproc/reload/sweep.h"
@@ -27,14 +32,18 @@ Result<std::vector<std::unique_ptr<Succession>>> pair_libraries(const Handover& 
 }
 
 // The loader fills in addresses of code when a function is first called.
-void check_unnamed_state(Scene& scene, const Image& image) {
-  const std::span<Region> regions = scene.survey.regions();
+void check_unnamed_state(Scene& scene, const Succession& library) {
+  Image& image = library.from;
+  if (image.names().empty()) return;
+  std::map<Address, std::size_t> named;
+  for (const Name& name : image.names()) {
+    if (name.is_variable()) named[name.start] = std::max<std::size_t>(named[name.start], name.symbol.size);
+  }
   for (const Segment& segment : image.segments()) {
-    if (!segment.is_writable()) continue;
     const Address end = segment.start + segment.size;
-    auto next = std::ranges::lower_bound(regions, segment.start, {}, &Region::start);
-    for (Address at = segment.start; at < end; ++next) {
-      const Address gap_end = next != regions.end() ? std::min(next->start, end) : end;
+    auto next = named.lower_bound(segment.start);
+    for (Address at = segment.start; at < end && segment.is_writable(); ++next) {
+      const Address gap_end = next != named.end() ? std::min(next->first, end) : end;
       for (; at < gap_end; at += sizeof(Address)) {
         const std::size_t size = std::min(sizeof(Address), gap_end - at);
         const bool is_address =
@@ -45,8 +54,28 @@ void check_unnamed_state(Scene& scene, const Image& image) {
         }
       }
       if (gap_end == end) break;
-      at = next->start + (next->names.from != nullptr ? next->names.from->symbol.size : next->size);
+      at = next->first + next->second;
     }
+  }
+}
+
+// Text may follow a struct in its block, and be as long as a few more of them.
+void check_arrays(Scene& scene) {
+  constexpr std::size_t kShortestText = 4;
+  const Type character{Type::Kind::kSigned, 1, "char"};
+  for (const Region& region : scene.survey.regions()) {
+    if (region.element == nullptr || region.shape->same || region.shape->way != Shape::Way::kElements)
+      continue;
+    const Type& type = region.element->from;
+    const Address tail = region.start + type.size, end = region.start + region.size;
+    Address at = tail;
+    while (at < end && peek<char>(at) >= ' ' && peek<char>(at) <= '~') at++;
+    if (at - tail < kShortestText || !all_zero(at, end - at) ||
+        region.element->follow(0, &character).holds_pointee)
+      continue;
+    return scene.refuse(
+        "{} points to several of the changed {}, or else to one with text after it; make that a char[] field",
+        scene.survey.describe(region.referrer), type.name);
   }
 }
 
@@ -67,6 +96,28 @@ void check_untyped_blocks(Scene& scene, std::span<const Shape* const> changed) {
   }
 }
 
+// What the kernel and the C library hold of the mod: signal handlers, and such as strtok's place in a buffer.
+void move_system_pointers(Scene& scene, Pointers& pointers) {
+  for (int signal = 1; signal < NSIG; signal++) {
+    struct sigaction action {};
+    if (sigaction(signal, nullptr, &action) != 0) continue;
+    const auto handler = reinterpret_cast<Address>(action.sa_handler);
+    if (scene.library_at(handler) == nullptr) continue;
+    action.sa_handler = reinterpret_cast<sighandler_t>(pointers.moved(handler, 0, nullptr));
+    sigaction(signal, &action, nullptr);
+  }
+  dl_find_object c_library{};
+  if (_dl_find_object(const_cast<char*>(gnu_get_libc_version()), &c_library) != 0) return;
+  for (const Segment& segment : segments_of(c_library.dlfo_link_map)) {
+    if (segment.use != Segment::Use::kVariables) continue;
+    scan_words(segment.start, segment.size, [&](Address place, Address value) {
+      const Region* region = scene.survey.region_at(value);
+      if (region != nullptr && region->kind == Kind::kVariable && region->destination != 0)
+        poke(place, pointers.moved(value, place, nullptr));
+    });
+  }
+}
+
 void write_state(Scene& scene, Mover& mover) {
   for (const Region& region : scene.survey.regions()) {
     if (region.kind == Kind::kVariable) mover.merge_variable(region);
@@ -78,7 +129,7 @@ void write_state(Scene& scene, Mover& mover) {
 
 }  // namespace
 
-Result<Moved> transfer(const Handover& handover, std::span<Address> engine_pointers) {
+Result<Moved> transfer(const Handover& handover, std::span<EnginePointer> engine_pointers) {
   std::vector<const Image*> staying;
   Result<std::vector<std::unique_ptr<Succession>>> libraries = pair_libraries(handover, staying);
   if (!libraries) return libraries.error();
@@ -86,7 +137,7 @@ Result<Moved> transfer(const Handover& handover, std::span<Address> engine_point
 
   std::vector<const Shape*> changed;
   for (const auto& library : scene.libraries) {
-    check_unnamed_state(scene, library->from);
+    check_unnamed_state(scene, *library);
     for (const Shape* shape : library->shapes.changed()) changed.push_back(shape);
   }
   for (const Shape* shape : changed) {
@@ -100,12 +151,18 @@ Result<Moved> transfer(const Handover& handover, std::span<Address> engine_point
   Sweep sweep(scene);
   place_blocks(scene);
   check_untyped_blocks(scene, changed);
+  check_arrays(scene);
   if (scene.misfit()) return *scene.misfit();
 
   Pointers pointers(scene);
   Mover mover(scene, pointers);
   write_state(scene, mover);
-  for (Address& pointer : engine_pointers) pointer = pointers.moved(pointer, 0, nullptr);
+  move_system_pointers(scene, pointers);
+  for (EnginePointer& pointer : engine_pointers) {
+    const Region* region = scene.survey.region_at(pointer.address);
+    pointer.address = pointers.moved(pointer.address, 0, nullptr);
+    if (region != nullptr) pointer.room = region->destination + region->new_size - pointer.address;
+  }
   for (const Image* image : staying) {
     for (const Segment& segment : image->segments()) {
       if (segment.is_writable()) mover.move_pointers_in(segment.start, segment.size);

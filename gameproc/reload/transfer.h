@@ -25,6 +25,11 @@ struct Handover {
   std::function<bool(Address)> is_cvar;
 };
 
+struct EnginePointer {
+  Address address;
+  std::size_t room = SIZE_MAX;  // After the move, from there to the end of its block or variable.
+};
+
 struct Moved {
   int variables = 0;  // That kept a value of the running match.
   int pointers = 0;
@@ -33,6 +38,6 @@ struct Moved {
 
 // `engine_pointers` are moved too. An error says what has no place in the new build, and leaves both builds
 // in ruins. Otherwise the old one can be retired.
-Result<Moved> transfer(const Handover& handover, std::span<Address> engine_pointers);
+Result<Moved> transfer(const Handover& handover, std::span<EnginePointer> engine_pointers);
 
 }  // namespace bulkhead

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include <fmt/core.h>
 #include "gameproc/symbols/entry.h"
 
 namespace bulkhead {
@@ -31,6 +32,39 @@ void place_bits(const Entry& member, Type::Field& field) {
   field.first_bit = bit % 8;
 }
 
+// Null if no field or element is just there.
+const Type* part_at(const Type& type, std::size_t offset, std::size_t size, std::vector<std::string>& path) {
+  if (offset == 0 && size == type.size && type.kind != Kind::kStruct && type.kind != Kind::kArray)
+    return &type;
+  if (type.kind == Kind::kArray && type.target->size > 0) {
+    path.push_back(std::to_string(offset / type.target->size));
+    return part_at(*type.target, offset % type.target->size, size, path);
+  }
+  for (const Type::Field& field : type.fields) {
+    if (offset - field.offset >= field.type->size || field.bits != 0) continue;
+    path.push_back(field.name);
+    return size == field.type->size && offset == field.offset
+               ? field.type
+               : part_at(*field.type, offset - field.offset, size, path);
+  }
+  return nullptr;
+}
+
+bool is_closure(const Entry& entry) {
+  bool has_call = false;
+  entry.for_each_child(
+      [&](const Entry& member) { has_call = has_call || member.name().starts_with("operator()"); });
+  return has_call || (entry.tag() == DW_TAG_class_type && entry.name().empty());
+}
+
+bool repeats_fields(const Type& larger, const Type& first) {
+  return larger.fields.size() > first.fields.size() &&
+         std::equal(first.fields.begin(), first.fields.end(), larger.fields.begin(),
+                    [](const auto& a, const auto& b) {
+                      return a.name == b.name && a.offset == b.offset && a.type->size == b.type->size;
+                    });
+}
+
 }  // namespace
 
 // Entries do not know their parents, so all units are walked once for what is in which scope, and only then
@@ -48,20 +82,34 @@ class DebugTypes::Reader {
       walk(Entry(top), nullptr, nullptr);
     }
     for (const Entry& definition : definitions_) type_of(definition);
-    for (const Found& found : variables_) {
-      const Entry declared = found.entry.reference(DW_AT_abstract_origin).value_or(found.entry);
-      if (const std::optional<Entry> type = found.entry.type())
-        out_.variables_[found.address] = {type_of(*type), found.function, std::string(declared.unit())};
+    for (Found& found : variables_) found.type = type_of(found.entry.type());
+    for (const auto& [function, closure] : closures_) {
+      for (const Type::Field& field : type_of(closure)->fields)
+        out_.captures_[function] += fmt::format("{} {} {} ", field.name, field.offset, field.type->size);
     }
     for (Type& type : out_.types_) complete(type);
+    for (const Found& found : variables_) add_variable(found);
   }
 
  private:
   struct Found {
     Entry entry;
-    std::uint64_t address;
+    Entry::Piece piece;
     std::string function;
+    const Type* type = nullptr;
   };
+
+  void add_variable(const Found& found) {
+    const Entry declared = found.entry.reference(DW_AT_abstract_origin).value_or(found.entry);
+    Variable variable{
+        definition_of(found.type), found.function, std::string(declared.unit()), {}, found.piece.values};
+    if (found.piece.size > 0) {
+      variable.path.emplace_back(found.entry.name());
+      variable.type = part_at(*variable.type, found.piece.offset, found.piece.size, variable.path);
+    }
+    if (variable.type != nullptr && found.type != &void_)
+      out_.variables_[found.piece.address] = std::move(variable);
+  }
 
   void walk(const Entry& parent, const std::string* scope, const Entry* function) {
     parent.for_each_child([&](const Entry& entry) {
@@ -69,8 +117,8 @@ class DebugTypes::Reader {
       const bool is_type = is_aggregate(tag) || tag == DW_TAG_enumeration_type || tag == DW_TAG_typedef;
       if (is_type && scope != nullptr) scope_of_[entry.id()] = scope;
       if (tag == DW_TAG_variable) {
-        if (const auto address = entry.address())
-          variables_.push_back({entry, *address, std::string(function != nullptr ? function->name() : "")});
+        for (const Entry::Piece& piece : entry.pieces())
+          variables_.push_back({entry, piece, std::string(function != nullptr ? function->name() : "")});
       } else if (tag == DW_TAG_subprogram) {
         walk(entry, scope, &entry);
       } else if (tag == DW_TAG_lexical_block) {
@@ -82,6 +130,8 @@ class DebugTypes::Reader {
         const std::string_view name = entry.name();
         if (tag != DW_TAG_namespace && !name.empty()) definitions_.push_back(entry);
         if (is_c_) return;
+        if (function != nullptr && name.empty() && is_closure(entry))
+          closures_.emplace_back(function->name(), entry);
         scopes_.push_back((scope != nullptr ? *scope : "") +
                           std::string(name.empty() ? "(anonymous namespace)" : name) + "::");
         walk(entry, &scopes_.back(), function);
@@ -127,10 +177,8 @@ class DebugTypes::Reader {
         const Type*& pointer = pointers_[target];
         return pointer != nullptr ? pointer : pointer = &add({Kind::kPointer, sizeof(void*), "", target});
       }
-      case DW_TAG_ptr_to_member_type: {
-        const bool to_function = entry.type() && entry.type()->tag() == DW_TAG_subroutine_type;
-        return &add({Kind::kOpaque, (to_function ? 2 : 1) * sizeof(void*), "a pointer to a member"});
-      }
+      case DW_TAG_ptr_to_member_type:
+        return make_member_pointer(entry);
       case DW_TAG_array_type:
         return make_array(entry);
       default:
@@ -141,6 +189,29 @@ class DebugTypes::Reader {
   const Type* make_number(Kind kind, std::size_t size, std::string_view name) {
     const Type*& known = shared_[std::string(name)];
     return known != nullptr ? known : known = &add({kind, size, std::string(name)});
+  }
+
+  // It holds a field's offset or a virtual function's, and so keeps its meaning as an enum does: by name. For
+  // any other function it holds the address.
+  const Type* make_member_pointer(const Entry& entry) {
+    const std::optional<Entry> member = entry.type(), owner = entry.reference(DW_AT_containing_type);
+    const bool to_function = member && member->tag() == DW_TAG_subroutine_type;
+    const Type* word = make_number(Kind::kSigned, sizeof(void*), "ptrdiff_t");
+    Type& place = add({Kind::kEnum, sizeof(void*), "", word});
+    if (owner) {
+      owner->for_each_child([&](const Entry& each) {
+        const bool is_field = each.tag() == DW_TAG_member && !each.has(DW_AT_declaration);
+        const auto found = to_function ? each.slot() : is_field ? each.offset() : std::nullopt;
+        if (found)
+          place.enumerators.push_back(
+              {std::string(each.name()),
+               static_cast<std::int64_t>(to_function ? 1 + *found * sizeof(void*) : *found)});
+      });
+    }
+    if (!to_function) return &place;
+    Type& pair = add({Kind::kStruct, 2 * sizeof(void*)});
+    pair.fields = {{"function", &place, 0}, {"adjustment", word, sizeof(void*)}};
+    return &pair;
   }
 
   const Type* make_array(const Entry& entry) {
@@ -193,15 +264,17 @@ class DebugTypes::Reader {
       }
       if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) || member.has(DW_AT_declaration)) return;
       const std::optional<std::uint64_t> offset = member.offset();
-      if (!offset) type.kind = Kind::kOpaque;
+
       Type::Field field{std::string(member.name()), type_of(member.type()), offset.value_or(0)};
+      if (!offset || (tag == DW_TAG_inheritance && field.type->has_virtual_base))
+        type.has_virtual_base = true;
       place_bits(member, field);
       field.is_transparent = field.name.empty();
       if (tag == DW_TAG_inheritance) field.name = field.type->name;
-      if (field.name.empty() && !field.type->fields.empty()) field.name = field.type->fields.front().name;
+
       type.fields.push_back(std::move(field));
     });
-    if (type.kind == Kind::kOpaque) type.fields.clear();
+    if (type.has_virtual_base) type.kind = Kind::kOpaque;
   }
 
   // It may share its place with another, though its size is 1.
@@ -218,6 +291,9 @@ class DebugTypes::Reader {
   void complete(Type& type) {
     if (type.kind == Kind::kPointer) type.target = definition_of(type.target);
     std::erase_if(type.fields, is_empty);
+    if (type.kind == Kind::kStruct && !type.name.empty() && !type.fields.empty() &&
+        !type.is_from_standard_library())
+      out_.by_first_name_.emplace(type.fields.front().name, &type);
     for (std::size_t i = 0; i < type.fields.size(); i++) {
       Type::Field& field = type.fields[i];
       field.type = definition_of(field.type);
@@ -237,6 +313,7 @@ class DebugTypes::Reader {
   std::unordered_map<const void*, const std::string*> scope_of_;
   std::vector<Entry> definitions_;
   std::vector<Found> variables_;
+  std::vector<std::pair<std::string, Entry>> closures_;
   std::unordered_map<const void*, const Type*> made_;
   std::unordered_map<const Type*, const Type*> pointers_;
   std::unordered_map<std::string, const Type*> shared_;
@@ -267,7 +344,17 @@ std::vector<const Type*> DebugTypes::extending(const Type& first) const {
     for (auto [each, end] = by_first_field_.equal_range(found[i]); each != end; ++each)
       found.push_back(each->second);
   }
-  std::erase_if(found, [&](const Type* type) { return type->size <= first.size; });
+  if (!first.fields.empty() && !first.fields.front().is_transparent) {
+    for (auto [each, end] = by_first_name_.equal_range(first.fields.front().name); each != end; ++each) {
+      if (repeats_fields(*each->second, first)) found.push_back(each->second);
+    }
+  }
+  // The container itself begins with such a base too, but it is the nodes that are blocks.
+  const bool is_link = first.is_from_standard_library() && first.name.ends_with("_node_base");
+  std::erase_if(found, [&](const Type* type) {
+    return type->size <= first.size ||
+           (is_link && !type->name.substr(0, type->name.find('<')).ends_with("_node"));
+  });
   return found;
 }
 

@@ -4,6 +4,9 @@
 #include <optional>
 #include <string_view>
 
+#include <array>
+#include <span>
+#include <vector>
 #include "gameproc/symbols/libdw.h"
 
 namespace bulkhead {
@@ -40,28 +43,18 @@ class Entry {
     return value;
   }
 
-  // Of a variable that has one place for the whole run, as the file's symbols give it.
-  std::optional<std::uint64_t> address() const {
-    Dwarf_Attribute location, indexed;
-    const Dwarf_Op* operation = only_operation(DW_AT_location, location);
-    if (operation != nullptr && operation->atom == DW_OP_addr) return operation->number;
-    Dwarf_Addr address = 0;
-    if (operation == nullptr || operation->atom != DW_OP_addrx ||
-        LIBDW(dwarf_getlocation_attr)(&location, operation, &indexed) != 0 ||
-        LIBDW(dwarf_formaddr)(&indexed, &address) != 0)
-      return std::nullopt;
-    return address;
-  }
+  // Where a variable with a lasting place is kept, as the file's symbols give addresses. An optimiser may
+  // keep its fields apart, or keep only a flag that says which of two values it has.
+  struct Piece {
+    std::uint64_t address, offset = 0, size = 0;  // The size is 0 for the whole.
+    std::optional<std::array<std::int64_t, 2>> values{};
+  };
+  std::vector<Piece> pieces() const;
 
   // Of a field. None for a virtual base, whose place is worked out at run time.
-  std::optional<std::uint64_t> offset() const {
-    if (!has(DW_AT_data_member_location)) return 0;
-    if (const auto constant = number(DW_AT_data_member_location)) return constant;
-    Dwarf_Attribute location;
-    const Dwarf_Op* operation = only_operation(DW_AT_data_member_location, location);
-    if (operation == nullptr || operation->atom != DW_OP_plus_uconst) return std::nullopt;
-    return operation->number;
-  }
+  std::optional<std::uint64_t> offset() const;
+  // Of a virtual function, in its class's table.
+  std::optional<std::uint64_t> slot() const;
 
   // The source file that was compiled.
   std::string_view unit() const {
@@ -85,15 +78,7 @@ class Entry {
     return Entry(die);
   }
 
-  // Most locations are those of local variables, so the first byte is looked at before the whole is parsed.
-  const Dwarf_Op* only_operation(unsigned attribute, Dwarf_Attribute& found) const {
-    if (LIBDW(dwarf_attr)(&die_, attribute, &found) == nullptr) return nullptr;
-    if (found.form != DW_FORM_exprloc && found.form != DW_FORM_block1) return nullptr;
-    if (found.valp[0] == 0 || found.valp[1] == DW_OP_fbreg) return nullptr;
-    Dwarf_Op* operations = nullptr;
-    std::size_t count = 0;
-    return LIBDW(dwarf_getlocation)(&found, &operations, &count) == 0 && count == 1 ? operations : nullptr;
-  }
+  std::span<const Dwarf_Op> expression(unsigned attribute, Dwarf_Attribute& found) const;
 
   mutable Dwarf_Die die_;  // libdw keeps a cache in it.
 };

@@ -11,7 +11,7 @@ struct Type {
   enum class Kind { kOpaque, kSigned, kUnsigned, kFloat, kEnum, kPointer, kArray, kStruct, kUnion };
 
   struct Field {
-    std::string name;  // A base class goes by its own name, and a nameless member by that of its first field.
+    std::string name;  // A base class goes by its own.
     const Type* type;
     std::size_t offset;
     unsigned first_bit = 0, bits = 0;  // Of a bit field, from that offset.
@@ -30,6 +30,7 @@ struct Type {
   std::size_t count = 0;         // Of elements.
   std::vector<Field> fields{};
   std::vector<Enumerator> enumerators{};
+  bool has_virtual_base = false;  // Then its fields tell only whether it has changed.
 
   bool is_integer() const { return kind == Kind::kSigned || kind == Kind::kUnsigned || kind == Kind::kEnum; }
   bool is_number() const { return is_integer() || kind == Kind::kFloat; }

@@ -32,7 +32,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
   declare_file_commands(console_, match_);
   declare_status_command(console_, services_, match_, reporter_);
   declare_debug_commands(console_, match_, roster_, launcher_);
-  declare_reload_commands(console_, match_, reloader_);
+  declare_reload_commands(console_, settings_, match_, reloader_);
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
                     .for_mods = false,
@@ -86,7 +86,7 @@ void Server::handle_game(const GameEvent& event) {
     mod_commands_.clear();  // They were meant for a game that is gone.
     if (news.failure->input() != nullptr && news.failure->kind != Fault::Kind::kOutside)
       aftermath_.blame(*news.failure->input());
-    reloader_.note_failure();
+    reloader_.note_failure(*news.failure);
     director_.handle_failure(*news.failure);
   }
 }
@@ -108,7 +108,7 @@ void Server::finish_recovery(const Recovery& recovery, const Step& step) {
   const std::string remedy = aftermath_.describe(recovery);
   if (!aftermath_.settle(recovery) && match_.playing()) {
     mod_commands_.clear();
-    reloader_.note_failure();
+    reloader_.note_failure({"lets no player in"});
     return director_.give_up_level();
   }
   reporter_.close(recovery.rung, remedy, step.effects);

@@ -21,7 +21,7 @@ void declare_status_command(Console& console, Services& services, Match& match, 
 void declare_debug_commands(Console& console, Match& match, const Roster& roster, const Launcher& launcher);
 
 // game_reload, game_revert, game_restart, game_rewind and game_inspect.
-void declare_reload_commands(Console& console, Match& match, Reloader& reloader);
+void declare_reload_commands(Console& console, const Settings& settings, Match& match, Reloader& reloader);
 
 // exec and path.
 void declare_file_commands(Console& console, Match& match);

@@ -10,13 +10,15 @@ namespace {
 
 constexpr double kMostSeconds = 3600;
 
-Status rewind_game(const Invocation& call, Match& match) {
+Status rewind_game(const Invocation& call, Match& match, const Settings& settings) {
   const double seconds = parse_number<double>(call.words[1]).value_or(0);
   const std::chrono::duration<double> frame = GameClock::kFrame;
   if (!(seconds >= frame.count() / 2 && seconds <= kMostSeconds))
     return fail("game_rewind: \"{}\" is no number of seconds from {:g} to {:g}", call.words[1], frame.count(),
                 kMostSeconds);
   if (!match.playing()) return fail("game_rewind: no level is being played");
+  if (!settings.game_checkpoints.is_on())
+    return fail("game_rewind: there is no checkpoint, since sv_game_checkpoints is 0");
   const Status asked =
       match.game->rewind_before_next_frame(std::llround(seconds / frame.count()), call.buffer.hold());
   if (!asked) return fail("game_rewind: {}", asked.error().message);
@@ -36,7 +38,7 @@ Status inspect_entity(const Invocation& call, Match& match) {
 
 }  // namespace
 
-void declare_reload_commands(Console& console, Match& match, Reloader& reloader) {
+void declare_reload_commands(Console& console, const Settings& settings, Match& match, Reloader& reloader) {
   const auto declare = [&](const char* name, const char* help,
                            Status (Reloader::*action)(CommandBuffer::Hold)) {
     console.declare(
@@ -55,7 +57,7 @@ void declare_reload_commands(Console& console, Match& match, Reloader& reloader)
                    .arguments = "SECONDS",
                    .help = "Takes the world back, and keeps the running build.",
                    .for_mods = false,
-                   .run = [&](const Invocation& call) { return rewind_game(call, match); }});
+                   .run = [&](const Invocation& call) { return rewind_game(call, match, settings); }});
   console.declare({.name = "game_inspect",
                    .arguments = "ENTITY",
                    .help = "Prints an entity's fields by their names. The mod needs debug information.",

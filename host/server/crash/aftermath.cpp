@@ -75,16 +75,23 @@ bool Aftermath::settle(const Recovery& recovery) {
       roster_.strike(*suspect, Weight::kSetback);
     }
   }
-  if (recovery.frames_asked_for) tell_of_rewind(recovery);
+  if (recovery.rewind) tell_of_rewind(recovery);
   if (recovery.breaks_continuity()) roster_.for_each([](Client& client) { client.frames.forget_frames(); });
   return level_is_fit;
 }
 
 void Aftermath::tell_of_rewind(const Recovery& recovery) const {
+  if (const std::optional<Fault>& failure = recovery.rewind->failure) {
+    const std::string why =
+        failure->kind == Fault::Kind::kMisfit
+            ? fmt::format("at that time {}; game_revert goes back to the build before", failure->how)
+            : "on the way there, the mod " + failure->describe();
+    return report(services_.log, recovery.rewind->asker, on_one_line("Not rewound: " + why));
+  }
   const std::int64_t undone = std::max<std::int64_t>(recovery.frames_undone, 0),
-                     asked = *recovery.frames_asked_for;
+                     asked = recovery.rewind->frames;
   roster_.announce(fmt::format("The game was taken back {:g} s.\n", seconds_in(undone)));
-  report(services_.log, recovery.asker,
+  report(services_.log, recovery.rewind->asker,
          fmt::format("Rewound {:g} s{}{}", seconds_in(undone),
                      undone < asked   ? ", which is as far as the checkpoints reach"
                      : undone > asked ? ", since the steps after that cannot be run again"

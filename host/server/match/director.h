@@ -24,6 +24,11 @@ class Director {
   bool about_to_play() const { return loader_.stage() != Loader::Stage::kIdle || boot_at_ <= services_.now; }
   bool at_rest() const { return match_.phase == Match::Phase::kStopped && orders_.empty(); }
 
+  // For rung 5: a build that has worked on this level, and has been replaced without leaving it.
+  void remember(std::shared_ptr<const Mod> mod) {
+    fallbacks_.remember({std::move(mod), match_.plan.map, match_.plan.spawn_point});
+  }
+
   // From the match's game process.
   void step_completed();
   // Tells whoever gave the order that is being carried out. The log has been told.

@@ -69,7 +69,7 @@ bool Mod::same_build(const Mod& other) const {
     const auto theirs = other.build->inner.find(inner.first);
     return theirs == other.build->inner.end() || theirs->second->fingerprint == inner.second->fingerprint;
   };
-  return file.path == other.file.path && build->library->bytes == other.build->library->bytes &&
+  return file.where == other.file.where && build->library->bytes == other.build->library->bytes &&
          std::ranges::all_of(build->inner, agrees);
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/server/match/take_over.h"
+#include "shared/base/text.h"
 
 namespace bulkhead {
 namespace {
@@ -130,6 +131,11 @@ void Orders::refuse_first(const std::string& why) {
 
 std::string Orders::still_running() const {
   return match_.playing() ? "; still running " + match_.plan.map->name : "";
+}
+
+std::string on_one_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return printable(text);
 }
 
 void pass_on(const CommandBuffer::Hold& asker, const std::string& line) {

@@ -72,6 +72,9 @@ class Orders {
   Time intermission_ends_at_ = kNever;
 };
 
+// For a message with words that a mod has chosen, such as the names of its symbols.
+std::string on_one_line(std::string text);
+
 // For a line that the log has: prints it to `asker`, if there is one who does not read the log.
 void pass_on(const CommandBuffer::Hold& asker, const std::string& line);
 

@@ -17,9 +17,7 @@ struct Watched {
 
 std::vector<Watched> files_of(const Mod& mod) {
   std::vector<Watched> files{{mod.file.where, mod.build->library.get()}};
-  for (const auto& [name, file] : mod.build->inner) {
-    if (!file->path.empty()) files.push_back({file->path, file.get()});
-  }
+  for (const auto& [name, file] : mod.build->inner) files.push_back({file->path, file.get()});
   return files;
 }
 
@@ -32,14 +30,9 @@ bool differs(const Watched& watched) {
 
 }  // namespace
 
-bool LibraryWatch::has_changed(const Mod& running, Time now) {
-  if (now < next_look_) return false;
-  // Frames come at this interval too, and one that is a little early is not skipped.
-  next_look_ = now + kInterval * 9 / 10;
-
-  const std::vector<Watched> files = files_of(running);
+std::vector<LibraryWatch::Stamp> LibraryWatch::stamps_of(const Mod& mod) {
   std::vector<Stamp> stamps;
-  for (const Watched& file : files) {
+  for (const Watched& file : files_of(mod)) {
     struct stat status {};
     // A linker begins by deleting or emptying it.
     const bool is_there = stat(file.path.c_str(), &status) == 0 && status.st_size > 0;
@@ -48,8 +41,18 @@ bool LibraryWatch::has_changed(const Mod& running, Time now) {
                                       status.st_ctim.tv_sec, status.st_ctim.tv_nsec}
                               : Stamp{});
   }
+  return stamps;
+}
+
+bool LibraryWatch::has_changed(const Mod& running, Time now) {
+  if (now < next_look_) return false;
+  // Frames come at this interval too, and one that is a little early is not skipped.
+  next_look_ = now + kInterval * 9 / 10;
+
+  const std::vector<Stamp> stamps = stamps_of(running);
   const bool has_held = std::exchange(seen_, stamps) == stamps && std::ranges::count(stamps, Stamp{}) == 0;
-  return has_held && std::exchange(judged_, stamps) != stamps && std::ranges::any_of(files, differs);
+  return has_held && std::exchange(judged_, stamps) != stamps &&
+         std::ranges::any_of(files_of(running), differs);
 }
 
 }  // namespace bulkhead

@@ -15,10 +15,14 @@ class LibraryWatch {
 
   // True once for each change that has held for an interval, unless the files are what `running` has.
   bool has_changed(const Mod& running, Time now);
+  // The files as they are now count as no change.
+  void pass_over(const Mod& running) { judged_ = stamps_of(running); }
   void forget() { *this = {}; }
 
  private:
   using Stamp = std::array<std::int64_t, 5>;  // Zeros for a file that is missing.
+
+  static std::vector<Stamp> stamps_of(const Mod& mod);
 
   std::vector<Stamp> seen_, judged_;
   Time next_look_{};

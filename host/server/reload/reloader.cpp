@@ -4,12 +4,12 @@
 
 #include <utility>
 
-#include "shared/base/text.h"
-
 namespace bulkhead {
 namespace {
 
 constexpr std::size_t kMostTypesNamed = 6;
+// One may fail by chance, as when the process is killed just then.
+constexpr int kMostCheckpointsTried = 3;
 // The match stands still meanwhile, so a build that hangs in Init does not get the whole time for loading.
 constexpr Duration kLongestReload = std::chrono::seconds(5);
 
@@ -22,12 +22,6 @@ std::string describe_types(const std::vector<std::string>& types) {
   const std::span named(types.data(), std::min(types.size(), kMostTypesNamed));
   return fmt::format("{} changed: {}{}", counted(types.size(), "struct"), fmt::join(named, ", "),
                      named.size() < types.size() ? ", ..." : "");
-}
-
-// A mod chooses the text of its errors and the names of its symbols.
-std::string on_one_line(std::string text) {
-  std::ranges::replace(text, '\n', ' ');
-  return printable(text);
 }
 
 }  // namespace
@@ -58,14 +52,20 @@ Status Reloader::revert(CommandBuffer::Hold asker) {
 Status Reloader::restart(CommandBuffer::Hold asker) {
   if (Status idle = check_idle("game_restart"); !idle) return idle;
   const Result<std::shared_ptr<const Mod>> mod = match_.plan.mod->rebuilt(services_.settings);
-  const Status ordered = mod ? orders_.add_restart(**mod, std::move(asker)) : mod.error();
+  const Status ordered = mod ? order_restart(**mod, std::move(asker)) : mod.error();
   return ordered ? ordered : fail("game_restart: {}", ordered.error().message);
+}
+
+Status Reloader::order_restart(const Mod& mod, CommandBuffer::Hold asker) {
+  if (!attempt_ || attempt_->purpose != Purpose::kGiveWay) restarting_ = mod.build;
+  return orders_.add_restart(mod, std::move(asker));
 }
 
 // `map`, a restart and a fallback change the build too.
 void Reloader::follow_director() {
   const std::shared_ptr<const Mod>& mod = match_.plan.mod;
   if (mod == running_) return;
+  const std::shared_ptr<const Mod> good = last_good();
   probation_.reset();
   if (!mod || !running_ || mod->game != running_->game) {
     previous_.reset();
@@ -74,6 +74,7 @@ void Reloader::follow_director() {
     previous_ = running_;
   }
   running_ = mod;
+  if (mod && good && std::exchange(restarting_, {}).lock() == mod->build) put_on_probation(good);
 }
 
 void Reloader::watch() {
@@ -91,17 +92,43 @@ bool Reloader::advance() {
   return !attempt_;
 }
 
+std::shared_ptr<const Mod> Reloader::last_good() const {
+  const bool is_unproven =
+      probation_ && (probation_->faults > 0 || services_.now - probation_->began < kProof);
+  return is_unproven ? probation_->last_good : running_;
+}
+
+void Reloader::put_on_probation(std::shared_ptr<const Mod> last_good) {
+  probation_.reset();
+  if (match_.game) match_.game->set_fallback(nullptr);
+  if (last_good->same_build(*running_)) return;
+  director_.remember(last_good);
+  probation_ = {std::move(last_good), services_.now};
+}
+
+// While it is busy, the session may be giving way by itself.
 void Reloader::judge_probation() {
-  // The session may be giving way by itself.
-  const bool may_judge = probation_ && match_.playing() && !match_.game->busy();
-  if (may_judge && services_.now >= probation_->ends) {
-    set_probation(std::nullopt);
-  } else if (may_judge && probation_->faults >= kMostEarlyFaults && !attempt_) {
+  if (!match_.playing() || match_.game->busy()) return;
+  if (probation_ && services_.now - probation_->began >= kProbation) probation_.reset();
+  if (probation_ && probation_->faults >= kMostEarlyFaults && !attempt_) {
     services_.log.line("The new build has faulted {} times, and gives way to the last good one",
                        probation_->faults);
-    attempt_.emplace(Attempt{probation_->last_good, Purpose::kGiveWay, nullptr, services_.now});
-    set_probation(std::nullopt);
+    attempt_.emplace(
+        Attempt{with_grants_of_running(*probation_->last_good), Purpose::kGiveWay, nullptr, services_.now});
+    probation_.reset();
   }
+  const bool can_take_over =
+      probation_ && probation_->last_good->terms.sanitizer == running_->terms.sanitizer;
+  match_.game->set_fallback(can_take_over ? probation_->last_good->build : nullptr);
+}
+
+// A restart may have changed the grants and limits since that build ran.
+std::shared_ptr<const Mod> Reloader::with_grants_of_running(const Mod& earlier) const {
+  Mod mod = *running_;
+  mod.build = earlier.build;
+  mod.terms.sanitizer = earlier.terms.sanitizer;
+  mod.terms.limits.caps_address_space = earlier.terms.limits.caps_address_space;
+  return std::make_shared<const Mod>(std::move(mod));
 }
 
 void Reloader::pursue(Attempt& attempt) {
@@ -120,6 +147,8 @@ void Reloader::pursue(Attempt& attempt) {
 void Reloader::send(Attempt& attempt) {
   const Settings& settings = services_.settings;
   if (!attempt.checkpoint) {
+    if (match_.game->checkpoints().one_is_coming()) return;
+    attempt.checkpoints_tried++;
     attempt.checkpoint =
         match_.game->make_checkpoint(services_.now, Settings::milliseconds(settings.game_timeout));
     return;
@@ -127,7 +156,11 @@ void Reloader::send(Attempt& attempt) {
   const Checkpoints& checkpoints = match_.game->checkpoints();
   const auto made =
       std::ranges::find(checkpoints.list(), *attempt.checkpoint, &Checkpoints::Checkpoint::step);
-  if (made == checkpoints.list().end() && checkpoints.trouble().empty()) return attempt.checkpoint.reset();
+  if (made == checkpoints.list().end() &&
+      (checkpoints.trouble().empty() || attempt.checkpoints_tried < kMostCheckpointsTried)) {
+    attempt.checkpoint.reset();
+    return send(attempt);
+  }
   if (made == checkpoints.list().end())
     return restart_instead("the game process cannot be copied, since " + checkpoints.trouble());
   if (!made->ready) return;
@@ -164,19 +197,15 @@ void Reloader::note_step(const Step& step) {
 
 void Reloader::succeed(const effect::Reloaded& moved) {
   const Attempt attempt = *std::exchange(attempt_, std::nullopt);
-  const std::shared_ptr<const Mod> last_good =
-      probation_ && probation_->faults > 0 ? probation_->last_good : running_;
+  const std::shared_ptr<const Mod> good = last_good();
   adopt(attempt.mod);
-  if (attempt.purpose == Purpose::kReload && !last_good->same_build(*running_)) {
-    set_probation(Probation{last_good, services_.now + kProbation});
-  } else if (attempt.purpose != Purpose::kReload) {
-    set_probation(std::nullopt);
-  }
+  put_on_probation(attempt.purpose == Purpose::kGiveWay ? running_ : good);
+  if (attempt.purpose == Purpose::kRevert) watch_.pass_over(*running_);
   report(services_.log, attempt.asker,
          on_one_line(
              fmt::format("{} {} in {:.0f} ms: {} and {} moved, {}",
                          attempt.purpose == Purpose::kReload ? "Reloaded" : "Reverted",
-                         running_->file.path.filename().string(),
+                         running_->build->library->path.filename().string(),
                          std::chrono::duration<double, std::milli>(services_.now - attempt.began).count(),
                          counted(moved.variables, "variable"), counted(moved.pointers, "pointer"),
                          describe_types(moved.changed_types))));
@@ -188,22 +217,19 @@ void Reloader::adopt(std::shared_ptr<const Mod> mod) {
   match_.features = {services_.settings.game_features.integer()};
 }
 
-void Reloader::set_probation(std::optional<Probation> probation) {
-  probation_ = std::move(probation);
-  if (match_.game) match_.game->set_fallback(probation_ ? probation_->last_good->build : nullptr);
+void Reloader::give_way() {
+  adopt(with_grants_of_running(*std::exchange(probation_, std::nullopt)->last_good));
 }
 
 void Reloader::note_recovery(const Recovery& recovery) {
-  if (!recovery.gave_way) return;
-  adopt(probation_->last_good);
-  set_probation(std::nullopt);
+  if (recovery.gave_way && probation_) give_way();
 }
 
-void Reloader::note_failure() {
+void Reloader::note_failure(const Fault& fault) {
   if (attempt_ && attempt_->sent) refuse("the game failed meanwhile");
-  if (!probation_) return;
+  if (!probation_ || fault.kind == Fault::Kind::kOutside) return;
   services_.log.line("The new build has cost the level, and gives way to the last good one");
-  adopt(std::exchange(probation_, std::nullopt)->last_good);
+  give_way();
 }
 
 void Reloader::refuse(const std::string& why) {
@@ -212,7 +238,7 @@ void Reloader::refuse(const std::string& why) {
 
 void Reloader::restart_instead(const std::string& why) {
   if (match_.game && !services_.settings.game_checkpoints.is_on()) match_.game->drop_checkpoints();
-  if (const Status ordered = orders_.add_restart(*attempt_->mod, attempt_->asker); !ordered)
+  if (const Status ordered = order_restart(*attempt_->mod, attempt_->asker); !ordered)
     return refuse(fmt::format("{}, and {}", why, ordered.error().message));
   const Attempt attempt = *std::exchange(attempt_, std::nullopt);
   report(services_.log, attempt.asker,

@@ -14,8 +14,10 @@ class Reloader {
   // A build that faults this often so soon gives way to the last good one.
   static constexpr int kMostEarlyFaults = 3;
   static constexpr Duration kProbation = std::chrono::seconds(60);
+  // One that has run this long without a fault is good.
+  static constexpr Duration kProof = std::chrono::seconds(10);
 
-  Reloader(Services& services, Match& match, Orders& orders, const Director& director)
+  Reloader(Services& services, Match& match, Orders& orders, Director& director)
       : services_(services), match_(match), orders_(orders), director_(director) {}
 
   // `asker` waits for the outcome.
@@ -31,7 +33,7 @@ class Reloader {
   void note_step(const Step& step);
   void note_recovery(const Recovery& recovery);
   // Before the Director hears of it.
-  void note_failure();
+  void note_failure(const Fault& fault);
 
  private:
   enum class Purpose { kReload, kRevert, kGiveWay };
@@ -42,17 +44,19 @@ class Reloader {
     CommandBuffer::Hold asker;
     Time began;
     std::optional<StepId> checkpoint{};
+    int checkpoints_tried = 0;
     bool sent = false;
     std::optional<Fault> fault{};
   };
 
   struct Probation {
     std::shared_ptr<const Mod> last_good;
-    Time ends;
+    Time began;
     int faults = 0;
   };
 
   Status check_idle(std::string_view command) const;
+  Status order_restart(const Mod& mod, CommandBuffer::Hold asker);
   void follow_director();
   void judge_probation();
   void watch();
@@ -62,16 +66,20 @@ class Reloader {
   void refuse(const std::string& why);
   void restart_instead(const std::string& why);
   void adopt(std::shared_ptr<const Mod> mod);
-  void set_probation(std::optional<Probation> probation);
+  std::shared_ptr<const Mod> last_good() const;
+  std::shared_ptr<const Mod> with_grants_of_running(const Mod& earlier) const;
+  void put_on_probation(std::shared_ptr<const Mod> last_good);
+  void give_way();
 
   Services& services_;
   Match& match_;
   Orders& orders_;
-  const Director& director_;
+  Director& director_;
   LibraryWatch watch_;
   std::optional<Attempt> attempt_;
   std::optional<Probation> probation_;
   std::shared_ptr<const Mod> running_, previous_;
+  std::weak_ptr<Build> restarting_;  // It gets its probation once the Director has started it.
 };
 
 }  // namespace bulkhead

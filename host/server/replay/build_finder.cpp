@@ -83,8 +83,7 @@ Result<std::vector<std::shared_ptr<Build>>> find_builds(std::span<const NeededBu
     for (const FileRead& file : each.files.inner) {
       if (auto found = take(file)) build->inner[file.name] = std::move(found);
     }
-    builds.push_back(substitute && (!build->library || &each == &needed.back()) ? substitute
-                                                                                : std::move(build));
+    builds.push_back(substitute && (!build->library || &each == &needed.back()) ? substitute : build);
   }
   if (missing.empty() || substitute) return builds;
   return fail(

@@ -16,7 +16,7 @@ struct LibraryFile {
   LibraryFile(std::filesystem::path path, Bytes bytes)
       : path(std::move(path)), bytes(std::move(bytes)), fingerprint(bulkhead::fingerprint(this->bytes)) {}
 
-  std::filesystem::path path;  // Where it was read. Empty for one that the mod can write to.
+  std::filesystem::path path;  // Where it was read.
   Bytes bytes;
   std::string fingerprint;
 };

@@ -104,7 +104,7 @@ class ConfinedProcess::Parts {
   std::optional<ProcessEnd> killed_for_;
   bool end_reported_ = false;
   std::vector<std::string> layers_;
-  LibraryCopies libraries_;
+  LibraryCopies libraries_{terms_.limits.memory};
   Denials denials_;
   DiskQuota quota_;
   FileHistory history_{quota_};

@@ -120,10 +120,11 @@ Opened FileView::copy_library(const Place& place) {
   MergedFolder* folder = folder_of(place);
   if (folder == nullptr && place.area != Area::kOwnLibrary) return Opened::failed(ENOENT);
   const auto found = folder != nullptr ? folder->find(place.parts) : std::nullopt;
-  const bool is_file = found && found->is_file();
+  // What the mod has written itself is no part of a build.
+  const bool is_installed = found && found->is_file() && !found->own;
   return libraries_.draft(place,
-                          is_file ? folder->open(place.parts, found, O_RDONLY) : Opened::failed(ENOENT),
-                          is_file && !found->own ? found->path : "");
+                          is_installed ? folder->open(place.parts, found, O_RDONLY) : Opened::failed(ENOENT),
+                          is_installed ? found->path : "");
 }
 
 Opened FileView::open_merged(MergedFolder& folder, const Place& place, int flags) {

@@ -39,7 +39,7 @@ int LibraryCopies::add_inner(const std::string& name, const Opened& original,
     if (!original || fstat(original.fd, &status) != 0) return ENOENT;
     std::size_t total = status.st_size;
     for (const auto& [other, file] : inner) total += file->bytes.size();
-    if (inner.size() >= kMostInner || total > kMaxInnerBytes) return EFBIG;
+    if (inner.size() >= kMostInner || total > max_inner_bytes_) return EFBIG;
     inner[name] = std::make_shared<LibraryFile>(installed_at, read_part(original.fd, 0, status.st_size));
   }
   Opened file = fixed_size_file("library", inner[name]->bytes);

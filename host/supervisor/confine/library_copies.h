@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include <algorithm>
 #include "host/supervisor/confine/build.h"
 #include "host/supervisor/confine/descriptors.h"
 #include "host/supervisor/confine/path_map.h"
@@ -14,8 +15,11 @@ namespace bulkhead {
 
 class LibraryCopies {
  public:
-  // Of a build's inner libraries.
-  static constexpr std::size_t kMostInner = 32, kMaxInnerBytes = 128 << 20;
+  static constexpr std::size_t kMostInner = 32;
+
+  // A build's inner libraries may together take a quarter of `memory`, the mod's limit.
+  explicit LibraryCopies(std::uint64_t memory)
+      : max_inner_bytes_(std::min<std::uint64_t>(memory / 4, LibraryFile::kMaxBytes)) {}
 
   // Where the process finds them. These are real paths, so that a debugger does too.
   static std::string folder();
@@ -45,6 +49,7 @@ class LibraryCopies {
   int find(const Place& place) const;
   int add_inner(const std::string& name, const Opened& original, const std::filesystem::path& installed_at);
 
+  std::size_t max_inner_bytes_;
   std::optional<Copies> current_, previous_;
 };
 

@@ -77,17 +77,13 @@ std::vector<StepId> Checkpoints::go_back_to(StepId step) {
   return drop_after(step);
 }
 
-std::vector<StepId> Checkpoints::go_back_to(const Moment& moment) {
-  std::deque<PastStep> way;
-  for (std::deque<PastStep>* steps : {&older_, &past_}) {
-    for (PastStep& step : *steps) {
-      if (step.id > moment.checkpoint && step.id <= moment.step) way.push_back(std::move(step));
-    }
-  }
+std::vector<StepId> Checkpoints::go_back_to(Moment moment) {
   std::vector<StepId> dropped = go_back_to(moment.checkpoint);
-  past_ = std::move(way);
+  past_ = std::move(moment.way);
   return dropped;
 }
+
+bool Checkpoints::one_is_coming() const { return std::ranges::count(list_, false, &Checkpoint::ready) > 0; }
 
 std::optional<Checkpoints::Moment> Checkpoints::moment_at(std::int64_t frame) const {
   std::optional<Moment> moment;
@@ -100,7 +96,10 @@ std::optional<Checkpoints::Moment> Checkpoints::moment_at(std::int64_t frame) co
     for (const PastStep& step : *steps) {
       if (step.id <= moment->checkpoint) continue;
       if (step.frame > frame || step.only_once) return moment;
-      moment = {moment->checkpoint, step.id, step.frame, step.page};
+      moment->step = step.id;
+      moment->frame = step.frame;
+      moment->page = step.page;
+      moment->way.push_back(step);
     }
   }
   return moment;
@@ -113,7 +112,8 @@ void Checkpoints::trim_older() {
   for (; kept != older_.rend() && kept->id > list_.front().step; ++kept) {
     if (kept->request.reloads() && ++reloads > kMostReloadsKept)
       *kept = {kept->id, {}, {}, kept->frame, {}, true};
-    if ((bytes += sizeof(PastStep) + kept->request.size()) <= kMostBytesKept) continue;
+    bytes += sizeof(PastStep) + kept->request.size();
+    if (bytes <= kMostBytesKept) continue;
     forgotten_through_ = kept->id;
     break;
   }

@@ -37,6 +37,7 @@ class Checkpoints {
     StepId checkpoint, step;
     std::int64_t frame;
     Ledger::Page page;
+    std::deque<PastStep> way{};
   };
 
   const std::vector<Checkpoint>& list() const { return list_; }  // Oldest first.
@@ -51,11 +52,13 @@ class Checkpoints {
   // The steps since that one are forgotten, and so are later checkpoints.
   std::vector<StepId> go_back_to(StepId step);
   // Likewise, but past_steps() then lead to the moment.
-  std::vector<StepId> go_back_to(const Moment& moment);
+  std::vector<StepId> go_back_to(Moment moment);
 
   // The latest that can be reached and is not after that frame, or else the earliest.
   std::optional<Moment> moment_at(std::int64_t frame) const;
 
+  // Whether one has yet to report.
+  bool one_is_coming() const;
   void take_news(const GameEvent::Standby& news);
   // Its standby has taken over, and will report a new one.
   void expect_again(StepId step);

@@ -1,4 +1,4 @@
-// A session while nothing goes wrong. game_session_recovery.cpp has the rest.
+// A session while nothing goes wrong. game_session_recovery.cpp and game_session_rewind.cpp have the rest.
 #include "host/supervisor/recovery/game_session.h"
 
 #include <algorithm>
@@ -43,17 +43,6 @@ StepId GameSession::make_checkpoint(Time now, Duration timeout) {
   return last_id_;
 }
 
-Status GameSession::rewind_before_next_frame(std::int64_t frames, CommandBuffer::Hold asker) {
-  if (rewind_) return bulkhead::fail("another is under way");
-  if (!checkpoints_.moment_at(frame_)) {
-    const std::string& trouble = checkpoints_.trouble();
-    return bulkhead::fail("there is no checkpoint to go back to{}",
-                          trouble.empty() ? "; see sv_game_checkpoints" : ", since " + trouble);
-  }
-  rewind_ = {frames, std::move(asker)};
-  return kOk;
-}
-
 void GameSession::drop_standbys(const std::vector<StepId>& steps) {
   for (const StepId step : steps) supervisor_->process().drop_standby(step);
 }
@@ -77,14 +66,14 @@ GameSession::News GameSession::handle(const GameEvent& event, Time now) {
 
 GameSession::News GameSession::complete(Step step, Time now) {
   const Phase phase = std::exchange(phase_, Phase::kIdle);
+  if (phase == Phase::kCatchUp && episode_->destination) arrive_in_the_past();
   if (phase == Phase::kLive) ledger_.note(last_id_, step);
   if (phase != Phase::kReplay) commit(step);
   if (phase != Phase::kLive) {
     ledger_.note_muted(step);
     if (phase == Phase::kCatchUp) episode_->catch_up.reset();
     if (phase == Phase::kReplay) {
-      if (step.hash != checkpoints_.past_steps()[episode_->next_past_step++].hash)
-        episode_->recovery.diverged = true;
+      if (step.hash != steps_to_replay()[episode_->next_past_step++].hash) episode_->recovery.diverged = true;
       episode_->recovery.steps_replayed++;
     }
     if (episode_) go_on_recovering(now);

@@ -30,11 +30,15 @@ struct Recovery {
   bool gave_way = false;                // To the fallback build.
 
   // For one that began as a rewind.
-  std::optional<std::int64_t> frames_asked_for{};
-  CommandBuffer::Hold asker{};
+  struct Rewind {
+    std::int64_t frames;
+    CommandBuffer::Hold asker;
+    std::optional<Fault> failure{};  // Then the match goes on from the present.
+  };
+  std::optional<Rewind> rewind{};
 
   // Whether clients may hold frames and configstrings that no longer follow from the world.
-  bool breaks_continuity() const { return rung == 3 || diverged || frames_asked_for; }
+  bool breaks_continuity() const { return rung == 3 || diverged || (rewind && !rewind->failure); }
 };
 
 // A mod from its loading to its end, through however many processes: queues its inputs, journals them, makes
@@ -104,17 +108,12 @@ class GameSession {
     bool wants_checkpoint = false;
     std::optional<Request> catch_up{};
     std::optional<StepId> went_back_to{};
-    std::optional<Checkpoints::Moment> destination{};  // Of a rewind, until the process has ended.
+    std::optional<Checkpoints::Moment> destination{};  // Of a rewind, until that has been reached.
   };
 
   struct Judgement {
     Remedies::Verdict verdict;
     bool cause_is_new = false;
-  };
-
-  struct Rewind {
-    std::int64_t frames;
-    CommandBuffer::Hold asker;
   };
 
   void send_step(Phase phase, Request request, Time now, Duration timeout);
@@ -129,7 +128,9 @@ class GameSession {
   Judgement judge(const Fault& fault, bool is_first, Time now);
   bool give_way();
   bool begin_rewind(const Request& live, Time now);
-  bool wake_for_rewind();
+  bool go_on_rewinding(const Fault& fault);
+  void arrive_in_the_past();
+  const std::deque<Checkpoints::PastStep>& steps_to_replay() const;
   bool wake_for_replay();
   bool wake_older(Time now);
   void go_on_recovering(Time now);
@@ -149,7 +150,7 @@ class GameSession {
   Duration timeout_{}, frame_cost_{};
 
   std::optional<Episode> episode_;
-  std::optional<Rewind> rewind_;
+  std::optional<Recovery::Rewind> rewind_;
   std::shared_ptr<Build> fallback_;
   std::optional<std::uint64_t> came_unprovoked_;  // The signature of a fault that needs no player.
   Intensity removals_{std::chrono::seconds(10)};

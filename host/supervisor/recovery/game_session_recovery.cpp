@@ -4,8 +4,7 @@
 //                                                                             +-> try the step with a remedy
 //   wake an older standby   -> tell it what has not rolled back --------------+
 //
-// The checkpoint spares any further attempt the replay. A rewind ends the process, and does both: it wakes an
-// older standby, replays part of the way, and tells it the rest.
+// The checkpoint spares any further attempt the replay.
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -35,7 +34,7 @@ GameSession::News GameSession::fail(Fault fault, Time now) {
   News news;
   bool woke = false, may_go_back = true;
   if (episode_ && episode_->destination) {
-    woke = wake_for_rewind();
+    woke = go_on_rewinding(fault);
   } else {
     const bool is_first = !episode_;
     if (is_first) begin_episode(fault, phase_ == Phase::kLive ? fault.step : Request{}, now);
@@ -80,36 +79,10 @@ bool GameSession::give_way() {
   return true;
 }
 
-// One frame further back than was asked, since the step runs one.
-bool GameSession::begin_rewind(const Request& live, Time now) {
-  if (live.frames() == 0) return false;
-  Rewind rewind = *std::exchange(rewind_, std::nullopt);
-  std::optional<Checkpoints::Moment> moment = checkpoints_.moment_at(frame_ - rewind.frames - 1);
-  if (!moment) return false;
-  begin_episode({"could not be rewound", Fault::Kind::kOutside}, live, now);
-  episode_->destination = std::move(moment);
-  episode_->recovery.frames_asked_for = rewind.frames;
-  episode_->recovery.asker = std::move(rewind.asker);
-  supervisor_->dismiss();
-  return true;
-}
-
-bool GameSession::wake_for_rewind() {
-  Episode& episode = *episode_;
-  const Checkpoints::Moment moment = *std::exchange(episode.destination, std::nullopt);
-  if (!supervisor_->wake(moment.checkpoint, false)) return false;
-  drop_standbys(checkpoints_.go_back_to(moment));
-  checkpoints_.expect_again(moment.checkpoint);
-  journal_.add_rollback(moment.step);
-  episode.recovery.frames_undone = std::exchange(frame_, moment.frame) - moment.frame - 1;
-  episode.catch_up = ledger_.catch_up(moment.step, moment.page);
-  return true;
-}
-
 bool GameSession::wake_for_replay() {
   const std::optional<StepId> standby = checkpoints_.replayable();
   const bool is_in_the_past =
-      episode_->catch_up && (episode_->went_back_to || episode_->recovery.frames_asked_for);
+      episode_->catch_up && (episode_->went_back_to || episode_->recovery.breaks_continuity());
   if (!standby || !supervisor_->wake(*standby, !is_in_the_past)) return false;
   checkpoints_.expect_again(*standby);
   episode_->next_past_step = 0;
@@ -154,7 +127,7 @@ bool GameSession::wake_older(Time now) {
 
 void GameSession::go_on_recovering(Time now) {
   Episode& episode = *episode_;
-  const auto& past = checkpoints_.past_steps();
+  const auto& past = steps_to_replay();
   if (episode.next_past_step < past.size()) {
     phase_ = Phase::kReplay;
     const Checkpoints::PastStep& step = past[episode.next_past_step];

@@ -24,7 +24,7 @@ class ReloadTest : public ::testing::Test {
     workshop.put(is_cpp ? "mod.cpp" : "mod.c", (includes ? "" : "#include \"scaffold.h\"\n") + text);
     const std::string command =
         fmt::format("cd '{}' && '{}' -shared -fPIC -w -I'{}' -I'{}' -DB={} {} -o mod.so {} {} 2>log",
-                    workshop.path().string(), is_cpp ? CXX_COMPILER : C_COMPILER, SCAFFOLD_DIR,
+                    workshop.path().string(), is_cpp ? CXX_COMPILER : c_compiler, SCAFFOLD_DIR,
                     SDK_INCLUDE_DIR, build, flags, is_cpp ? "mod.cpp" : "mod.c", more_flags);
     if (std::system(command.c_str()) != 0) throw std::runtime_error(read_file(workshop.path() / "log"));
     return read_file(workshop.path() / "mod.so");
@@ -83,6 +83,7 @@ class ReloadTest : public ::testing::Test {
   TestServer server;
   Scratch workshop;
   TestClient* ann = nullptr;
+  std::string c_compiler = C_COMPILER;
   std::string source, flags = "-g -O1", library_name = "base/puppet/game.so";
   bool is_cpp = false;
 };

@@ -62,12 +62,49 @@ TEST_F(ReloadTest, FieldsMoveByNameAndPointersFollow) {
   EXPECT_EQ(bob.frame().player.stats[kStatBuild], 1);
 }
 
+TEST_F(ReloadTest, CppFieldsMoveBetweenBasesAndMemberPointersFollow) {
+  is_cpp = true;
+  flags += " -DARGUMENT=";
+  play(R"(
+    #include <list>
+    #if B == 1
+    struct Thing { int id; };
+    struct Monster : Thing {
+      int health, armor; struct { int ammo; }; union { int count; float wait; };
+    #else
+    struct Thing { int id, health; };
+    struct Monster : Thing {
+      int shield, armor; struct { int added, ammo; }; union { int style; int count; float wait; };
+      virtual int idle() { return 0; }
+    #endif
+      virtual int walk() { return 1; }
+      virtual int attack() { return 2 * B; }
+      int plain() { return 3 * B; }
+    };
+    struct Pair { int values[B], last; };
+    Monster* monster; int (Monster::*state)(), (Monster::*other)(); int Monster::*field;
+    std::list<Pair> pairs;
+    int count(ARGUMENT) { static int calls; return ++calls; }
+    void verb(const char* word) {
+      if (IS("set")) {
+        monster = new Monster(); monster->health = 100; monster->armor = 50; monster->ammo = 7; monster->count = 8;
+        state = &Monster::attack; other = &Monster::plain; field = &Monster::armor; pairs.push_back({{}, 9});
+      }
+      SHOW("%d %d %d %d %d %d %d %d", monster->health, monster->*field, monster->ammo, monster->count,
+           (monster->*state)(), (monster->*other)(), pairs.back().last, count());
+    })");
+  EXPECT_EQ(show("set"), "100 50 7 8 2 3 9 1");
+  flags = "-g -O1 -DARGUMENT='int unused = 0'";
+  expect_reloaded(2);
+  EXPECT_EQ(show(), "100 50 7 8 4 6 9 2");
+}
+
 // Each build has some of the same fields, in its own order and widths, and fills those that are zero.
 TEST_F(ReloadTest, AnyOrderOfFieldsKeepsEveryValue) {
   constexpr int kBuilds = 6, kFields = 14;
   constexpr std::string_view kTypes[] = {"signed char", "short", "int", "long", "float", "double"};
   Chance chance(5);
-  std::string text, checks;
+  std::string text;
   std::vector<std::vector<int>> fields(kBuilds + 1);
   for (int build = 1; build <= kBuilds; build++) {
     for (int field = 0; field < kFields; field++) {
@@ -112,6 +149,7 @@ TEST_F(ReloadTest, AnyOrderOfFieldsKeepsEveryValue) {
 struct Misfit {
   const char *name, *why, *source;
   const char* flags = "-g -O1";
+  bool is_cpp = false;
 };
 
 void PrintTo(const Misfit& misfit, std::ostream* out) { *out << misfit.name; }
@@ -174,6 +212,53 @@ const Misfit kMisfits[] = {
     {"ChangedUnion", "either holds a value", R"(
       union { struct { char padding[B]; char value; } one; int other; } either;
       void frame(void) { either.other = 1; })"},
+    {"TextAfterAStruct", "or else to one with text after it", R"(
+      struct note { int fields[B], length; }* note;
+      void frame(void) { if (!note) strcpy((char*)((note = calloc(1, sizeof *note + 16)) + 1), "fifteen letters"); })"},
+    {"SharedPrefix", "may hold a rocket", R"(
+      struct thing { int kind, age; }* thing;
+      struct rocket { int kind, age, added[B], damage; };
+      void frame(void) { if (!thing) thing = calloc(1, sizeof(struct rocket)); ((struct rocket*)thing)->damage = 1; })"},
+    {"AddedLambda", "lambda.*cannot be told for sure", R"(
+      int (*think)();
+      void frame() {
+      #if B == 2
+        if (frames < 0) think = [] { return 2; }; else
+      #endif
+        think = [] { return 1; };
+      })",
+     "-g -O1", true},
+    {"ChangedCapture", "_Function_handler.*cannot be told for sure", R"(
+      #include <functional>
+      std::function<int()> later;
+      void frame() {
+      #if B == 1
+        later = [damage = frames] { return damage; };
+      #else
+        later = [kick = 1, damage = frames] { return kick + damage; };
+      #endif
+      })",
+     "-g -O1", true},
+    {"VirtualBase", "base points into a Last, which has changed and has a virtual base", R"(
+      struct Base { int id = 1; virtual ~Base() {} };
+      struct Middle : virtual Base {};
+      struct Last : Middle { int added[B * 4]; };
+      Base* base;
+      void frame() { if (!base) base = new Last; })",
+     "-g -O1", true},
+    {"HashedAddress", R"(hash table has the address of edicts\[3\])", R"(
+      #define EDICT_FIELDS int added[B * 2];
+      #include <unordered_map>
+      #include "scaffold.h"
+      std::unordered_map<edict_t*, int> scores;
+      void frame() { scores[&edicts[3]]++; })",
+     "-g -O1", true},
+    {"Deque", "queue.* holds a value", R"(
+      #include <deque>
+      struct Shot { int values[B]; };
+      std::deque<Shot> queue;
+      void frame() { queue.emplace_back(); })",
+     "-g -O1", true},
     {"NoDebugInformation", "build with -g", R"(
       #define CLIENT_FIELDS int added[B * 2];
       #include "scaffold.h")",
@@ -191,6 +276,7 @@ INSTANTIATE_TEST_SUITE_P(Reload, MisfitTest, ::testing::ValuesIn(kMisfits));
 
 TEST_P(MisfitTest, IsNamedAndTheLevelRestartsOnTheNewBuild) {
   flags = GetParam().flags;
+  is_cpp = GetParam().is_cpp;
   play(GetParam().source);
   expect_restarted(reload(2), GetParam().why);
   EXPECT_EQ(server.count("game fault"), 0);

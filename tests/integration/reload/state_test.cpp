@@ -106,6 +106,59 @@ TEST_F(ReloadTest, WhatOnlyLooksLikeAPointerIsLeftAlone) {
   EXPECT_EQ(show(), "a 1 1 3");
 }
 
+// It keeps the fields of a static struct apart, and an int that has two values as a flag.
+TEST_F(ReloadTest, WhatClangOptimisesAwayIsStillMoved) {
+  if (std::system("command -v clang >/dev/null") != 0) GTEST_SKIP() << "clang is not installed";
+  c_compiler = "clang";
+  flags = "-g -O2";
+  play(R"(
+    static struct { int red, blue; } score;
+    static int limit = 10;
+    #if B > 1
+    void first_user(void) { SHOW("%d", score.blue); }
+    #endif
+    void verb(const char* word) {
+      if (IS("set")) { score.red += 11; score.blue += 22; limit = 50; }
+      if (B == 2 && IS("third value")) limit = 70;
+      SHOW("%d %d %d", score.red, score.blue, limit);
+    })");
+  EXPECT_EQ(show("set"), "11 22 50");
+  for (const auto& [build, level] : {std::pair(2, "-O2"), std::pair(3, "-O0"), std::pair(1, "-O2")}) {
+    EXPECT_THAT(reload(build, level), HasSubstr("Reloaded"));
+    EXPECT_EQ(show(), "11 22 50");
+  }
+}
+
+TEST_F(ReloadTest, TheSystemsPointersIntoTheModFollow) {
+  play(R"(
+    #include <signal.h>
+    char list[] = "one two three"; int caught, chance[32];
+    void catch(int number) { caught += B; }
+    void verb(const char* word) {
+      if (IS("set")) { signal(SIGUSR1, catch); strtok(list, " "); initstate(1, (char*)chance, sizeof chance); }
+      raise(SIGUSR1);
+      SHOW("%d %s %ld", caught, strtok(0, " "), random());
+    })");
+  EXPECT_EQ(show("set"), "1 two 1804289383");
+  expect_reloaded(2);
+  EXPECT_EQ(show(), "3 three 846930886");
+}
+
+TEST_F(ReloadTest, APoolThatGrowsKeepsItsLinks) {
+  play(R"(
+    struct node { struct node* next; } pool[4 * B], *spare, *used;
+    void init(void) { for (int i = 0; i + 1 < 4 * B; i++) pool[i].next = &pool[i + 1]; spare = pool; }
+    void verb(const char* word) {
+      int count = 0;
+      if (IS("set")) { spare = pool[0].next; pool[0].next = 0; used = pool; }
+      for (struct node* n = spare; n; n = n->next) count++;
+      SHOW("%d", count);
+    })");
+  EXPECT_EQ(show("set"), "3");
+  expect_reloaded(2);
+  EXPECT_EQ(show(), "3");
+}
+
 TEST_F(ReloadTest, ArraysGrowAndTablesGetRows) {
   play(R"(
     #define CAPACITY (64 * B)

@@ -1,4 +1,6 @@
 // Builds that are refused or give way, the watch, and a reload among faults and rewinds.
+#include <unistd.h>
+
 #include <csignal>
 #include <fstream>
 
@@ -126,6 +128,46 @@ TEST_F(TransactionTest, ABuildWhoseFramesAllFailGivesWayWithoutARollback) {
   server.until([&] { return server.count("gave way to the last good build") > 0; });
   expect_unbroken_on(1);
   expect_reloaded(3);
+}
+
+TEST_F(TransactionTest, ABuildThatHasHardlyRunIsNoGoodOneAndARevertIsOnProbationToo) {
+  play(
+      "int armed; void verb(const char* word) { armed = 1; } void frame(void) { if (B > 1 && armed) CRASH(); "
+      "}");
+  const std::string third = compile(source, 3);
+  expect_reloaded(2);
+  install(third);
+  EXPECT_THAT(server.run("game_reload"), HasSubstr("Reloaded"));
+  server.run("sv arm");
+  server.until([&] { return server.count("gave way to the last good build") == 1; });
+  expect_unbroken_on(1);
+  EXPECT_THAT(server.run("game_revert"), HasSubstr("Not reloaded"));
+  expect_unbroken_on(1);
+}
+
+TEST_F(TransactionTest, ABuildThatWasRestartedGivesWayToo) {
+  play("void frame(void) { if (B == 2 && frames > 5) CRASH(); }");
+  install(compile(source, 2));
+  server.run("game_restart");
+  server.until([&] { return server.count("gave way to the last good build") == 1; });
+  server.pass_frames(*ann, 2);
+  EXPECT_EQ(stat(kStatBuild), 1);
+  EXPECT_EQ(ann->levels_loaded, 2);
+}
+
+TEST_F(TransactionTest, AKillCostsNeitherTheReloadNorTheBuild) {
+  play(kCounter);
+  expect_reloaded(2);
+  for (int microseconds = 0; microseconds < 6000; microseconds += 300) {
+    const int game = running_process(), reverts = server.count("Reverted");
+    server.type("game_revert");
+    usleep(microseconds);
+    kill(game, SIGKILL);
+    server.until([&] { return server.count("Reverted") > reverts; });
+    server.pass_frames(*ann, 2);
+  }
+  expect_unbroken_on(2);
+  EXPECT_EQ(server.count("sandbox:"), 0);
 }
 
 TEST_F(TransactionTest, ABuildThatCannotLoadTheNextLevelGivesWay) {
@@ -261,6 +303,21 @@ TEST_F(TransactionTest, ARewindShowsTheSameMomentAgainOnTheNewBuild) {
   EXPECT_EQ(bob.frame().player.stats[kStatBuild], 2);
   EXPECT_EQ(ann->levels_loaded, 1);
   EXPECT_EQ(server.count("game fault"), 0);
+}
+
+TEST_F(TransactionTest, ARewindThatTheRunningBuildCannotFollowChangesNothing) {
+  play(R"(
+    void (*think)(void);
+    #if B == 1
+    void explode(void) { frames = 0; }
+    void verb(const char* word) { think = IS("fire") ? explode : 0; }
+    #endif)");
+  server.run("sv fire; game_step 20; sv land; game_step 5; game_pause 0");
+  expect_reloaded(2);
+  EXPECT_THAT(server.run("game_rewind 2"),
+              HasSubstr("Not rewound: at that time think points to the function explode"));
+  expect_unbroken_on(2);
+  EXPECT_THAT(server.run("game_revert; game_rewind 2"), HasSubstr("Rewound 2 s"));
 }
 
 TEST_F(TransactionTest, ARewindDoesNotRunAStepAgainThatRewroteAFile) {
