@@ -217,6 +217,12 @@ void free(void* block) noexcept {
 
 void* operator new(std::size_t size) { return bulkhead::or_throw(bulkhead::allocated(size, CALLER)); }
 void* operator new[](std::size_t size) { return bulkhead::or_throw(bulkhead::allocated(size, CALLER)); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  return bulkhead::allocated(size, CALLER);
+}
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
+  return bulkhead::allocated(size, CALLER);
+}
 void operator delete(void* block) noexcept { free(block); }
 void operator delete[](void* block) noexcept { free(block); }
 void operator delete(void* block, std::size_t) noexcept { free(block); }

@@ -48,21 +48,21 @@ class Hasher {
         edicts_size_(runtime.edicts().stride * runtime.edicts().capacity) {}
 
   // Bytes past the last whole word are padded with zeros.
-  [[gnu::no_sanitize_address]] void add(const void* data, std::size_t size) {
-    using Unaligned [[gnu::aligned(1), gnu::may_alias]] = Word;
-    const auto* words = static_cast<const Unaligned*>(data);
+  void add(const void* data, std::size_t size) {
+    auto at = reinterpret_cast<Address>(data);
     for (std::size_t left = size / sizeof(Word); left > 0;) {
       const std::size_t count = std::min(left, buffer_.size() - filled_);
       Word* const out = &buffer_[filled_];
-      for (std::size_t i = 0; i < count; i++)
-        out[i] = looks_like_pointer(words[i]) ? target(words[i]) : words[i];
-      words += count;
+      for (std::size_t i = 0; i < count; i++, at += sizeof(Word)) {
+        const Word word = peek<Word>(at);
+        out[i] = looks_like_pointer(word) ? target(word) : word;
+      }
       left -= count;
       advance(count);
     }
     if (size % sizeof(Word) == 0) return;
     buffer_[filled_] = 0;
-    std::memcpy(&buffer_[filled_], words, size % sizeof(Word));
+    copy_bytes(reinterpret_cast<Address>(&buffer_[filled_]), at, size % sizeof(Word));
     advance(1);
   }
 
