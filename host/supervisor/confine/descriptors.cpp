@@ -64,9 +64,10 @@ Opened fixed_size_file(const char* name, ByteView content) {
                                                                        : Opened::failed(errno);
 }
 
-int seal(int fd) { return fcntl(fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SEAL) == 0 ? 0 : errno; }
+// F_SEAL_WRITE waits for pages that the kernel still holds, and now and then gives up.
+int seal(int fd) { return fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE | F_SEAL_SEAL) == 0 ? 0 : errno; }
 
-bool is_sealed(int fd) { return (fcntl(fd, F_GET_SEALS) & F_SEAL_WRITE) != 0; }
+bool is_sealed(int fd) { return (fcntl(fd, F_GET_SEALS) & F_SEAL_FUTURE_WRITE) != 0; }
 
 Opened sealed_file(const char* name, ByteView content) {
   Opened file = fixed_size_file(name, content);
