@@ -159,8 +159,7 @@ class Settings {
       table_.declare({.name = "sv_game_watch",
                       .initial = "0",
                       .help = "Whether the mod is reloaded whenever its library changes.",
-                      .check = number_between(0, 1),
-                      .local = true});
+                      .check = number_between(0, 1)});
   const Cvar& game_core =
       table_.declare({.name = "sv_game_core",
                       .initial = "0",

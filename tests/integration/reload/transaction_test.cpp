@@ -202,7 +202,8 @@ TEST_F(TransactionTest, AModCannotReloadItself) {
 }
 
 TEST_F(TransactionTest, TheWatchFollowsRenamesAndOutwaitsAHalfWrittenFile) {
-  play(kCounter, {"+set sv_game_watch 1"});
+  server.folder().put("base/puppet/watch.cfg", "set sv_game_watch 1\n");
+  play(kCounter, {"+exec watch.cfg"});
   const fs::path library = server.folder().path() / library_name;
   fs::rename(server.folder().put("base/puppet/new", compile(source, 2)), library);
   server.wait_for("Reloaded");
