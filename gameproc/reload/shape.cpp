@@ -117,8 +117,9 @@ Shape::Spot Shape::follow(std::size_t offset, const Type* pointee) const {
     if (spot.offset) *spot.offset += index * element->to.size;
     return spot;
   }
-  for (auto each = parts.rbegin(); each != parts.rend(); ++each) {
-    const Part& part = *each;
+  // The last parts are those that have moved out of another, which would not know them.
+  for (std::size_t index = parts.size(); index-- > 0;) {
+    const Part& part = parts[index];
     // A pointer may be to just after an array.
     if (!covers(*part.from, offset) && !(offset == from.size && part.from->type->kind == Kind::kArray &&
                                          offset == part.from->offset + part.from->type->size))

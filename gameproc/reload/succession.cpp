@@ -52,8 +52,9 @@ void rename_lambdas(std::vector<Candidate>& list, const std::vector<std::string>
     std::vector<int> numbers;
     for (std::size_t at = 1; at < text.size(); at++) {
       if (text[at - 1] != '#' && !std::string_view(text).substr(0, at).ends_with("$_")) continue;
-      numbers.push_back(std::atoi(&text[at]));
-      text.erase(at, text.find_first_not_of("0123456789", at) - at);
+      const std::size_t digits = text.find_first_not_of("0123456789", at) - at;
+      numbers.push_back(parse_number<int>(text.substr(at, digits)).value_or(0));
+      text.erase(at, digits);
     }
     if (!numbers.empty())
       groups[std::string(each.name->symbol.source) + ' ' + text].emplace(std::move(numbers), &each);

@@ -313,10 +313,12 @@ TEST_F(TransactionTest, ARewindThatTheRunningBuildCannotFollowChangesNothing) {
     void explode(void) { frames = 0; }
     void verb(const char* word) { think = IS("fire") ? explode : 0; }
     #endif)");
-  server.run("sv fire; game_step 20; sv land; game_step 5; game_pause 0");
-  expect_reloaded(2);
+  server.run("game_pause; sv fire; game_step 20; sv land; game_step 5");
+  install(compile(source, 2));
+  EXPECT_THAT(server.run("game_reload"), HasSubstr("Reloaded"));
   EXPECT_THAT(server.run("game_rewind 2"),
               HasSubstr("Not rewound: at that time think points to the function explode"));
+  server.run("game_pause 0");
   expect_unbroken_on(2);
   EXPECT_THAT(server.run("game_revert; game_rewind 2"), HasSubstr("Rewound 2 s"));
 }
@@ -341,8 +343,11 @@ TEST_F(TransactionTest, ManyReloadsLeaveNothingBehind) {
     void init(void) { file = fopen("log.txt", "a"); descriptor = open("/dev/null", O_RDONLY); text = calloc(1, 1 << 16); }
     void verb(const char* word) { SHOW("%zu", (mallinfo2().uordblks + mallinfo2().hblkhd) >> 10); })");
   expect_reloaded(2);
+  const std::size_t keepers = server.count("PID namespace");
+  server.run("game_pause");  // So that no checkpoint is being made while descriptors are counted.
   const auto held = [&] {
-    server.pass_frames(*ann, 3);
+    server.run("game_step 3");
+    server.until([&] { return server.children().size() == server.standbys().size() + keepers + 1; });
     const int game = running_process();
     const std::string maps = read_file(fmt::format("/proc/{}/maps", game));
     std::size_t libraries = 0;
