@@ -3,6 +3,7 @@ project(Bulkhead VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BULKHEAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BULKHEAD_FUZZ "Instrument for libFuzzer, which takes Clang" OFF)
+option(BULKHEAD_CLIENT "Build the client, which needs SDL and OpenGL" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/Compiler.cmake)
@@ -17,6 +18,10 @@ add_subdirectory(shared)
 add_subdirectory(ipc)
 add_subdirectory(gameproc)
 add_subdirectory(host)
+if(BULKHEAD_CLIENT)
+  add_subdirectory(renderer)
+  add_subdirectory(host/client)
+endif()
 add_subdirectory(mods)
 
 if(BUILD_TESTING)

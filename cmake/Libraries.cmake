@@ -10,3 +10,11 @@ pkg_check_modules(dw REQUIRED libdw)  # Loaded when a backtrace needs it.
 # Static, because mods have functions of the same names (MD5Init) that a shared library's would take the place of.
 find_library(BULKHEAD_XXHASH libxxhash.a REQUIRED)
 find_library(BULKHEAD_LIBMD libmd.a REQUIRED)
+
+if(BULKHEAD_CLIENT)
+  pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
+  pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+  pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
+  find_package(glm CONFIG REQUIRED)
+endif()

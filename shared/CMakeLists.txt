@@ -8,3 +8,7 @@ bulkhead_box(movement USES shared_abi)
 
 bulkhead_box(console USES shared_base shared_abi)
 bulkhead_box(protocol USES shared_base shared_abi)
+
+if(BULKHEAD_CLIENT)
+  bulkhead_box(media USES shared_base shared_abi PkgConfig::stb)
+endif()

@@ -29,6 +29,11 @@ target_compile_definitions(tests_harness PUBLIC
 add_dependencies(tests_harness bulkhead-server test_mods arena)
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt integration/*/CMakeLists.txt)
+if(BULKHEAD_CLIENT)
+  bulkhead_box(client/fakes USES tests_support renderer_api host_client_sound)
+  file(GLOB client_suites CONFIGURE_DEPENDS client/*/CMakeLists.txt)
+  list(APPEND suites ${client_suites})
+endif()
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})

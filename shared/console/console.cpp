@@ -47,6 +47,20 @@ void Console::declare(CommandSpec command) {
   }
 }
 
+bool Console::knows(std::string_view name) const {
+  const std::string lower = to_lower(name);
+  return commands_.contains(lower) || aliases_.contains(lower) || cvars_.find_typed(name) != nullptr;
+}
+
+std::vector<std::string> Console::names() const {
+  std::vector<std::string> all;
+  for (const CvarTable::Entry* entry : cvars_.sorted()) all.push_back(entry->cvar.name);
+  for (const auto& command : commands_) all.push_back(command.first);
+  for (const auto& alias : aliases_) all.push_back(alias.first);
+  std::ranges::sort(all);
+  return all;
+}
+
 void Console::run(CommandBuffer& buffer) {
   while (const std::optional<Statement> statement = buffer.next()) {
     const Status done = execute(*statement, buffer);

@@ -49,7 +49,12 @@ class Console {
   Console& operator=(const Console&) = delete;
 
   CvarTable& cvars() { return cvars_; }
+  const CvarTable& cvars() const { return cvars_; }
   void declare(CommandSpec command);
+
+  // Of commands, aliases and cvars. The list is sorted.
+  bool knows(std::string_view name) const;
+  std::vector<std::string> names() const;
 
   // Runs statements until the buffer has none to give. Errors are printed to it, with their file and line.
   void run(CommandBuffer& buffer);

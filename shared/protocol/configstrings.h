@@ -13,6 +13,10 @@ inline constexpr int kPlayerModel = 255;  // Stands for whichever model a player
 constexpr std::uint8_t pack_asset(std::int32_t index) { return index > 0 && index < kMaxAssets ? index : 0; }
 
 inline constexpr int kCsName = 0;
+inline constexpr int kCsMusic = 1;
+inline constexpr int kCsSky = 2;
+inline constexpr int kCsSkyAxis = 3;
+inline constexpr int kCsSkyRotation = 4;
 inline constexpr int kCsStatusBar = 5;
 inline constexpr int kCsAirAccelerate = 29;
 inline constexpr int kCsMaxClients = 30;
@@ -20,7 +24,10 @@ inline constexpr int kCsMapChecksum = 31;
 inline constexpr int kCsModels = 32;
 inline constexpr int kCsSounds = kCsModels + kMaxAssets;
 inline constexpr int kCsImages = kCsSounds + kMaxAssets;
-inline constexpr int kCsGeneral = 1568;
+inline constexpr int kCsLightStyles = kCsImages + kMaxAssets;
+inline constexpr int kCsItems = kCsLightStyles + kMaxAssets;
+inline constexpr int kCsPlayerSkins = kCsItems + kMaxAssets;
+inline constexpr int kCsGeneral = kCsPlayerSkins + kMaxAssets;
 inline constexpr int kMaxConfigstrings = 2080;
 inline constexpr std::size_t kConfigstringSlot = 64;
 

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/server/admin/start_up.h"
+
+namespace bulkhead {
+
+// The same server as bulkhead-server's, on a thread of its own, with one more way in: a queue in memory. No
+// call waits for the mod.
+class LocalServer {
+ public:
+  struct GraphValue {
+    float value;
+    std::uint8_t colour;  // In the palette.
+  };
+
+  // What has happened since the last time of asking.
+  struct News {
+    std::string log;
+    std::vector<Bytes> packets;
+    std::vector<std::string> notices;  // One short line for each recovery and reload.
+    std::vector<Duration> steps;       // How long the mod took over each frame.
+    std::vector<GraphValue> graph;     // From gi.DebugGraph.
+  };
+
+  struct State {
+    bool running = false;                // It has a map, or is loading one.
+    bool busy = false;                   // Commands have yet to finish.
+    double time_scale = 1;               // 0 while it is paused.
+    std::optional<std::string> failure;  // Why its thread has ended.
+  };
+
+  // With no map, and no socket. Only the line's settings are used.
+  static Result<std::unique_ptr<LocalServer>> start(const CommandLine& line, const Places& places);
+  // Shuts the mod down, and waits for that.
+  ~LocalServer();
+
+  void send(ByteView packet);
+  // One statement, after those before it.
+  void run(std::string statement, Rights rights);
+  // While its only player is in a menu, a game for one stands still.
+  void set_player_away(bool away);
+
+  News take_news();
+  State state() const;
+
+  // Its console's commands and cvars.
+  bool knows(std::string_view name) const;
+  std::vector<std::string> names() const;
+  // The latched value, if there is one. Empty for a secret.
+  std::string value_of(std::string_view cvar) const;
+
+ private:
+  struct Parts;
+  explicit LocalServer(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace bulkhead

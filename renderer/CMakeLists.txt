@@ -1,0 +1,1 @@
+bulkhead_box(api USES shared_media)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace bulkhead {
+
+struct Rgba {
+  std::uint8_t r = 255, g = 255, b = 255, a = 255;
+
+  bool operator==(const Rgba&) const = default;
+};
+
+struct Size {
+  int width = 0, height = 0;
+
+  bool operator==(const Size&) const = default;
+};
+
+struct Image {
+  Size size;
+  std::vector<Rgba> pixels;  // Row by row from the top. Alpha is not premultiplied.
+};
+
+}  // namespace bulkhead
