@@ -12,13 +12,14 @@ Address Address::v4(const std::array<std::uint8_t, 4>& ip, std::uint16_t port) {
 bool Address::is_v4() const { return ip == v4({ip[12], ip[13], ip[14], ip[15]}, 0).ip; }
 
 std::string Address::text() const {
+  if (is_loopback()) return "loopback";
   if (is_v4()) return fmt::format("{}.{}.{}.{}:{}", ip[12], ip[13], ip[14], ip[15], port);
   char buffer[INET6_ADDRSTRLEN];
   return fmt::format("[{}]:{}", inet_ntop(AF_INET6, ip.data(), buffer, sizeof buffer), port);
 }
 
 std::string Address::v4_text() const {
-  if (is_v4()) return text();
+  if (is_v4() || is_loopback()) return text();
   std::uint32_t hash = 2166136261;  // FNV-1a of the /64 prefix, which is one subscriber's.
   for (int i = 0; i < 8; i++) hash = (hash ^ ip[i]) * 16777619;
   const auto part = [&](int shift) { return static_cast<std::uint8_t>(hash >> shift); };

@@ -14,9 +14,13 @@ struct Address {
   std::uint16_t port = 0;
 
   static Address v4(const std::array<std::uint8_t, 4>& ip, std::uint16_t port);
+  // The other end of a queue in memory, between a player and the server in the same program. It is ::, with a
+  // scope that no interface has, so no packet from a socket can bear it.
+  static Address loopback() { return {{}, UINT32_MAX, 0}; }
 
+  bool is_loopback() const { return *this == loopback(); }
   bool is_v4() const;
-  // "127.0.0.1:27910" or "[::1]:27910".
+  // "127.0.0.1:27910", "[::1]:27910" or "loopback".
   std::string text() const;
   // As text(), but always in IPv4's form, for mods that cut an address at its first colon. An IPv6 network
   // gets a constant stand-in from the reserved range 240.0.0.0/4, so that a mod's bans still work.

@@ -25,6 +25,7 @@ class LocalServer {
     std::vector<std::string> notices;  // One short line for each recovery and reload.
     std::vector<Duration> steps;       // How long the mod took over each frame.
     std::vector<GraphValue> graph;     // From gi.DebugGraph.
+    std::string map_error;             // Why the last `map` to fail did so, for a message box.
   };
 
   struct State {
@@ -51,7 +52,8 @@ class LocalServer {
   // Its console's commands and cvars.
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;
-  // The latched value, if there is one. Empty for a secret.
+  // The latched value, if there is one. Empty for a secret. As soon as start() has returned, basedir, homedir
+  // and game say where the game's files are; basedir may change with game.
   std::string value_of(std::string_view cvar) const;
 
  private:

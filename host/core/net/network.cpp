@@ -97,6 +97,11 @@ class Network::Socket {
 
   const Address& address() const { return address_; }
 
+  void allow_broadcast() const {
+    const int on = 1;
+    if (address_.is_v4()) setsockopt(fd_, SOL_SOCKET, SO_BROADCAST, &on, sizeof on);
+  }
+
   void send(const Address& to, ByteView packet) const {
     const SocketAddress remote = socket_address_of(to);
     sendto(fd_, packet.data(), packet.size(), 0, &remote.any, sizeof remote);
@@ -156,6 +161,7 @@ Status Network::open(const Endpoint& endpoint) {
     }
   }
   endpoint_ = endpoint;
+  if (broadcasts_) allow_broadcast();
   return kOk;
 }
 
@@ -164,6 +170,11 @@ std::vector<Address> Network::addresses() const {
   list.reserve(sockets_.size());
   for (const auto& socket : sockets_) list.push_back(socket->address());
   return list;
+}
+
+void Network::allow_broadcast() {
+  broadcasts_ = true;
+  for (const auto& socket : sockets_) socket->allow_broadcast();
 }
 
 void Network::send(const Address& to, ByteView packet) {

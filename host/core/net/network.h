@@ -29,6 +29,9 @@ class Network {
   const std::optional<Endpoint>& endpoint() const { return endpoint_; }
   std::vector<Address> addresses() const;
 
+  // Lets packets go to IPv4's broadcast address, from this socket and any later one.
+  void allow_broadcast();
+
   // A packet that cannot be sent is lost, like any other.
   void send(const Address& to, ByteView packet);
 
@@ -40,6 +43,7 @@ class Network {
   EventLoop& loop_;
   std::optional<Endpoint> endpoint_;
   std::vector<std::unique_ptr<Socket>> sockets_;
+  bool broadcasts_ = false;
 };
 
 }  // namespace bulkhead
