@@ -31,6 +31,8 @@ class GameFiles final : public AssetSource {
   // After an archive has been downloaded.
   void rescan();
 
+  // Only assets and demos are there, which is told by the ending of the name and of any link's target.
+  // Configs and the like are read through search_path().
   bool has(std::string_view name) const override;
   Result<Bytes> read(std::string_view name) const override;
   void warn(std::string_view text) const override;
@@ -50,6 +52,9 @@ class GameFiles final : public AssetSource {
 
  private:
   struct Parts;
+
+  SearchPath scan(GameFolders folders) const;
+
   std::unique_ptr<Parts> parts_;
 };
 

@@ -19,6 +19,13 @@ const Archive::Entry* Archive::find(std::string_view name) const {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
+std::vector<std::string_view> Archive::names() const {
+  std::vector<std::string_view> names;
+  names.reserve(entries_.size());
+  for (const auto& [name, entry] : entries_) names.emplace_back(name);
+  return names;
+}
+
 void Archive::add(std::string_view name, Entry entry) { entries_.try_emplace(key_of(name), entry); }
 
 }  // namespace bulkhead

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "shared/base/bytes.h"
 #include "shared/base/result.h"
@@ -32,6 +33,8 @@ class Archive {
 
   // In any letter case, with either slash. Null if there is none.
   const Entry* find(std::string_view name) const;
+  // As `find` compares them: in lower case, with forward slashes and none at the start. In no order.
+  std::vector<std::string_view> names() const;
 
   // Never allocates or unpacks more than `entry.size` bytes.
   virtual Result<Bytes> read(const Entry& entry) const = 0;

@@ -109,9 +109,36 @@ std::vector<std::string> names_in(const fs::path& folder) {
   return names_that(folder, [](std::string_view) { return true; });
 }
 
+std::vector<std::string> files_under(const fs::path& folder) {
+  constexpr std::ptrdiff_t kMaxDepth = 8;
+  std::vector<std::string> files, prefixes{""};
+  std::size_t seen = 0;
+  for (std::size_t next = 0; next < prefixes.size(); ++next) {
+    const std::string prefix = prefixes[next];
+    for (const std::string& name : names_in(folder / prefix)) {
+      if (++seen > kMaxFolderEntries) return files;
+      std::error_code missing;
+      const fs::file_status status = fs::status(folder / prefix / name, missing);
+      if (fs::is_regular_file(status)) files.push_back(prefix + name);
+      if (fs::is_directory(status) && std::ranges::count(prefix, '/') < kMaxDepth)
+        prefixes.push_back(prefix + name + '/');
+    }
+  }
+  return files;
+}
+
 std::optional<DiskEntry> find_ignoring_case(const fs::path& root, PathView parts, Links links,
                                             const std::function<bool(const DiskEntry&)>& accept) {
   return CaseBlindWalk(links, accept).find(root, parts);
+}
+
+bool write_whole(int fd, ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(fd, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes = bytes.subspan(written);
+  }
+  return true;
 }
 
 Result<DiskFile> DiskFile::open(const fs::path& path) {

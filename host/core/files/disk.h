@@ -38,6 +38,10 @@ inline constexpr std::size_t kMaxFolderEntries = 1 << 17;
 // Sorted, and empty if the folder cannot be read.
 std::vector<std::string> names_in(const std::filesystem::path& folder);
 
+// The files under `folder`, named from it. Since links are followed, the walk has a limit of depth, and stops
+// after kMaxFolderEntries names.
+std::vector<std::string> files_under(const std::filesystem::path& folder);
+
 struct DiskEntry {
   std::filesystem::path path;
   struct stat status;
@@ -53,6 +57,9 @@ enum class Links { kFollow, kStop };
 // it is. The exact spelling is always tried; the search for others gives up after about a hundred.
 std::optional<DiskEntry> find_ignoring_case(const std::filesystem::path& root, PathView parts, Links links,
                                             const std::function<bool(const DiskEntry&)>& accept);
+
+// False, with errno set, unless every byte was written.
+bool write_whole(int fd, ByteView bytes);
 
 // A regular file, open for reading. Opening never waits, even if a FIFO has taken the file's place.
 class DiskFile {

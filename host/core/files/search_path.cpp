@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <system_error>
 #include <tuple>
 #include <utility>
@@ -174,6 +175,37 @@ Result<Bytes> SearchPath::read(const FoundFile& file, std::size_t limit) const {
   auto bytes = read_within(file, limit);
   if (!bytes) return fail("{}: {}", printable(file.where), bytes.error().message);
   return bytes;
+}
+
+std::vector<std::string> SearchPath::list_in(const Place& place, const std::string& folder) const {
+  if (!place.archive) {
+    const auto found =
+        find_ignoring_case(place.path, split_path(folder), Links::kFollow, &DiskEntry::is_folder);
+    return found ? files_under(found->path) : std::vector<std::string>{};
+  }
+  std::vector<std::string> names;
+  for (const std::string_view name : place.archive->names()) {
+    if (name.starts_with(folder)) names.emplace_back(name.substr(folder.size()));
+  }
+  return names;
+}
+
+std::vector<std::string> SearchPath::list(std::string_view folder, std::string_view ending) const {
+  const PathParts parts = split_path(to_lower(folder));
+  if (std::ranges::count(parts, "..") > 0) return {};
+  const std::string prefix = parts.empty() ? "" : join_path(parts) + '/';
+  std::map<std::string, std::string> spellings;
+  for (const Place& place : installed_) {
+    for (const std::string& name : list_in(place, prefix)) {
+      std::string lower = to_lower(name);
+      if (lower.ends_with(ending) && checked_name(name) && find_in(place, prefix + name))
+        spellings.try_emplace(std::move(lower), name);
+    }
+  }
+  std::vector<std::string> names;
+  names.reserve(spellings.size());
+  for (auto& [lower, name] : spellings) names.push_back(std::move(name));
+  return names;
 }
 
 std::vector<std::string> SearchPath::describe() const {

@@ -57,6 +57,10 @@ class SearchPath {
   // Refuses a file of more than `limit` bytes without reading it.
   Result<Bytes> read(const FoundFile& file, std::size_t limit) const;
 
+  // The installed files under `folder`, at any depth, that end in `ending`, which is in lower case. They are
+  // named from that folder and sorted, and each is given once, in whatever letter cases it is there.
+  std::vector<std::string> list(std::string_view folder, std::string_view ending) const;
+
   // One line for each place, in the order of the search.
   std::vector<std::string> describe() const;
 
@@ -76,6 +80,7 @@ class SearchPath {
                   const std::function<void(std::string_view)>& warn);
   std::vector<const Place*> order(ModData mod_data) const;
   std::optional<FoundFile> find_in(const Place& place, const std::string& name) const;
+  std::vector<std::string> list_in(const Place& place, const std::string& folder) const;
   std::optional<FoundFile> best_library(bool in_mod_folder) const;
   bool is_installed(const std::filesystem::path& real) const;
   bool is_mod_written(const std::filesystem::path& real) const;
