@@ -1,0 +1,60 @@
+// All that is drawn flat in the game's own font and pictures. A frame is draw_game() or draw_loading(), or
+// neither, and then draw_overlays(). Times are real, not the game's.
+#pragma once
+
+#include "host/client/hud/chat_line.h"
+#include "host/client/hud/console_screen.h"
+#include "host/client/hud/graphs.h"
+#include "host/client/hud/layout.h"
+#include "host/client/hud/loading_screen.h"
+#include "host/client/hud/messages.h"
+#include "host/client/hud/settings.h"
+#include "host/client/hud/signs.h"
+
+namespace bulkhead {
+
+class Bindings;
+
+struct GameSigns {
+  bool paused = false;
+  bool connection_lost = false;
+};
+
+class Hud {
+ public:
+  Hud(CvarTable& cvars, const AssetSource& assets, const Bindings& bindings, Completer completer);
+
+  ConsoleScreen& console() { return console_; }
+  ChatLine& chat() { return chat_; }
+  Graphs& graphs() { return graphs_; }
+
+  // Goes with each Renderer::begin_level().
+  void begin_level(Time now);
+  void centre_print(std::string_view text, Time now);
+  void notice(std::string_view text, Time now) { notices_.show(text, now); }
+  // Once a frame, with the time since the last: for the counter and the graph.
+  void add_frame(Duration took);
+
+  // The crosshair, status bar, scoreboard, inventory, centre print, recent lines, chat line and signs.
+  void draw_game(const Surface& surface, const LevelState& level, GameSigns signs = {});
+  void draw_loading(const Surface& surface, const LoadingScreen& screen) const;
+  // The graphs, frame counter, console and notices. With `console_fills`, the console is all there is to see.
+  void draw_overlays(const Surface& surface, bool console_fills = false);
+
+ private:
+  Painter game_painter(const Surface& surface) const;
+  Painter console_painter(const Surface& surface) const;
+
+  HudSettings settings_;
+  const AssetSource& assets_;
+  const Bindings& bindings_;
+  Layouts layouts_;
+  ConsoleScreen console_;
+  ChatLine chat_;
+  CentrePrint centre_;
+  Notices notices_;
+  FrameCounter counter_;
+  Graphs graphs_;
+};
+
+}  // namespace bulkhead
