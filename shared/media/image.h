@@ -20,6 +20,11 @@ struct Size {
 struct Image {
   Size size;
   std::vector<Rgba> pixels;  // Row by row from the top. Alpha is not premultiplied.
+
+  // It has pixels, and as many as its size says.
+  bool is_whole() const {
+    return size.width > 0 && size.height > 0 && pixels.size() == std::size_t{1} * size.width * size.height;
+  }
 };
 
 }  // namespace bulkhead
