@@ -47,6 +47,15 @@ void Console::declare(CommandSpec command) {
   }
 }
 
+void Console::limit_mods_to(std::span<const std::string_view> commands) {
+  for (auto& entry : commands_) entry.second.for_mods = false;
+  for (const std::string_view name : commands) commands_.at(std::string(name)).for_mods = true;
+}
+
+void Console::remove_aliases_of(Rights author) {
+  std::erase_if(aliases_, [&](const auto& entry) { return entry.second.rights == author; });
+}
+
 bool Console::knows(std::string_view name) const {
   const std::string lower = to_lower(name);
   return commands_.contains(lower) || aliases_.contains(lower) || cvars_.find_typed(name) != nullptr;
@@ -90,7 +99,11 @@ Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   if (const CvarTable::Entry* entry = cvars_.find_typed(words[0])) {
     return words.size() == 1 ? show_cvar(*entry, call) : set_cvar(call, words[0], words.join(1), 0);
   }
-  return fail("Unknown command \"{}\"; cmdlist and cvarlist show what there is", words[0]);
+  return fallback_ ? fallback_(call) : unknown_command(words[0]);
+}
+
+Error unknown_command(std::string_view name) {
+  return fail("Unknown command \"{}\"; cmdlist and cvarlist show what there is", name);
 }
 
 Status insert_script(CommandBuffer& buffer, Script script, std::string_view name) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include <span>
 #include "shared/console/command_buffer.h"
 #include "shared/console/cvar_table.h"
 #include "shared/console/tokens.h"
@@ -56,6 +57,13 @@ class Console {
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;
 
+  // Takes the statements whose first word is not known, in place of an error.
+  void set_fallback(std::function<Status(const Invocation&)> fallback) { fallback_ = std::move(fallback); }
+
+  // From now on, Rights::kMod may run only these of the commands that have been declared.
+  void limit_mods_to(std::span<const std::string_view> commands);
+  void remove_aliases_of(Rights author);
+
   // Runs statements until the buffer has none to give. Errors are printed to it, with their file and line.
   void run(CommandBuffer& buffer);
 
@@ -81,7 +89,10 @@ class Console {
   CvarTable cvars_;
   std::map<std::string, CommandSpec, std::less<>> commands_;
   std::map<std::string, Alias, std::less<>> aliases_;
+  std::function<Status(const Invocation&)> fallback_;
 };
+
+Error unknown_command(std::string_view name);
 
 // Has `script` run before the rest of the buffer. `name` is for the error, should it never end.
 Status insert_script(CommandBuffer& buffer, Script script, std::string_view name);

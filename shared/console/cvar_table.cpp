@@ -49,6 +49,10 @@ const Cvar& CvarTable::declare(CvarSpec spec) {
   return entry.cvar;
 }
 
+void CvarTable::set_mod_access(std::string_view name, ModAccess access) {
+  by_name_.at(std::string(name))->spec.value().mod = access;
+}
+
 ModAccess CvarTable::mod_access(const Entry& entry) const {
   if (!entry.spec) return ModAccess::kWrite;
   const ModPolicy::Names& granted = policy_.grants().cvars;
@@ -153,6 +157,12 @@ void CvarTable::force(const Cvar& cvar, std::string_view value) {
   own.value = std::string(value);
   own.latched.reset();
   unshared_.insert(own.name);
+}
+
+void CvarTable::restore(const Cvar& earlier, Rights author) {
+  Entry& entry = *lookup(earlier.name);
+  entry.cvar = earlier;
+  entry.author = author;
 }
 
 void CvarTable::apply_latched() {

@@ -48,6 +48,8 @@ class CvarTable {
   const Cvar& declare(CvarSpec spec);
 
   ModPolicy& policy() { return policy_; }
+  // Overrides what the declaration said. Throws if there was none.
+  void set_mod_access(std::string_view name, ModAccess access);
 
   const Entry* find(std::string_view name) const;
   // As find(), but an engine cvar is also found in another letter case. A secret one always is, so that
@@ -66,6 +68,8 @@ class CvarTable {
   void unpin() { pins_hold_ = false; }
   // The engine's own writes.
   void force(const Cvar& cvar, std::string_view value);
+  // Gives a cvar back the value, flags and author that it had.
+  void restore(const Cvar& earlier, Rights author);
 
   // While a game runs, latched cvars wait for apply_latched().
   void set_game_running(bool running) { mode_ = running ? SetMode::kInGame : SetMode::kNoGame; }

@@ -18,6 +18,10 @@ class ModPolicy {
     Names commands;
   };
 
+  // A client gives a server the place of a mod, and grants it nothing.
+  void speak_of_a_server() { of_server_ = true; }
+  void forget_denials() { denials_.clear(); }
+
   const Grants& grants() const { return grants_; }
   // For a mod that is about to start. The denials so far are forgotten if its grants differ.
   void set_grants(Grants grants);
@@ -30,6 +34,7 @@ class ModPolicy {
  private:
   Grants grants_;
   std::vector<std::string> denials_;
+  bool of_server_ = false;
 };
 
 }  // namespace bulkhead

@@ -15,13 +15,19 @@ struct Body {
   Pmove& move;
   Vec3 origin, velocity;
   float seconds;  // That the command lasts.
+  Obstacles* obstacles;
   const Surface* ground_surface = nullptr;
   int ground_contents = 0;
   bool on_ladder = false;
 
   // The callbacks get copies of the points, since they are free to write to them.
-  Trace trace(Vec3 start, Vec3 end) const { return move.trace(&start, &move.mins, &move.maxs, &end); }
-  int contents_at(Vec3 point) const { return move.pointcontents(&point); }
+  Trace trace(Vec3 start, Vec3 end) const {
+    return obstacles != nullptr ? obstacles->trace(start, move.mins, move.maxs, end)
+                                : move.trace(&start, &move.mins, &move.maxs, &end);
+  }
+  int contents_at(Vec3 point) const {
+    return obstacles != nullptr ? obstacles->contents_at(point) : move.pointcontents(&point);
+  }
   bool fits_at(const Vec3& point) const { return trace(point, point).allsolid == 0; }
 
   bool on_ground() const { return move.groundentity != nullptr; }

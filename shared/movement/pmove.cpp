@@ -113,7 +113,7 @@ void move_among_walls(Body& body, const MoveRules& rules) {
 }  // namespace
 }  // namespace movement
 
-void move_player(Pmove& move, const MoveRules& rules) {
+void move_player(Pmove& move, const MoveRules& rules, Obstacles* obstacles) {
   move.numtouch = 0;
   move.viewangles = movement::view_angles(move);
   move.viewheight = 0;
@@ -124,7 +124,7 @@ void move_player(Pmove& move, const MoveRules& rules) {
   if (move.s.type == PmoveType::kFreeze) return;
 
   movement::Body body{move, movement::from_eighths(move.s.origin), movement::from_eighths(move.s.velocity),
-                      static_cast<float>(move.cmd.msec) * 0.001f};
+                      static_cast<float>(move.cmd.msec) * 0.001f, obstacles};
   if (move.s.type == PmoveType::kSpectator) {
     move.viewheight = movement::kStandingViewHeight;
     movement::fly(body, Basis::of(move.viewangles));

@@ -21,8 +21,18 @@ struct MoveRules {
   float air_accelerate = 0;  // Only a switch: anything but 0 gives QuakeWorld's steering in the air.
 };
 
+// For a caller that is not a mod, and so need not reach its world through a global.
+class Obstacles {
+ public:
+  virtual ~Obstacles() = default;
+
+  virtual Trace trace(const Vec3& start, const Vec3& mins, const Vec3& maxs, const Vec3& end) = 0;
+  virtual int contents_at(const Vec3& point) = 0;
+};
+
 // Reads the state, the command and `snapinitial`, and writes the state and the remaining fields. All that it
 // knows of the world comes through the two callbacks, which may return anything and may move other players.
-void move_player(Pmove& move, const MoveRules& rules);
+// `obstacles`, if given, is asked in their place.
+void move_player(Pmove& move, const MoveRules& rules, Obstacles* obstacles = nullptr);
 
 }  // namespace bulkhead

@@ -1,6 +1,7 @@
 #include "shared/protocol/client_messages.h"
 
 #include "shared/base/overloaded.h"
+#include "shared/protocol/move_checksum.h"
 
 namespace bulkhead {
 namespace {
@@ -42,17 +43,19 @@ MoveMessage read_moves(Reader& in) {
 }
 
 void write_moves(Writer& out, const MoveMessage& message) {
-  out.put(ClientOp::kMove);
-  out.byte(0);
-  out.put(message.last_frame);
+  Writer body;
+  body.put(message.last_frame);
   UserCmd before{};
   for (const UserCmd& move : message.moves) {
     int bits = 0;
     for_each_field([&](int bit, auto a, auto b) { bits |= a != b ? bit : 0; }, before, move);
-    out.byte(bits);
-    fields(Encoding{out}, bits, move);
+    body.byte(bits);
+    fields(Encoding{body}, bits, move);
     before = move;
   }
+  out.put(ClientOp::kMove);
+  out.put(move_checksum(body.view(), message.sequence));
+  out.bytes(body.view());
 }
 
 // The last words of id's and Yamagi's clients, "disconnect", have no NUL.

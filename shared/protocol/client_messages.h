@@ -9,11 +9,11 @@
 namespace bulkhead {
 
 // A checksum byte, the last frame received, and the last three moves, each as a delta from the one before.
-// The checksum was meant to hinder proxies. It is public and so proves nothing; it is neither checked nor
-// computed.
+// Our server does not check the first; see move_checksum.h.
 struct MoveMessage {
   std::int32_t last_frame = -1;
   std::array<UserCmd, 3> moves{};  // The newest is last.
+  std::uint32_t sequence = 0;      // Of the packet, for the checksum. It is not sent.
 };
 
 struct UserinfoMessage {

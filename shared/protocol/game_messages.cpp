@@ -3,26 +3,13 @@
 #include "shared/protocol/configstrings.h"
 #include "shared/protocol/directions.h"
 #include "shared/protocol/server_messages.h"
+#include "shared/protocol/temp_entity.h"
 
 namespace bulkhead {
 namespace {
 
-// A message's fields are written as letters: b a byte, w two bytes, l four, p a position, d a direction, e an
-// entity's number, t text, which is cut to fit in a packet. A beam's first field only tells it from other
-// beams, so it need not name an entity.
-
-constexpr int kRailTrail = 3, kSecondRailTrail = 31, kSteam = 40;
-
-// By the type of temp entity, ten to a row. Null for a type that would disconnect some stock client.
-// clang-format off
-constexpr const char* kTempEntities[] = {
-    "pd",     "pd",   "pd", "pp",   "pd",   "p",    "p",   "p",   "p",   "pd",
-    "bpdb",   "pp",   "pd", "pd",   "pd",   "bpdb", "wpp", "p",   "p",   "wpp",
-    "p",      "p",    "p",  "pp",   "wppp", "bpdb", "pd",  "pp",  "p",   "bpdb",
-    "pd", nullptr, nullptr, "ewpp", "pp",   "p",    "pw",  "ppb", "wpp", "wpp",
-    "wbpdbw", "pp",   "pd", "pd",   "pd",   "p",    "pd",  "p",   "p",   "p",
-    "wp",     "p",    "p",  "p",    "p",    "pd"};
-// clang-format on
+// A message's fields are written as letters: those of fields_of(), l for four bytes, and t for text, which is
+// cut to fit in a packet.
 
 // Copies a message field by field.
 class Copier {
@@ -52,12 +39,13 @@ class Copier {
   }
 
   void temp_entity() {
-    std::size_t type = in_.byte();
-    if (type == kSecondRailTrail) type = kRailTrail;  // Only Q2PRO's client knows the second colour.
-    out_.byte(static_cast<int>(type));
-    if (type >= std::size(kTempEntities) || kTempEntities[type] == nullptr) return in_.reject();
-    const bool lasting_steam = type == kSteam && Reader(in_.rest()).get<std::int16_t>() != -1;
-    copy(kTempEntities[type]);
+    auto type = in_.get<TempType>();
+    if (type == TempType::kRailTrail2)
+      type = TempType::kRailTrail;  // Only Q2PRO's client knows the second colour.
+    out_.put(type);
+    if (fields_of(type) == nullptr) return in_.reject();
+    const bool lasting_steam = type == TempType::kSteam && Reader(in_.rest()).get<std::int16_t>() != -1;
+    copy(fields_of(type));
     if (lasting_steam) copy("l");
   }
 

@@ -33,7 +33,7 @@ std::optional<Netchan::Incoming> Netchan::receive(ByteView packet) {
 
   const std::uint32_t lost = sequence - received_.sequence - 1;
   received_ = {sequence, received_.parity != ((first & kTopBit) != 0)};
-  return Incoming{in.rest(), lost};
+  return Incoming{in.rest(), lost, second & ~kTopBit};
 }
 
 void Netchan::send_reliably(ByteView message) {

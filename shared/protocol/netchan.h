@@ -31,7 +31,8 @@ class Netchan {
 
   struct Incoming {
     ByteView payload;
-    std::uint32_t lost;  // Packets missing just before this one.
+    std::uint32_t lost;          // Packets missing just before this one.
+    std::uint32_t acknowledged;  // The last of ours that the sender acknowledges.
   };
 
   // The server's end.
@@ -61,6 +62,7 @@ class Netchan {
   // The size of the reliable block that the next packet will carry.
   std::size_t reliable_due();
 
+  std::uint32_t next_sequence() const { return sequence_; }
   // The next packet. `unreliable` is left out if it does not fit beside the reliable block.
   void write_packet(Writer& packet, ByteView unreliable);
 

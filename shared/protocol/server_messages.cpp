@@ -26,7 +26,7 @@ Bytes server_data_message(const ServerData& data) {
   Writer out = start(ServerOp::kServerData);
   out.put<std::int32_t>(kProtocolVersion);
   out.put(data.level_id);
-  out.byte(0);  // Not a demo.
+  out.byte(data.for_demo ? 1 : 0);
   out.string(data.game.substr(0, kConfigstringSlot - 1));
   out.word(number(data.slot));
   return finish(std::move(out), data.title);

@@ -38,6 +38,7 @@ struct ServerData {
   std::string_view game;
   ClientSlot slot;
   std::string_view title;
+  bool for_demo = false;
 };
 
 // The bits of a sound message's first byte, which say what follows its index.

@@ -1,0 +1,92 @@
+#include "host/client/session/demo_file.h"
+
+namespace bulkhead {
+namespace {
+
+constexpr std::int32_t kEndMark = -1;
+
+template <typename... Kinds>
+bool is_one_of(const ServerMessage& message) {
+  return (std::holds_alternative<Kinds>(message) || ...);
+}
+
+}  // namespace
+
+Result<std::optional<ByteView>> DemoReader::next_block() {
+  Reader in(ByteView(file_).subspan(at_));
+  const std::int32_t length = in.at_end() ? kEndMark : in.get<std::int32_t>();
+  if (length == kEndMark) return std::optional<ByteView>();
+  if (length < 0 || length > kMaxBlockBytes) {
+    return fail("it is damaged or no demo: at byte {}, a block claims {} bytes", at_, length);
+  }
+  const ByteView block = in.bytes(length);
+  if (!in.ok()) return fail("it is cut short, in the block at byte {}", at_);
+  at_ = file_.size() - in.rest().size();
+  return std::optional(block);
+}
+
+DemoWriter::DemoWriter(const LevelState& level, Sink sink) : level_(level), sink_(std::move(sink)) {
+  const Configstrings& strings = level.configstrings;
+  add(server_data_message(
+      {level.id, level.game, static_cast<ClientSlot>(level.slot), strings[kCsName], true}));
+  for (int index = 0; index < kMaxConfigstrings; index = strings.after(index)) {
+    if (strings[index].empty()) continue;
+    for (const Bytes& message : configstring_messages(index, strings[index])) add(message);
+  }
+  for (const WireEntity& baseline : level.baselines) {
+    if (baseline.number != 0) add(baseline_message(baseline));
+  }
+  add(stuff_text_message("precache\n"));
+  write_block();
+}
+
+void DemoWriter::take(const ServerMessage& message, ByteView as_sent) {
+  if (!is_one_of<svc::Nop, svc::Disconnect, svc::Reconnect, svc::StuffText, svc::LevelStart, svc::Baseline,
+                 svc::Download>(message)) {
+    add(as_sent);
+  }
+}
+
+void DemoWriter::frame_arrived() {
+  Frame frame = level_.frame;
+  const Vec3 eye = unpack_position(frame.player.origin);
+  const auto remoteness = [&](const WireEntity& entity) {
+    return length(unpack_position(entity.origin) - eye);
+  };
+  const int gap = frame.number - std::max(last_frame_.number, 0);
+  const bool has_base = last_frame_.number > 0 && gap > 0 && gap < kFrameBackup;
+  Writer out;
+  write_frame_within(kMaxPayload, remoteness, out, has_base ? &last_frame_ : nullptr, frame,
+                     {level_.baselines, kMaxClients});
+  add(out.view());
+  last_frame_ = std::move(frame);
+  block_has_frame_ = true;
+}
+
+void DemoWriter::packet_ended() {
+  if (block_has_frame_) write_block();
+}
+
+void DemoWriter::finish() {
+  write_block();
+  block_.put(kEndMark);
+  sink_(block_.view());
+}
+
+void DemoWriter::add(ByteView message) {
+  if (message.size() > kMaxPayload) return;
+  if (block_.size() + message.size() > kMaxPayload) write_block();
+  block_.bytes(message);
+}
+
+void DemoWriter::write_block() {
+  block_has_frame_ = false;
+  if (block_.size() == 0) return;
+  Writer framed;
+  framed.put(static_cast<std::int32_t>(block_.size()));
+  framed.bytes(block_.view());
+  sink_(framed.view());
+  block_.truncate(0);
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "host/client/session/level_state.h"
+#include "shared/protocol/server_reader.h"
+
+namespace bulkhead {
+
+// Reads the packets of a server or the blocks of a demo, and keeps the LevelState that they tell of.
+class LevelReader {
+ public:
+  // Hears of each message once the state shows it. An error ends the reading.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+
+    virtual Status take(const ServerMessage& message, ByteView as_sent) = 0;
+    virtual void frame_arrived() = 0;
+  };
+
+  // The same object for every level.
+  const LevelState& level() const { return *level_; }
+
+  // An error is the end of a sentence about the packet.
+  Status read(ByteView messages, Listener& listener);
+
+  // The frame that the next may be a delta from, or -1 if only a whole one can be read.
+  std::int32_t frame_to_acknowledge() const { return in_step_ ? level_->frame.number : -1; }
+
+ private:
+  void note(const ServerMessage& message);
+  // False if its base is gone. It has then been skipped.
+  bool take_frame(Reader& in);
+
+  std::unique_ptr<LevelState> level_ = std::make_unique<LevelState>();
+  std::vector<Frame> frames_ = std::vector<Frame>(2 * kFrameBackup);  // By number, round and round.
+  bool in_step_ = false;
+};
+
+}  // namespace bulkhead
