@@ -39,7 +39,7 @@ class Graphs {
     std::deque<Sample> samples{};
 
     void add(Sample sample);
-    void draw(const Painter& painter, Point at) const;
+    void draw(const Painter& painter, Spot at) const;
     Rgba colour_of(const Painter& painter, const Sample& sample) const;
   };
 

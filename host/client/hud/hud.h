@@ -36,14 +36,14 @@ class Hud {
   void add_frame(Duration took);
 
   // The crosshair, status bar, scoreboard, inventory, centre print, recent lines, chat line and signs.
-  void draw_game(const Surface& surface, const LevelState& level, GameSigns signs = {});
-  void draw_loading(const Surface& surface, const LoadingScreen& screen) const;
+  void draw_game(const HudTarget& target, const LevelState& level, GameSigns signs = {});
+  void draw_loading(const HudTarget& target, const LoadingScreen& screen) const;
   // The graphs, frame counter, console and notices. With `console_fills`, the console is all there is to see.
-  void draw_overlays(const Surface& surface, bool console_fills = false);
+  void draw_overlays(const HudTarget& target, bool console_fills = false);
 
  private:
-  Painter game_painter(const Surface& surface) const;
-  Painter console_painter(const Surface& surface) const;
+  Painter game_painter(const HudTarget& target) const;
+  Painter console_painter(const HudTarget& target) const;
 
   HudSettings settings_;
   const AssetSource& assets_;

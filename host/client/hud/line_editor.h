@@ -27,7 +27,7 @@ class LineEditor {
   std::string take();
 
   // Scrolls sideways to keep the cursor within `columns`.
-  void draw(const Painter& painter, Point at, int columns) const;
+  void draw(const Painter& painter, Spot at, int columns) const;
 
  private:
   std::size_t word_before() const;

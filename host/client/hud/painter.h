@@ -8,7 +8,7 @@
 namespace bulkhead {
 
 // Where and when flat things are drawn. It lasts for one frame.
-struct Surface {
+struct HudTarget {
   Canvas& canvas;
   Renderer& renderer;
   Rect area;  // The window, or one eye's half of it.
@@ -17,7 +17,7 @@ struct Surface {
 
 inline constexpr int kGlyph = 8;  // The width and height of a letter of the font.
 
-struct Point {
+struct Spot {
   int x = 0, y = 0;
 };
 
@@ -45,31 +45,31 @@ float opacity_until(Time end, Time now);
 class Painter {
  public:
   // A `scale` of 0 is chosen from the area's height. Any is lowered until 320 by 240 units fit.
-  Painter(const Surface& surface, int scale);
+  Painter(const HudTarget& target, int scale);
 
   int width() const { return size_.width; }
   int height() const { return size_.height; }
   int scale() const { return scale_; }
-  Time now() const { return surface_.now; }
-  Rgba palette_colour(std::uint8_t index) const { return surface_.renderer.palette_colour(index); }
+  Time now() const { return target_.now; }
+  Rgba palette_colour(std::uint8_t index) const { return target_.renderer.palette_colour(index); }
   Size size_of(std::string_view picture) const;
 
-  void fill(Point at, Size size, Rgba colour) const;
-  void gradient(Point at, Size size, Rgba top, Rgba bottom) const;
-  void picture(Point at, std::string_view name) const;
-  void stretched(Point at, Size size, std::string_view name, Rgba tint = {}) const;
+  void fill(Spot at, Size size, Rgba colour) const;
+  void gradient(Spot at, Size size, Rgba top, Rgba bottom) const;
+  void picture(Spot at, std::string_view name) const;
+  void stretched(Spot at, Size size, std::string_view name, Rgba tint = {}) const;
   // One line, in which every byte is a letter.
-  void text(Point at, std::string_view line, const TextStyle& style = {}) const;
+  void text(Spot at, std::string_view line, const TextStyle& style = {}) const;
   void centred(int y, std::string_view line, const TextStyle& style = {}) const;
 
   static int width_of(std::string_view line) { return static_cast<int>(line.size()) * kGlyph; }
 
  private:
-  bool shows(Point at, Size size) const;
-  Rect in_pixels(Point at, Size size) const;
-  void letters(Point at, std::string_view line, Ink ink, Rgba tint) const;
+  bool shows(Spot at, Size size) const;
+  Rect in_pixels(Spot at, Size size) const;
+  void letters(Spot at, std::string_view line, Ink ink, Rgba tint) const;
 
-  Surface surface_;
+  HudTarget target_;
   int scale_;
   Size size_;
   ImageId font_;
