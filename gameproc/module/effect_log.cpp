@@ -1,6 +1,7 @@
 #include "gameproc/module/effect_log.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "gameproc/reload/transfer.h"
@@ -30,6 +31,7 @@ void fill(rpc::Effect::Delivery::Builder out, Delivery delivery) {
 
 void EffectLog::begin_step(capnp::Orphanage orphanage) {
   orphanage_ = orphanage;
+  graph_.clear();
   bytes_ = 0;
   overflowed_ = false;
   input_ = progress_.prints.total = progress_.prints.before_input = 0;
@@ -46,6 +48,12 @@ void EffectLog::finish_step(rpc::Answer::Completed::Builder answer) {
   for (std::size_t i = 0; i < effects_.size(); i++) list.adoptWithCaveats(i, std::move(effects_[i]));
   effects_.clear();
   progress_.inputs_begun = 0;
+  if (graph_.empty()) return;
+  auto graph = answer.initGraph(graph_.size());
+  for (std::size_t i = 0; i < graph_.size(); i++) {
+    graph[i].setValue(graph_[i].first);
+    graph[i].setColour(graph_[i].second);
+  }
 }
 
 bool EffectLog::has_room() {
@@ -142,6 +150,11 @@ void EffectLog::reply(bool accepted, std::string_view userinfo) {
   auto out = add(userinfo.size()).initReply();
   out.setAccepted(accepted);
   fill(out.initUserinfo(userinfo.size()), userinfo);
+}
+
+void EffectLog::graph(float value, int colour) {
+  if (!muted_ && graph_.size() < kMaxGraphValues && std::isfinite(value))
+    graph_.emplace_back(value, static_cast<std::uint8_t>(colour));
 }
 
 void EffectLog::reloaded(const Moved& moved) {

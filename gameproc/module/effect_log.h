@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ipc/memory/shared_region.h"
@@ -31,7 +32,7 @@ class EffectLog {
   void begin_input(std::uint32_t index);
   void finish_step(rpc::Answer::Completed::Builder answer);
   void abandon_step() { effects_.clear(); }
-  // While it is muted, prints, sounds, messages and commands are dropped. Prints still show after a crash.
+  // While it is muted, only changes of state are kept. Prints still show after a crash.
   void set_muted(bool muted) { muted_ = muted; }
 
   void console_print(std::string_view text);
@@ -49,6 +50,7 @@ class EffectLog {
   void area_portal(int number, bool open);
   void reply(bool accepted, std::string_view userinfo);
   void reloaded(const Moved& moved);
+  void graph(float value, int colour);
 
  private:
   bool has_room();
@@ -58,6 +60,7 @@ class EffectLog {
   Board::Progress& progress_;
   capnp::Orphanage orphanage_;
   std::vector<capnp::Orphan<rpc::Effect>> effects_;
+  std::vector<std::pair<float, std::uint8_t>> graph_;
   std::uint32_t input_ = 0;
   std::size_t bytes_ = 0;
   bool overflowed_ = false, muted_ = false;

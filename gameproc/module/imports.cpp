@@ -43,6 +43,12 @@ GameCvar* set_cvar(const char* name, const char* value, SetMode mode) noexcept {
   return runtime->cvars.set(text_or_empty(name), text_or_empty(value), mode);
 }
 
+// Only a server with a player of its own has a graph to draw on.
+void debug_graph(float value, int colour) noexcept {
+  if (runtime->on_main_thread() && runtime->cvars.integer("dedicated") == 0)
+    runtime->effects.graph(value, colour);
+}
+
 char* argv(int index) noexcept {
   static char none[1];
   none[0] = '\0';
@@ -98,7 +104,7 @@ GameImport* bind_imports(Runtime& to) {
   table.argv = argv;
   table.args = []() noexcept { return runtime->words.rest.data(); };
   table.add_command_string = [](const char* text) noexcept { runtime->effects.command(text_or_empty(text)); };
-  table.debug_graph = [](float, int) noexcept {};  // Only a client has a graph to draw on.
+  table.debug_graph = debug_graph;
   return &table;
 }
 

@@ -34,7 +34,9 @@ struct Applier {
   void operator()(const effect::ConsolePrint& print) const { print_to_console(print.text); }
 
   void operator()(const effect::BroadcastPrint& print) const {
-    print_to_console(print.text);
+    // The log of a listen server is its player's console, which would show it twice.
+    if (!roster.local_player_is_spawned() || (cause.asker() && !cause.asker()->reads_log))
+      print_to_console(print.text);
     roster.broadcast(print.level, print.text);
   }
 

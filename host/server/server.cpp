@@ -18,9 +18,11 @@ constexpr Duration kHousekeepingInterval = std::chrono::milliseconds(100);
 
 }  // namespace
 
-Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy)
+Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy,
+               LocalPlayer* local_player)
     : log_(log),
       places_(places),
+      settings_(console_.cvars(), local_player != nullptr ? ServerKind::kListen : ServerKind::kDedicated),
       network_(loop),
       launcher_(loop, places.game_process, entropy.for_mods),
       lobby_(services_, match_, roster_, entropy.secret,
@@ -33,6 +35,12 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
   declare_status_command(console_, services_, match_, reporter_);
   declare_debug_commands(console_, match_, roster_, launcher_);
   declare_reload_commands(console_, settings_, match_, reloader_);
+  if (local_player != nullptr) {
+    services_.local_player = local_player;
+    network_.set_loopback([local_player](ByteView packet) { local_player->receive(packet); });
+    listen_rules_.emplace(console_, services_, match_, roster_, orders_);
+    return;  // `quit` is the player's program's.
+  }
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
                     .for_mods = false,
@@ -43,8 +51,13 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
 }
 
 Status Server::start(const CommandLine& line) {
-  log_.line("{}", settings_.version.value);
+  if (settings_.is_dedicated()) log_.line("{}", settings_.version.value);
   return start_up_.begin(line, places_, typed_commands_);
+}
+
+// A player's autoexec.cfg is mostly for the client, which runs it too and knows what is unknown to both.
+void Server::print_for_config(std::string_view text) {
+  if (settings_.is_dedicated() || text.find(": Unknown command \"") == text.npos) log_.write(text);
 }
 
 void Server::handle(const Event& event) {
@@ -52,7 +65,8 @@ void Server::handle(const Event& event) {
   std::visit(Overloaded{[](const ClockEvent&) {}, [&](const PacketEvent& packet) { handle_packet(packet); },
                         [&](const GameEvent& game) { handle_game(game); },
                         [&](const ConsoleEvent& typed) {
-                          if (!typed_commands_.append({typed.line}))
+                          if (!typed_commands_.append(
+                                  {.text = typed.line, .rights = typed.rights, .single = typed.single}))
                             log_.warn_once("too many commands are waiting; some were dropped");
                         },
                         [&](const SignalEvent& signal) {
@@ -112,6 +126,9 @@ void Server::finish_recovery(const Recovery& recovery, const Step& step) {
     return director_.give_up_level();
   }
   reporter_.close(recovery.rung, remedy, step.effects);
+  // A rewind and a refused reload have notices of their own.
+  if (!recovery.rewind && std::ranges::none_of(recovery.culprits, &Input::is<input::Reload>))
+    services_.notify("The game failed and recovered: " + remedy);
   finish_step(step);
 }
 
@@ -121,6 +138,10 @@ void Server::finish_step(const Step& step) {
   if (!match_.playing()) return director_.step_completed();
   Level& level = *match_.level;
   level.entered = level.entered || std::ranges::any_of(step.request.inputs, &Input::is<input::ClientBegin>);
+  if (LocalPlayer* player = services_.local_player) {
+    player->note_graph(step.graph);
+    if (step.request.frames() > 0) player->note_frame(step.cost);
+  }
   if (step.request.frames() == 0) return;
   reloader_.note_step(step);
   sender_.send_frame();
@@ -145,6 +166,7 @@ void Server::advance() {
     run_commands();
   } while (director_.advance() || reloader_.advance());
 
+  if (listen_rules_) listen_rules_->advance();
   if (match_.playing()) drive_game();
   reporter_.advance();
   if (!director_.at_rest()) return;
@@ -212,6 +234,11 @@ void Server::keep_house(bool frame_was_sent) {
       buffer->frame_passed();
     remote_.frame_passed();
   }
+}
+
+// The game stands still behind an interlude, which itself must not.
+double Server::time_scale() const {
+  return match_.paused() && match_.interludes.empty() ? 0 : settings_.timescale.number();
 }
 
 Time Server::deadline() const {

@@ -8,6 +8,7 @@
 #include "host/server/clients/frame_sender.h"
 #include "host/server/clients/lobby.h"
 #include "host/server/crash/aftermath.h"
+#include "host/server/listen_rules.h"
 #include "host/server/match/director.h"
 #include "host/server/reload/reloader.h"
 
@@ -22,7 +23,9 @@ class Server {
     Launcher::Entropy for_mods;
   };
 
-  Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy);
+  // With a local player, it is a listen server.
+  Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy,
+         LocalPlayer* local_player = nullptr);
 
   // An error is a setting that cannot be had. The commands run from the first event on.
   Status start(const CommandLine& line);
@@ -33,7 +36,20 @@ class Server {
   // Set once it has finished.
   std::optional<int> exit_status() const { return exit_status_; }
 
+  // For the program around a listen server. The first two take effect with the next event.
+  void quit() { quit(EXIT_SUCCESS, nullptr); }
+  void set_player_away(bool away) { listen_rules_->set_player_away(away); }
+  // Whether it has a map or an interlude, or is loading one.
+  bool running() const { return !director_.at_rest() || match_.has_something_to_show(); }
+  // Whether a ConsoleEvent's commands have yet to finish.
+  bool busy() const { return !typed_commands_.finished(); }
+  // How fast its clients' time should run.
+  double time_scale() const;
+  const Console& console() const { return console_; }
+  const Settings& settings() const { return settings_; }
+
  private:
+  void print_for_config(std::string_view text);
   void handle_packet(const PacketEvent& packet);
   void handle_game(const GameEvent& event);
   void report_incident(Incident incident);
@@ -53,19 +69,20 @@ class Server {
   Log& log_;
   Places places_;
   Console console_;
-  Settings settings_{console_.cvars()};
+  Settings settings_;
   Network network_;
   Services services_{log_, console_.cvars(), settings_, network_};
 
   Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
-  CommandBuffer typed_commands_{terminal_}, config_commands_{terminal_};
+  CommandBuffer typed_commands_{terminal_};
+  CommandBuffer config_commands_{{[this](std::string_view text) { print_for_config(text); }, true}};
   CommandBuffer mod_commands_{
       {[this](std::string_view text) { log_.write_for_mod(text, services_.now); }, true}};
 
   Match match_{services_};
   Roster roster_{services_, match_};
   Launcher launcher_;
-  StartUp start_up_{services_, console_, match_, config_commands_};
+  StartUp start_up_{services_, settings_, console_, match_, config_commands_};
   Orders orders_{services_, match_, launcher_};
   Reporter reporter_{services_, match_, launcher_};
   Aftermath aftermath_{services_, match_, roster_};
@@ -75,9 +92,10 @@ class Server {
   Lobby lobby_;
   ClientReader reader_{services_, match_, roster_};
   FrameSender sender_{services_, match_, roster_};
+  std::optional<ListenRules> listen_rules_;
 
-  bool starting_ = true;
-  int known_debugger_ = 0;  // The last that the log was told of.
+  bool starting_ = settings_.is_dedicated();  // It has yet to see to its default map and its sockets.
+  int known_debugger_ = 0;                    // The last that the log was told of.
 
   Time housekeeping_at_{};
   std::optional<int> quitting_with_, exit_status_;

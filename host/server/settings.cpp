@@ -14,9 +14,25 @@ Cvar next(Cvar cvar) {
 
 }  // namespace
 
+Settings::Settings(CvarTable& table, ServerKind kind) : table_(table), kind_(kind) {
+  if (!is_dedicated())
+    listen_ = &limit("sv_listen", 0, 0, 1,
+                     "Whether other players may join over the network, from the next `map` on.");
+}
+
+void Settings::let_basedir_follow_game(std::filesystem::path own, std::filesystem::path bundled) {
+  own_basedir_ = std::move(own);
+  bundled_basedir_ = std::move(bundled);
+}
+
 GameFolders Settings::next_folders() const {
   const std::string name = next(game).value;
-  return {basedir.value, homedir.value, name.empty() ? std::string(kBaseGame) : name};
+  GameFolders folders{basedir.value, homedir.value, name.empty() ? std::string(kBaseGame) : name};
+  if (!own_basedir_.empty()) {
+    const bool bundled = name == kBundledGame && !GameFolders{own_basedir_, own_basedir_, ""}.has(name);
+    folders.basedir = bundled ? bundled_basedir_ : own_basedir_;
+  }
+  return folders;
 }
 
 Network::Endpoint Settings::next_endpoint() const {

@@ -10,9 +10,17 @@
 
 namespace bulkhead {
 
+inline constexpr std::string_view kBundledGame = "arena";
+
+// A listen server runs in the program of one of its players.
+enum class ServerKind { kDedicated, kListen };
+
 // The server's cvars, each declared here and nowhere else.
 class Settings {
   CvarTable& table_;
+  ServerKind kind_;
+  std::filesystem::path own_basedir_, bundled_basedir_;  // Empty unless basedir follows the game.
+  const Cvar* listen_ = nullptr;                         // A dedicated server has no such cvar.
 
   static constexpr int kInfo = kCvarServerinfo, kFixed = kCvarNoSet, kLatch = kCvarLatch;
   static constexpr ModAccess kOpen = ModAccess::kWrite;
@@ -25,7 +33,14 @@ class Settings {
   static Status check_folder_name(std::string_view name);
 
  public:
-  explicit Settings(CvarTable& table) : table_(table) {}
+  explicit Settings(CvarTable& table, ServerKind kind = ServerKind::kDedicated);
+
+  bool is_dedicated() const { return kind_ == ServerKind::kDedicated; }
+  // Whether other players may come, by UDP.
+  bool wants_socket() const { return is_dedicated() || listen_->is_on(); }
+
+  // From now on a game's basedir is `own`, but for the bundled game's, if `own` lacks that.
+  void let_basedir_follow_game(std::filesystem::path own, std::filesystem::path bundled);
 
   // These go by latched values, and so say what the next `map` will use.
   GameFolders next_folders() const;
@@ -220,7 +235,9 @@ class Settings {
   const Cvar& mapname = fact("mapname", "", "The map being played.", kInfo);
   const Cvar& gamedir = fact("gamedir", "", "The mod being run; empty for baseq2.", kInfo);
   const Cvar& fs_gamedir = fact("fs_gamedir", "", "A full path at which the mod finds its files.");
-  const Cvar& dedicated = fact("dedicated", "1", "Tells mods that this server has no player of its own.");
+  const Cvar& dedicated = fact("dedicated", is_dedicated() ? "1" : "0",
+                               is_dedicated() ? "Tells mods that this server has no player of its own."
+                                              : "Tells mods that this server has a player of its own.");
   const Cvar& fps = fact("sv_fps", "10", "Game frames a second.");
   const Cvar& engine_features =
       fact("sv_features", std::to_string(kOfferedFeatures.bits), "The extensions that mods may use.");

@@ -3,6 +3,7 @@
 #include <capnp/serialize.h>
 
 #include <bitset>
+#include <cmath>
 
 #include "ipc/memory/shared_region.h"
 #include "ipc/rpc/convert.h"
@@ -161,6 +162,16 @@ EdictLayout layout_of(rpc::EdictLayout::Reader in) {
   return layout;
 }
 
+std::vector<GraphValue> graph_of(capnp::List<rpc::GraphValue>::Reader list) {
+  require(list.size() <= kMaxGraphValues, "the graph has too many values");
+  std::vector<GraphValue> graph;
+  for (const rpc::GraphValue::Reader in : list) {
+    require(std::isfinite(in.getValue()), "a value in the graph is not finite");
+    graph.push_back({in.getValue(), in.getColour()});
+  }
+  return graph;
+}
+
 Answer answer_of(rpc::Answer::Reader in, std::span<const Input> inputs) {
   const auto brief = [](capnp::Text::Reader text) {
     return std::string(from_rpc(text).substr(0, kMaxErrorText));
@@ -176,7 +187,8 @@ Answer answer_of(rpc::Answer::Reader in, std::span<const Input> inputs) {
           effects_of(completed.getEffects(), inputs),
           layout_of(completed.getEdicts()),
           {hash.getShown(), hash.getEdicts(), hash.getRest()},
-          std::chrono::microseconds(completed.getCpuMicroseconds())};
+          std::chrono::microseconds(completed.getCpuMicroseconds()),
+          graph_of(completed.getGraph())};
 }
 
 }  // namespace

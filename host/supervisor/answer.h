@@ -97,6 +97,12 @@ struct WorldHash {
   bool operator==(const WorldHash&) const = default;
 };
 
+// One call of gi.DebugGraph.
+struct GraphValue {
+  float value;          // Finite.
+  std::uint8_t colour;  // In the palette.
+};
+
 struct Answer {
   enum class Kind { kCompleted, kError, kRefusal, kMisfit };
 
@@ -106,6 +112,7 @@ struct Answer {
   EdictLayout edicts;
   WorldHash hash{};
   Duration cost{};
+  std::vector<GraphValue> graph{};
 };
 
 // An error here is nothing that a mod's mistake leads to: the game process itself has broken the protocol.

@@ -84,7 +84,7 @@ Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered)
     in_flight_->clock = read_clock(process_->region());
     process_->accept_answer();
     return Step{*std::exchange(in_flight_, std::nullopt), std::move(answer->effects), answer->hash,
-                answer->cost};
+                answer->cost, std::move(answer->graph)};
   }
   return {};
 }

@@ -15,6 +15,7 @@ struct Step {
   std::vector<Effect> effects;
   WorldHash hash{};
   Duration cost{};  // In CPU time, as the game process says.
+  std::vector<GraphValue> graph{};
 };
 
 // Runs one step at a time in a game process: holds it to its deadline and checks what comes back. After a

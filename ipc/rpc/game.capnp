@@ -153,11 +153,17 @@ struct Answer {
       edicts @1 :EdictLayout;
       hash @4 :WorldHash;
       cpuMicroseconds @5 :UInt32;  # What it would take to run the step again.
+      graph @7 :List(GraphValue);  # What the mod gave DebugGraph. Null on a dedicated server.
     }
     error @2 :Text;    # gi.error. None of the step's effects count, and the process takes no further step.
     refusal @3 :Text;  # The same, but the library is no mod that this engine can run.
     misfit @6 :Text;   # The same, but for a reload: the library will do, and the state cannot be moved to it.
   }
+}
+
+struct GraphValue {
+  value @0 :Float32;  # Finite.
+  colour @1 :UInt8;
 }
 
 struct WorldHash {

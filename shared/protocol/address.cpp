@@ -9,6 +9,12 @@ Address Address::v4(const std::array<std::uint8_t, 4>& ip, std::uint16_t port) {
   return {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff, ip[0], ip[1], ip[2], ip[3]}, 0, port};
 }
 
+Address Address::loopback() {
+  Address address{.scope = UINT32_MAX};
+  address.ip.fill(0xff);
+  return address;
+}
+
 bool Address::is_v4() const { return ip == v4({ip[12], ip[13], ip[14], ip[15]}, 0).ip; }
 
 std::string Address::text() const {

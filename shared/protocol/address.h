@@ -14,11 +14,11 @@ struct Address {
   std::uint16_t port = 0;
 
   static Address v4(const std::array<std::uint8_t, 4>& ip, std::uint16_t port);
-  // The other end of a queue in memory, between a player and the server in the same program. It is ::, with a
-  // scope that no interface has, so no packet from a socket can bear it.
-  static Address loopback() { return {{}, UINT32_MAX, 0}; }
+  // The other end of a queue in memory, between a player and the server in the same program. Its IP address
+  // is a multicast one, which no packet can come from, and no interface has its scope.
+  static Address loopback();
 
-  bool is_loopback() const { return *this == loopback(); }
+  bool is_loopback() const { return scope == UINT32_MAX; }
   bool is_v4() const;
   // "127.0.0.1:27910", "[::1]:27910" or "loopback".
   std::string text() const;

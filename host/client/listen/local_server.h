@@ -13,12 +13,9 @@ namespace bulkhead {
 // call waits for the mod.
 class LocalServer {
  public:
-  struct GraphValue {
-    float value;
-    std::uint8_t colour;  // In the palette.
-  };
+  using GraphValue = bulkhead::GraphValue;
 
-  // What has happened since the last time of asking.
+  // What has happened since the last time of asking. Each part is bounded, and loses its oldest first.
   struct News {
     std::string log;
     std::vector<Bytes> packets;
@@ -29,7 +26,7 @@ class LocalServer {
   };
 
   struct State {
-    bool running = false;                // It has a map, or is loading one.
+    bool running = false;                // It has a map or an interlude, or is loading one.
     bool busy = false;                   // Commands have yet to finish.
     double time_scale = 1;               // 0 while it is paused.
     std::optional<std::string> failure;  // Why its thread has ended.
@@ -37,7 +34,7 @@ class LocalServer {
 
   // With no map, and no socket. Only the line's settings are used.
   static Result<std::unique_ptr<LocalServer>> start(const CommandLine& line, const Places& places);
-  // Shuts the mod down, and waits for that.
+  // Shuts the mod down, and waits up to five seconds for that.
   ~LocalServer();
 
   void send(ByteView packet);
@@ -46,10 +43,11 @@ class LocalServer {
   // While its only player is in a menu, a game for one stands still.
   void set_player_away(bool away);
 
+  // The news of a command is there before the state says that it has finished.
   News take_news();
   State state() const;
 
-  // Its console's commands and cvars.
+  // Its console's commands and cvars, as of the last statement to finish. A mod's changes show a moment late.
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;
   // The latched value, if there is one. Empty for a secret. As soon as start() has returned, basedir, homedir

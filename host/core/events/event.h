@@ -10,6 +10,7 @@
 #include "ipc/memory/unchecked.h"
 #include "shared/base/bytes.h"
 #include "shared/base/time.h"
+#include "shared/console/rights.h"
 #include "shared/protocol/address.h"
 
 namespace bulkhead {
@@ -24,6 +25,8 @@ struct PacketEvent {
 
 struct ConsoleEvent {
   std::string line;
+  Rights rights = Rights::kLocal;
+  bool single = false;  // One statement, whatever semicolons it holds.
 };
 
 struct SignalEvent {

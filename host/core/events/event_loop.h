@@ -25,6 +25,7 @@ class EventLoop {
   EventLoop& operator=(const EventLoop&) = delete;
 
   void push(Event::What what);
+  bool has_queued() const { return !queue_.empty(); }
 
   // Sleeps until there is an event. At the deadline that is a ClockEvent, after all input that had come by
   // then.

@@ -142,9 +142,13 @@ Status Network::listen(const Endpoint& endpoint) {
   return opened;
 }
 
-Status Network::open(const Endpoint& endpoint) {
-  sockets_.clear();  // The new address may overlap the old.
+void Network::close() {
+  sockets_.clear();
   endpoint_.reset();
+}
+
+Status Network::open(const Endpoint& endpoint) {
+  close();  // The new address may overlap the old.
   const Result<std::vector<Address>> addresses = resolve(endpoint.host);
   if (!addresses) return addresses.error();
 
@@ -178,6 +182,7 @@ void Network::allow_broadcast() {
 }
 
 void Network::send(const Address& to, ByteView packet) {
+  if (to.is_loopback()) return loopback_(packet);
   for (const auto& socket : sockets_) {
     if (socket->address().is_v4() == to.is_v4()) socket->send(to, packet);
   }

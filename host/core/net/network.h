@@ -25,12 +25,16 @@ class Network {
 
   // Listens there and nowhere else. If that fails, it goes on listening where it did.
   Status listen(const Endpoint& endpoint);
+  void close();
   // As it was asked for. None while it does not listen.
   const std::optional<Endpoint>& endpoint() const { return endpoint_; }
   std::vector<Address> addresses() const;
 
   // Lets packets go to IPv4's broadcast address, from this socket and any later one.
   void allow_broadcast();
+
+  // Where packets for Address::loopback() go, with or without a socket.
+  void set_loopback(std::function<void(ByteView)> receiver) { loopback_ = std::move(receiver); }
 
   // A packet that cannot be sent is lost, like any other.
   void send(const Address& to, ByteView packet);
@@ -43,6 +47,7 @@ class Network {
   EventLoop& loop_;
   std::optional<Endpoint> endpoint_;
   std::vector<std::unique_ptr<Socket>> sockets_;
+  std::function<void(ByteView)> loopback_ = [](ByteView) {};
   bool broadcasts_ = false;
 };
 

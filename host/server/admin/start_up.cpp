@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kBundledGame = "arena";
-
 fs::path tidy(const fs::path& path) {
   const fs::path normal = path.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
@@ -68,12 +66,14 @@ Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   bundled_ =
       !line.setting("basedir") &&
       (game.empty() ? !named.has(kBaseGame) : game == kBundledGame && !GameFolders{base, base, ""}.has(game));
+  if (!settings.is_dedicated()) settings_.let_basedir_follow_game(base, tidy(places.bundled_basedir));
   if (bundled_) {
     base = tidy(places.bundled_basedir);
     services_.cvars.force(settings.game, kBundledGame);
   }
   services_.cvars.force(settings.basedir, base.string());
   services_.cvars.force(settings.homedir, home.string());
+  services_.cvars.force(settings.basedir, settings.next_folders().basedir.string());
   return kOk;
 }
 
@@ -111,7 +111,8 @@ bool StartUp::configure_mod() {
 
   const Result<FoundFile> file = files.find("autoexec.cfg", SearchPath::ModData::kNever);
   if (!file || !(first || file->in_mod_folder)) return true;
-  services_.log.line("Running {}", file->where);
+  // A client runs it too, and says so.
+  if (settings_.is_dedicated()) services_.log.line("Running {}", file->where);
   const Status queued = exec_config(files, *file, Rights::kAutoexec, config_buffer_);
   if (!queued) services_.log.line("{}", queued.error().message);
   console_.run(config_buffer_);

@@ -24,8 +24,13 @@ std::filesystem::path locate(const std::string& typed, const Places& places);
 class StartUp {
  public:
   // Configs run from `config_buffer`, at once, and as far as they can without waiting.
-  StartUp(Services& services, Console& console, Match& match, CommandBuffer& config_buffer)
-      : services_(services), console_(console), match_(match), config_buffer_(config_buffer) {}
+  StartUp(Services& services, Settings& settings, Console& console, Match& match,
+          CommandBuffer& config_buffer)
+      : services_(services),
+        settings_(settings),
+        console_(console),
+        match_(match),
+        config_buffer_(config_buffer) {}
 
   // Sets the cvars, and leaves the commands in `buffer`. An error is a setting that cannot be had.
   Status begin(const CommandLine& line, const Places& places, CommandBuffer& buffer);
@@ -43,6 +48,7 @@ class StartUp {
   Status choose_folders(const CommandLine& line, const Places& places);
 
   Services& services_;
+  Settings& settings_;
   Console& console_;
   Match& match_;
   CommandBuffer& config_buffer_;

@@ -70,6 +70,7 @@ void Client::clear_frame_extras() {
 void Client::reset_level() {
   clear_frame_extras();
   frame_receipt.reset();
+  has_had_frame = false;
   frames.forget_frames();
   last_move = {};
 }

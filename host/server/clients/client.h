@@ -19,7 +19,7 @@ struct Client {
   enum class State {
     kKnocking,  // It has asked to connect, and has had no answer.
     kWaiting,   // It is connected, and has yet to ask for the level.
-    kLoading,   // It is being sent the level.
+    kLoading,   // It is being sent the level, or is shown an interlude.
     kSpawned,   // It is in the level.
     kLeaving,   // It has been dropped, and is being told so.
   };
@@ -36,6 +36,9 @@ struct Client {
 
   bool connected() const { return state != State::kKnocking && state != State::kLeaving; }
   bool spawned() const { return state == State::kSpawned; }
+  // The player of a listen server.
+  bool is_local() const { return address.is_loopback(); }
+  bool is_within_rate(Time now) { return is_local() || bandwidth.allows(now); }
 
   // Reads the name, the rate and the level of prints wanted.
   void set_userinfo(std::string info);
@@ -85,6 +88,7 @@ struct Client {
   int queued_inputs = 0;  // Since the last step was sent.
   // What had been received when the frame now being run was started. None if it was not in the level then.
   std::optional<Netchan::Receipt> frame_receipt;
+  bool has_had_frame = false;  // Of this level.
   FrameHistory frames;
 };
 

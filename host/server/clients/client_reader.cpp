@@ -34,6 +34,19 @@ bool take_turn(Client& client) {
   return true;
 }
 
+// A serverdata whose slot is -1, and whose title is the file to show.
+Bytes interlude_message(std::int32_t id, std::string_view game, std::string_view file) {
+  Writer out;
+  out.put(ServerOp::kServerData);
+  out.put<std::int32_t>(kProtocolVersion);
+  out.put(id);
+  out.byte(0);  // Not a demo.
+  out.string(game);
+  out.put<std::int16_t>(-1);
+  out.string(file);
+  return out.copy();
+}
+
 }  // namespace
 
 void ClientReader::read(const PacketEvent& packet) {
@@ -90,8 +103,9 @@ void ClientReader::run_command(Client& client, std::string_view text) {
   Words words = split_words(line);  // With no macros: those would hand out the server's cvars.
   const std::string_view name = words[0];
 
-  if (name == "new" || name == "configstrings" || name == "baselines" || name == "begin") {
-    continue_loading(client, words);
+  if (name == "new" || name == "configstrings" || name == "baselines" || name == "begin" ||
+      name == "nextserver") {
+    match_.in_interlude() ? follow_interlude(client, words) : continue_loading(client, words);
   } else if (name == "disconnect") {
     roster_.drop(client, "");
   } else if (name == "download") {
@@ -103,7 +117,7 @@ void ClientReader::run_command(Client& client, std::string_view text) {
     for (const auto& [key, value] : info_pairs(info)) {
       client.print(PrintLevel::kHigh, fmt::format("{:<20}{}\n", key, value));
     }
-  } else if (name != "nextserver" && words.size() > 0 && client.spawned() && take_turn(client)) {
+  } else if (words.size() > 0 && client.spawned() && take_turn(client)) {
     if (client.offences.is_on_trial(services_.now))
       return client.print(PrintLevel::kHigh,
                           "Your commands are off for a moment, in case they make the game fail.\n");
@@ -128,9 +142,25 @@ void ClientReader::continue_loading(Client& client, const Words& words) {
   if (words[0] == "begin") begin(client);
 }
 
-void ClientReader::send_level(Client& client) {
+void ClientReader::follow_interlude(Client& client, const Words& words) {
+  if (match_.playing() && client.standing != Client::Standing::kAdmitted) return;
+  if (words[0] == "new") {
+    begin_loading(client);
+    client.send(
+        interlude_message(client.load_id, services_.settings.gamedir.value, match_.interludes.front()));
+  } else if (words[0] == "nextserver" && client.is_local() && client.state == State::kLoading &&
+             parse_number<std::int32_t>(words[1]) == client.load_id) {
+    roster_.finish_interlude();
+  }
+}
+
+void ClientReader::begin_loading(Client& client) {
   client.state = State::kLoading;
   client.load_id = last_load_id_ = last_load_id_ % 0x7fffffff + 1;
+}
+
+void ClientReader::send_level(Client& client) {
+  begin_loading(client);
   client.send(server_data_message(
       {client.load_id, services_.settings.gamedir.value, client.slot, match_.level->configstrings[kCsName]}));
   client.stuff(fmt::format("cmd configstrings {} 0\n", client.load_id));

@@ -13,6 +13,9 @@ namespace bulkhead {
 //   configstrings ID N    a packet of them from N on, then the next request, or "cmd baselines ID 0"
 //   baselines ID N        likewise, and in the end "precache ID"
 //   begin ID              it is in the level
+//
+// In an interlude, `new` gets only a serverdata that names it, and the local player's `nextserver ID` ends
+// it.
 class ClientReader {
  public:
   ClientReader(Services& services, Match& match, Roster& roster)
@@ -25,6 +28,8 @@ class ClientReader {
   void take_moves(Client& client, const MoveMessage& message, std::uint32_t lost);
   void run_command(Client& client, std::string_view text);
   void continue_loading(Client& client, const Words& words);
+  void follow_interlude(Client& client, const Words& words);
+  void begin_loading(Client& client);
   void send_level(Client& client);
   void send_configstrings(Client& client, int first);
   void send_baselines(Client& client, int first);

@@ -30,7 +30,7 @@ void FrameSender::send_frame() {
   roster_.for_each([&](Client& client) {
     if (!client.frame_receipt) return;
     // In a pause, no frame follows to make up for it.
-    if (client.bandwidth.allows(services_.now) || match_.frame_is_last()) {
+    if (client.is_within_rate(services_.now) || match_.frame_is_last()) {
       send_frame_to(client);
     } else {
       client.frames.withhold();
@@ -55,6 +55,7 @@ void FrameSender::send_frame_to(Client& client) {
     write_frame_within(kMaxPayload - extras, remoteness, body_, base, frame,
                        {level.baselines, roster_.size()});
     add_extras(client, frame);
+    client.has_had_frame = true;
   }
 
   // Reliable data that would crowd the frame out goes ahead of it, under the last frame's acknowledgement.
@@ -85,7 +86,7 @@ void FrameSender::send_keepalives(bool frame_was_sent) {
   const bool paused = match_.paused();
   roster_.for_each([&](Client& client) {
     if (client.state == Client::State::kKnocking) return;
-    if (client.spawned() && (frame_was_sent || !client.bandwidth.allows(services_.now))) return;
+    if (client.spawned() && (frame_was_sent || !client.is_within_rate(services_.now))) return;
     // A frame may stand in a debugger for any time, and a client's commands wait for an acknowledgement.
     if (client.frame_receipt && match_.debugger() != 0) {
       client.frame_receipt = client.channel.received();

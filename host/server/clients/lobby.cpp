@@ -80,7 +80,9 @@ void Lobby::connect(const Address& from, const Words& words) {
   if (!qport || words.size() < 5) return refuse("Malformed request to connect.");
   if (challenge != challenge_for(from, 0) && challenge != challenge_for(from, 1))
     return refuse("Bad challenge.");
-  if (match_.phase == Match::Phase::kStopped) return refuse("The server is running no map.");
+  // With no mod to ask, only the local player is let in, for the interludes that there may be.
+  if (from.is_loopback() ? !match_.has_something_to_show() : match_.phase == Match::Phase::kStopped)
+    return refuse("The server is running no map.");
   roster_.knock(from, static_cast<std::uint16_t>(*qport), *challenge, words[4]);
 }
 

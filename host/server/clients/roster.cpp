@@ -59,6 +59,11 @@ std::vector<Client*> Roster::players() const {
   return list;
 }
 
+bool Roster::local_player_is_spawned() const {
+  const Client* client = at(kLocalSlot);
+  return client != nullptr && client->is_local() && client->spawned();
+}
+
 int Roster::frags_of(const Client& client) const {
   return client.spawned() ? match_.level->snapshot.players[number(client.slot)].state.stats[kStatFrags] : 0;
 }
@@ -67,7 +72,7 @@ int Roster::frags_of(const Client& client) const {
 std::optional<ClientSlot> Roster::free_slot() const {
   std::optional<ClientSlot> best;
   int best_rank = 3;
-  for (int i = 0; i < size(); i++) {
+  for (int i = services_.settings.is_dedicated() ? 0 : number(kLocalSlot) + 1; i < size(); i++) {
     const Client* client = slots_[i].get();
     if (client != nullptr && (client->state != State::kLeaving || client->standing == Standing::kOffered))
       continue;
@@ -104,11 +109,15 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
     if (earlier->connected() && earlier->qport == qport && earlier->channel.received().sequence == 0) {
       return send_connectionless(services_.network, from, "client_connect");  // The first answer was lost.
     }
-    if (earlier->connected() && services_.now - earlier->state_since < kReconnectPause) return;
+    if (earlier->connected() && !earlier->is_local() &&
+        services_.now - earlier->state_since < kReconnectPause)
+      return;
     tell_mod_of_leaving(*earlier);
   }
 
-  const std::optional<ClientSlot> slot = earlier != nullptr ? earlier->slot : free_slot();
+  const std::optional<ClientSlot> slot = earlier != nullptr   ? earlier->slot
+                                         : from.is_loopback() ? kLocalSlot
+                                                              : free_slot();
   if (!slot) return send_notice(services_.network, from, "Server is full.");
   auto fresh = std::make_unique<Client>(*slot, from, qport, services_.now);
   if (earlier != nullptr) {
@@ -120,6 +129,13 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
   client.sent_userinfo = userinfo;
   client.set_userinfo(*clean);
   if (match_.playing()) offer(client);
+  if (match_.phase == Match::Phase::kStopped) let_in(client);
+}
+
+void Roster::let_in(Client& client) {
+  client.state = State::kWaiting;
+  client.heard_at = client.state_since = services_.now;
+  send_connectionless(services_.network, client.address, "client_connect");
 }
 
 void Roster::offer(Client& client) {
@@ -161,9 +177,7 @@ void Roster::take_reply(const Input& input, const effect::Reply& reply) {
   if (client->state == State::kLeaving) {
     tell_mod_of_leaving(*client);
   } else if (client->state == State::kKnocking) {
-    client->state = State::kWaiting;
-    client->heard_at = client->state_since = services_.now;
-    send_connectionless(services_.network, client->address, "client_connect");
+    let_in(*client);
   } else if (match_.playing()) {
     client->stuff("reconnect\n");
     transmit(*client);
@@ -237,11 +251,20 @@ void Roster::dismiss_all(std::string_view farewell) {
   for (auto& slot : slots_) slot.reset();
 }
 
+void Roster::dismiss_guests(std::string_view farewell) {
+  for (auto& client : slots_) {
+    if (!client || client->is_local()) continue;
+    dismiss(*client, farewell);
+    client.reset();
+  }
+}
+
 void Roster::sweep() {
   const std::chrono::duration<double> timeout(services_.settings.timeout.number());
   for (auto& client : slots_) {
     if (!client || client->standing == Standing::kOffered) continue;
-    const Duration silence = services_.now - client->heard_at;
+    // The local player may be loading, or stand in a debugger, but cannot have vanished.
+    const Duration silence = client->is_local() ? Duration::zero() : services_.now - client->heard_at;
     if (client->connected()) {
       if (client->overflowed) drop(*client, "could not keep up with the server's messages");
       if (silence > timeout) drop(*client, "timed out");
@@ -277,6 +300,27 @@ void Roster::enter_level() {
     if (client.standing == Standing::kUnknown) return offer(client);
     client.stuff("reconnect\n");
     transmit(client);
+  });
+}
+
+void Roster::enter_ending() {
+  if (slots_.empty()) slots_.resize(1);
+  for_each([&](Client& client) {
+    if (client.connected()) send_back(client);
+    if (client.state == State::kKnocking && client.is_local()) let_in(client);
+  });
+}
+
+void Roster::finish_interlude() {
+  match_.interludes.pop_front();
+  for_each([&](Client& client) {
+    if (!match_.has_something_to_show()) {
+      dismiss(client, "The game is over.");
+      client.state = State::kLeaving;  // Not freed, since the packet of one is being read.
+      client.state_since = services_.now;
+    } else if (client.state == State::kLoading) {
+      send_back(client);
+    }
   });
 }
 

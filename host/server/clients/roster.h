@@ -7,6 +7,9 @@
 
 namespace bulkhead {
 
+// A listen server keeps it for its own player.
+inline constexpr ClientSlot kLocalSlot{0};
+
 // The server's clients by slot, and their comings and goings as both they and the mod are told of them.
 class Roster {
  public:
@@ -30,6 +33,8 @@ class Roster {
   // Those that are connected.
   std::vector<Client*> players() const;
 
+  bool local_player_is_spawned() const;
+
   // As of the last frame.
   int frags_of(const Client& client) const;
 
@@ -51,12 +56,18 @@ class Roster {
   void note_hang_on_connect(const Address& from);
   // At once, without telling the mod.
   void dismiss_all(std::string_view farewell);
+  // The same, but for the local player.
+  void dismiss_guests(std::string_view farewell);
   // Drops the silent and the overflowed, and frees the slots of those who have left.
   void sweep();
 
   void leave_level();
   void leave_game();
   void enter_level();
+  // For the interludes of a match that has stopped.
+  void enter_ending();
+  // Goes on to the next, or to the level. If there is neither, the game is over.
+  void finish_interlude();
 
   void broadcast(PrintLevel level, std::string_view text) const;
   // Also to those who are waiting for a level.
@@ -69,6 +80,7 @@ class Roster {
   std::optional<ClientSlot> free_slot() const;
   Result<std::string> userinfo_for_mod(std::string_view sent, const Address& address) const;
   void offer(Client& client);
+  void let_in(Client& client);
   void take_out_of_level(Client& client);
   void tell_mod_of_leaving(Client& client);
   void dismiss(Client& client, std::string_view farewell);

@@ -86,10 +86,12 @@ void Aftermath::tell_of_rewind(const Recovery& recovery) const {
         failure->kind == Fault::Kind::kMisfit
             ? fmt::format("at that time {}; game_revert goes back to the build before", failure->how)
             : "on the way there, the mod " + failure->describe();
+    services_.notify("Not rewound: " + why);
     return report(services_.log, recovery.rewind->asker, on_one_line("Not rewound: " + why));
   }
   const std::int64_t undone = std::max<std::int64_t>(recovery.frames_undone, 0),
                      asked = recovery.rewind->frames;
+  services_.notify(fmt::format("Rewound {:g} s", seconds_in(undone)));
   roster_.announce(fmt::format("The game was taken back {:g} s.\n", seconds_in(undone)));
   report(services_.log, recovery.rewind->asker,
          fmt::format("Rewound {:g} s{}{}", seconds_in(undone),

@@ -52,9 +52,10 @@ void Director::carry_out(Order order) {
   boot_at_ = kNever;
   policy_.forgive();
   if (match_.playing()) fallbacks_.remember(match_.plan);
+  match_.interludes = current.request.interludes;
 
   if (current.kind == Order::Kind::kStop) {
-    roster_.dismiss_all(current.farewell);
+    if (match_.interludes.empty()) roster_.dismiss_all(current.farewell);
   } else {
     const MapFile& map = *current.plan.map;
     const std::string& next = current.request.next;
@@ -79,9 +80,17 @@ void Director::follow_shutdown() {
   services_.cvars.policy().set_grants(match_.plan.mod->grants.console);
   configure_();
   roster_.resize(settle_rules(services_));
-  if (const Status moved = listen(services_); !moved)
-    report(services_.log, current_->asker, moved.error().message);
+  move_sockets();
   boot_at_ = services_.now;
+}
+
+void Director::move_sockets() {
+  if (!services_.settings.wants_socket()) roster_.dismiss_guests("The server has closed to other players.");
+  const Status moved = listen(services_);
+  if (moved) return;
+  if (services_.settings.is_dedicated()) return report(services_.log, current_->asker, moved.error().message);
+  report(services_.log, current_->asker, "warning: " + moved.error().message);
+  if (!services_.network.endpoint()) services_.notify("Nobody else can join: " + moved.error().message);
 }
 
 void Director::boot() {
@@ -133,12 +142,16 @@ void Director::abandon(const Fault& fault) {
   const Stage stage = loader_.stage();
   const bool loading = !match_.playing();
   const int frames = loading ? 0 : match_.level->frame;
+  last_failure_ = fmt::format("{} {}", match_.plan.mod->file.where, fault.describe());
   loader_.abandon();
   boot_at_ = services_.now;
   // The old level's last moments failed, which says nothing against the new one.
   if (stage == Stage::kShuttingDown) return follow_shutdown();
   if (stage == Stage::kLeaving || orders_.stop_is_next()) return;
-  if (fault.kind == Fault::Kind::kRefusal && fallbacks_.empty()) return stop();
+  if (fault.kind == Fault::Kind::kRefusal && fallbacks_.empty()) {
+    tell_of_failed_order();
+    return stop();
+  }
 
   // Nor does what a player or another process brought about.
   const Input* input = fault.input();
@@ -158,13 +171,18 @@ void Director::give_up_level() {
 void Director::start_again(RestartPolicy::Circumstances fault, bool build_is_to_blame) {
   fault.has_fallback = !fallbacks_.empty();
   const RestartPolicy::Decision decision = policy_.decide(fault, services_.now);
+  const bool is_hopeless = decision.delay > Duration::zero();
+  if (decision.fall_back || is_hopeless) tell_of_failed_order();
+  // Whoever asked is there to try something else, and would only wait at a loading screen.
+  if (is_hopeless && current_ && !services_.settings.is_dedicated()) return stop();
   if (decision.fall_back) match_.plan = fallbacks_.take(match_.plan, build_is_to_blame);
   fell_back_ = fell_back_ || decision.fall_back;
 
   const std::string what = (decision.fall_back ? "Going back to " : "Restarting ") + match_.plan.map->name;
-  roster_.announce(
-      fmt::format("The game failed. {}{}.\n", what, decision.delay > Duration::zero() ? " shortly" : ""));
-  if (decision.delay == Duration::zero()) return services_.log.line("{} in a fresh process", what);
+  const std::string notice = fmt::format("The game failed. {}{}.", what, is_hopeless ? " shortly" : "");
+  roster_.announce(notice + "\n");
+  services_.notify(notice);
+  if (!is_hopeless) return services_.log.line("{} in a fresh process", what);
 
   reporter_.close(6, "nothing works, so the server holds its players and tries again later");
   services_.log.line("{} in {:g} s; `map` or `killserver` ends the attempts", what,
@@ -174,14 +192,29 @@ void Director::start_again(RestartPolicy::Circumstances fault, bool build_is_to_
   match_.postponed.clear();
 }
 
+void Director::tell_of_failed_order() const {
+  if (current_)
+    services_.note_failed_map(
+        fmt::format("{} could not be started: {}", match_.plan.map->name, last_failure_));
+}
+
 void Director::stop() {
-  roster_.dismiss_all("The game could not be started.");
+  if (!current_ || current_->kind != Order::Kind::kStop) match_.interludes.clear();
+  if (match_.interludes.empty()) roster_.dismiss_all("The game could not be started.");
   match_.stop();
+  if (match_.in_interlude()) show_ending();
   fallbacks_ = {};
   fell_back_ = false;
   reporter_.close(0, "the game has stopped");
   current_.reset();
   boot_at_ = kNever;
+}
+
+// There is no mod, and there may have been none to say in whose folder clients find the interludes.
+void Director::show_ending() {
+  const GameFolders folders = services_.settings.next_folders();
+  services_.cvars.force(services_.settings.gamedir, folders.is_base_game() ? "" : folders.game);
+  roster_.enter_ending();
 }
 
 }  // namespace bulkhead

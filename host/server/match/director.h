@@ -46,6 +46,9 @@ class Director {
   void abandon(const Fault& fault);
   void start_again(RestartPolicy::Circumstances fault, bool build_is_to_blame);
   void stop();
+  void move_sockets();
+  void tell_of_failed_order() const;
+  void show_ending();
 
   Services& services_;
   Match& match_;
@@ -57,6 +60,7 @@ class Director {
   RestartPolicy policy_;
 
   std::optional<Order> current_;
+  std::string last_failure_;  // Of the mod, for when that costs the order.
   Fallbacks fallbacks_;
   bool fell_back_ = false;  // Since a level was last played.
   Time boot_at_ = kNever;

@@ -51,6 +51,7 @@ Status Loader::boot() {
   CvarTable& cvars = services_.cvars;
   if (settings.game.value != mod.game)
     cvars.force(settings.game, mod.game);  // It has gone back to an earlier mod.
+  cvars.force(settings.basedir, mod.files->folders().basedir.string());
   cvars.force(settings.gamedir, mod.gamedir());
   cvars.force(settings.fs_gamedir, mod.full_gamedir());
   cvars.force(settings.game_features, "0");

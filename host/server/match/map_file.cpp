@@ -27,10 +27,12 @@ std::string_view cut_after(std::string_view& text, char mark) {
   return tail;
 }
 
-bool is_interlude(std::string_view name) {
+bool can_be_shown(std::string_view name) {
   const std::string lower = to_lower(name);
-  return lower.ends_with(".cin") || lower.ends_with(".pcx") || lower.ends_with(".dm2");
+  return lower.ends_with(".cin") || lower.ends_with(".pcx");
 }
+
+bool is_interlude(std::string_view name) { return can_be_shown(name) || to_lower(name).ends_with(".dm2"); }
 
 Status check_header(const std::filesystem::path& path) {
   const Result<DiskFile> file = DiskFile::open(path);
@@ -62,7 +64,7 @@ Result<std::string> read_entities(const SearchPath& files, const FoundFile& file
 
 }  // namespace
 
-Result<MapRequest> MapRequest::parse(std::string_view text) {
+Result<MapRequest> MapRequest::parse(std::string_view text, Interludes interludes) {
   if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == ';'; })) {
     return fail("the map's name \"{}\" holds a quote, a semicolon or a control character", text);
   }
@@ -76,10 +78,20 @@ Result<MapRequest> MapRequest::parse(std::string_view text) {
       request.new_unit = true;
       name.remove_prefix(1);
     }
-    // The end of id's campaign. Every engine starts it over from there.
-    if (next.empty() && equal_ignoring_case(name, "victory.pcx")) next = "*base1";
+    if (interludes != Interludes::kSkipped && can_be_shown(name)) {
+      if (name.size() > kMaxMapName) return fail("the name {} is longer than {} bytes", name, kMaxMapName);
+      request.interludes.emplace_back(name);
+    }
+    // The end of id's campaign. But for a single player, every engine starts it over from there.
+    if (interludes != Interludes::kShown && next.empty() && equal_ignoring_case(name, "victory.pcx"))
+      next = "*base1";
   } while (is_interlude(name) && !next.empty());
-  if (is_interlude(name)) return fail("{} is not a map, and a dedicated server shows nothing else", name);
+  if (is_interlude(name)) {
+    if (!request.interludes.empty()) return request;
+    if (interludes != Interludes::kSkipped)
+      return fail("{} is a demo and not a map; `demomap` plays it", name);
+    return fail("{} is not a map, and a dedicated server shows nothing else", name);
+  }
 
   if (const std::string lower = to_lower(name); lower.starts_with("maps/") || lower.starts_with("maps\\"))
     name.remove_prefix(5);

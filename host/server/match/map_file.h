@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 
@@ -10,13 +11,21 @@ namespace bulkhead {
 
 // The argument of `map` and `gamemap`: [*]MAP[$SPAWN_POINT][+NEXT]
 struct MapRequest {
-  std::string name;
+  // What becomes of the cinematics and pictures that a campaign names between its levels. A demo is always
+  // passed over.
+  enum class Interludes {
+    kSkipped,
+    kShown,
+    kShownInCoop,  // As kShown, but id's campaign starts over at its end, as it does with kSkipped.
+  };
+
+  std::deque<std::string> interludes;  // That come first.
+  std::string name;                    // Empty if they are all that there is.
   std::string spawn_point;
   std::string next;       // Another request, for after this one.
   bool new_unit = false;  // No earlier level will be returned to.
 
-  // Cinematics and pictures, which a campaign names between its levels, are passed over.
-  static Result<MapRequest> parse(std::string_view text);
+  static Result<MapRequest> parse(std::string_view text, Interludes interludes = Interludes::kSkipped);
 };
 
 // A map that has been read and found sound.

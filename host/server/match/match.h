@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "host/server/match/game_clock.h"
 #include "host/server/match/launcher.h"
 #include "host/server/match/level.h"
@@ -34,11 +36,18 @@ class Match {
   Features features;  // That the mod asked for.
   GameClock clock;
   Pause pause;
+  bool waits_for_player = false;  // It is a game for one, who is away.
+  // The cinematics and pictures still to be shown, the present one first. The level that follows them is
+  // loaded beforehand, and stands still. If none follows, the match is stopped.
+  std::deque<std::string> interludes;
 
   bool playing() const { return phase == Phase::kPlaying; }
+  bool in_interlude() const { return !interludes.empty() && phase != Phase::kLoading; }
+  bool has_something_to_show() const { return phase != Phase::kStopped || !interludes.empty(); }
   // The debugger that the game is waiting for, or 0.
   int debugger() const { return game ? game->debugger() : 0; }
-  // Whether game time stands still: for `timescale 0`, `game_pause` or a debugger. Moves are then ignored.
+  // Whether game time stands still: for `timescale 0`, a pause, an interlude or a debugger. Moves are then
+  // ignored.
   bool paused() const;
   // How fast frames come: 0 while it is paused, but for those of `game_step`.
   double time_scale() const;

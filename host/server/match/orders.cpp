@@ -16,8 +16,14 @@ std::vector<Cvar> cvars_for(const Mod& mod, const Services& services) {
     cvar.value = std::exchange(cvar.latched, std::nullopt).value_or(cvar.value);
     if (cvar.name == services.settings.gamedir.name) cvar.value = mod.gamedir();
     if (cvar.name == services.settings.fs_gamedir.name) cvar.value = mod.full_gamedir();
+    if (cvar.name == services.settings.basedir.name) cvar.value = mod.files->folders().basedir;
   }
   return cvars;
+}
+
+MapRequest::Interludes interludes_under(const Settings& settings) {
+  if (settings.is_dedicated()) return MapRequest::Interludes::kSkipped;
+  return settings.coop.is_on() ? MapRequest::Interludes::kShownInCoop : MapRequest::Interludes::kShown;
 }
 
 }  // namespace
@@ -25,9 +31,13 @@ std::vector<Cvar> cvars_for(const Mod& mod, const Services& services) {
 Status Orders::add_map(Order::Kind kind, std::string_view request, CommandBuffer::Hold asker) {
   map_was_asked_for_ = true;
   Result<Order> order = read_order(match_.plan.mod ? kind : Order::Kind::kFreshGame, request);
-  if (!order) return fail("{}{}", order.error().message, still_running());
+  if (!order) {
+    const Error refusal{order.error().message + still_running()};
+    services_.note_failed_map(refusal.message);
+    return refusal;
+  }
   // A first map is of no use without a socket. One that is open stays until the order is carried out.
-  if (services_.network.addresses().empty()) {
+  if (services_.settings.is_dedicated() && services_.network.addresses().empty()) {
     if (Status listening = listen(services_); !listening) return listening;
   }
   order->asker = std::move(asker);
@@ -37,8 +47,9 @@ Status Orders::add_map(Order::Kind kind, std::string_view request, CommandBuffer
 
 Result<Order> Orders::read_order(Order::Kind kind, std::string_view text) const {
   const Settings& settings = services_.settings;
-  const Result<MapRequest> request = MapRequest::parse(text);
+  const Result<MapRequest> request = MapRequest::parse(text, interludes_under(settings));
   if (!request) return request.error();
+  if (request->name.empty()) return Order{Order::Kind::kStop, {}, *request, "", nullptr};
   const auto files = kind == Order::Kind::kFreshGame ? match_.index_next_files() : match_.plan.mod->files;
   const auto map = MapFile::load(*files, request->name, settings.map_override_path.value);
   if (!map) return map.error();
@@ -126,6 +137,7 @@ void Orders::check_deadline() {
 
 void Orders::refuse_first(const std::string& why) {
   report(services_.log, waiting_.front().asker, why + still_running());
+  services_.note_failed_map(why + still_running());
   waiting_.pop_front();
 }
 

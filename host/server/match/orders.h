@@ -10,7 +10,7 @@ struct Order {
   enum class Kind {
     kFreshGame,  // `map`
     kNewLevel,   // `gamemap`; the plan has no mod of its own.
-    kStop,       // There is no plan.
+    kStop,       // There is no plan. The request may have interludes to end on.
   };
 
   Kind kind;

@@ -14,6 +14,10 @@ constexpr int kCoopClients = 4;
 
 Status listen(Services& services) {
   Network& network = services.network;
+  if (!services.settings.wants_socket()) {
+    network.close();
+    return kOk;
+  }
   const Network::Endpoint wanted = services.settings.next_endpoint();
   if (network.endpoint() == wanted) return kOk;
 
@@ -30,11 +34,16 @@ Status listen(Services& services) {
 int settle_rules(Services& services) {
   const Settings& settings = services.settings;
   const bool coop = settings.coop.is_on();
+  if (!settings.is_dedicated() && !coop && !settings.deathmatch.is_on()) {
+    services.cvars.force(settings.maxclients, "1");
+    return 1;
+  }
   if (coop == settings.deathmatch.is_on()) services.cvars.force(settings.deathmatch, coop ? "0" : "1");
 
   int clients = std::min(settings.maxclients.integer(), coop ? kCoopClients : kMaxClients);
   if (clients <= 1) clients = coop ? kCoopClients : kDefaultClients;
-  if (settings.maxclients.integer() != clients) {
+  const bool left_by_single_player = !settings.is_dedicated() && settings.maxclients.integer() == 1;
+  if (settings.maxclients.integer() != clients && !left_by_single_player) {
     services.log.line("maxclients cannot be \"{}\"{}, so it is {}", settings.maxclients.value,
                       coop ? " in coop" : "", clients);
   }

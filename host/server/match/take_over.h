@@ -6,10 +6,11 @@
 namespace bulkhead {
 
 // Listens where the cvars say, unless it does already. If it cannot, it stays where it is, and the cvars say
-// so.
+// so. A listen server's cvars may say nowhere.
 Status listen(Services& services);
 
-// Makes deathmatch, coop and maxclients agree, as mods expect of a dedicated server, and returns the last.
+// Makes deathmatch, coop and maxclients agree, as mods expect, and returns the last. With neither of the
+// first two, a listen server is for a single player.
 int settle_rules(Services& services);
 
 }  // namespace bulkhead

@@ -34,7 +34,10 @@ Status Reloader::check_idle(std::string_view command) const {
 Status Reloader::reload(CommandBuffer::Hold asker) {
   if (Status idle = check_idle("game_reload"); !idle) return idle;
   Result<std::shared_ptr<const Mod>> mod = match_.plan.mod->rebuilt(services_.settings);
-  if (!mod) return fail("Not reloaded: {}; the running build goes on", mod.error().message);
+  if (!mod) {
+    services_.notify("Not reloaded: " + mod.error().message);
+    return fail("Not reloaded: {}; the running build goes on", mod.error().message);
+  }
   attempt_.emplace(Attempt{std::move(*mod), Purpose::kReload, std::move(asker), services_.now});
   return kOk;
 }
@@ -201,14 +204,14 @@ void Reloader::succeed(const effect::Reloaded& moved) {
   adopt(attempt.mod);
   put_on_probation(attempt.purpose == Purpose::kGiveWay ? running_ : good);
   if (attempt.purpose == Purpose::kRevert) watch_.pass_over(*running_);
+  const std::string headline =
+      fmt::format("{} {} in {:.0f} ms", attempt.purpose == Purpose::kReload ? "Reloaded" : "Reverted",
+                  running_->build->library->path.filename().string(),
+                  std::chrono::duration<double, std::milli>(services_.now - attempt.began).count());
+  services_.notify(headline);
   report(services_.log, attempt.asker,
-         on_one_line(
-             fmt::format("{} {} in {:.0f} ms: {} and {} moved, {}",
-                         attempt.purpose == Purpose::kReload ? "Reloaded" : "Reverted",
-                         running_->build->library->path.filename().string(),
-                         std::chrono::duration<double, std::milli>(services_.now - attempt.began).count(),
-                         counted(moved.variables, "variable"), counted(moved.pointers, "pointer"),
-                         describe_types(moved.changed_types))));
+         on_one_line(fmt::format("{}: {} and {} moved, {}", headline, counted(moved.variables, "variable"),
+                                 counted(moved.pointers, "pointer"), describe_types(moved.changed_types))));
 }
 
 void Reloader::adopt(std::shared_ptr<const Mod> mod) {
@@ -233,6 +236,7 @@ void Reloader::note_failure(const Fault& fault) {
 }
 
 void Reloader::refuse(const std::string& why) {
+  services_.notify("Not reloaded: " + why);
   report(services_.log, std::exchange(attempt_, std::nullopt)->asker, on_one_line("Not reloaded: " + why));
 }
 
@@ -241,6 +245,7 @@ void Reloader::restart_instead(const std::string& why) {
   if (const Status ordered = order_restart(*attempt_->mod, attempt_->asker); !ordered)
     return refuse(fmt::format("{}, and {}", why, ordered.error().message));
   const Attempt attempt = *std::exchange(attempt_, std::nullopt);
+  services_.notify(fmt::format("The state cannot be moved, so {} starts again", match_.plan.map->name));
   report(services_.log, attempt.asker,
          on_one_line(fmt::format("Cannot move the state: {}. {} starts again on the {} build", why,
                                  match_.plan.map->name,

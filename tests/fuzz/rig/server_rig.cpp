@@ -230,6 +230,8 @@ Status Network::listen(const Endpoint& endpoint) {
   return kOk;
 }
 
+void Network::close() { endpoint_.reset(); }
+
 std::vector<Address> Network::addresses() const { return {}; }
 
 void Network::send(const Address& to, ByteView packet) {
