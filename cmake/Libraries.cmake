@@ -14,6 +14,8 @@ find_library(BULKHEAD_LIBMD libmd.a REQUIRED)
 if(BULKHEAD_CLIENT)
   pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
   pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+  pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET vorbis ogg)
+  pkg_check_modules(vorbisenc REQUIRED IMPORTED_TARGET vorbisenc)  # For tests.
   pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
   pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
   find_package(glm CONFIG REQUIRED)
