@@ -10,10 +10,14 @@
 
 namespace bulkhead {
 
+// It costs a renderer least, so it should be the player's default.
+inline constexpr float kUsualGamma = 1.2F;
+
+// Gamma and intensity apply to scenes and to pictures from files, but not to fills or uploads.
 struct FrameOptions {
-  Size size;               // Of the window, in pixels.
-  float gamma = 1;         // Above 1 is brighter.
-  float intensity = 1.5F;  // Multiplies the textures of the world and of models.
+  Size size;                  // Of the window, in pixels.
+  float gamma = kUsualGamma;  // Above 1 is brighter.
+  float intensity = 1.5F;     // Multiplies textures, skins and pictures.
   bool smooth_textures = true;
   bool dynamic_lights = true;
 };
@@ -29,6 +33,7 @@ class Renderer {
   // Makes `map`, a BSP file, the world; an empty one means none. Even if that fails, the old world and every
   // registered id are gone. The error does not name the file.
   virtual Status begin_level(ByteView map) = 0;
+  // After begin_level().
   virtual void set_sky(std::string_view name, float degrees_a_second, const Vec3& axis) = 0;
 
   // Each loads an asset the first time, and is cheap after that. One that is missing or damaged gives a

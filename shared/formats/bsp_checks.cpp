@@ -97,6 +97,44 @@ void check_visibility(const File& file, Checker& check) {
   });
 }
 
+void check_faces(const Drawing& drawing, const File& file, Checker& check) {
+  check.each("vertex", drawing.vertices,
+             [&](const Vec3& vertex) { check.expect(is_finite(vertex), "is not finite"); });
+  check.each("face edge", drawing.face_edges, [&](std::int64_t signed_edge) {
+    const auto edge = static_cast<std::uint64_t>(std::abs(signed_edge));
+    check.uses("edge", edge, drawing.edges.size());
+    if (edge >= drawing.edges.size()) return;
+    for (const Qbsp::Index vertex : drawing.edges[edge])
+      check.uses("vertex", vertex, drawing.vertices.size());
+  });
+  std::uint64_t edges = 0;
+  check.each("face", drawing.faces, [&](const Face<Qbsp>& face) {
+    check.uses("plane", face.plane, file.planes.size());
+    check.uses("texinfo", face.texinfo, file.texinfos.size());
+    check.uses_run("face edge", face.first_edge, face.edge_count, drawing.face_edges.size());
+    edges += face.edge_count;
+    check.expect(edges <= kMaxFaceEdges, "takes the map past the limit of face edges");
+  });
+}
+
+void check_users_of_faces(const Drawing& drawing, const File& file, Checker& check) {
+  const std::size_t faces = drawing.faces.size();
+  check.each("leaf face", drawing.leaf_faces, [&](Qbsp::Index face) { check.uses("face", face, faces); });
+  std::uint64_t in_leaves = 0, in_nodes = 0;
+  check.each("leaf", file.leaves, [&](const Leaf<Qbsp>& leaf) {
+    check.uses_run("leaf face", leaf.first_face, leaf.face_count, drawing.leaf_faces.size());
+    in_leaves += leaf.face_count;
+    check.expect(in_leaves <= kMaxRecords, "takes the map past the limit of leaf faces");
+  });
+  check.each("node", file.nodes, [&](const Node<Qbsp>& node) {
+    check.uses_run("face", node.first_face, node.face_count, faces);
+    in_nodes += node.face_count;
+    check.expect(in_nodes <= kMaxFaces, "takes the map past the limit of faces");
+  });
+  check.each("model", file.models,
+             [&](const Model& model) { check.uses_run("face", model.first_face, model.face_count, faces); });
+}
+
 }  // namespace
 
 Status check_records(const File& file) {
@@ -105,6 +143,13 @@ Status check_records(const File& file) {
   check_brushes(file, check);
   check_trees(file, check);
   check_visibility(file, check);
+  return check.verdict();
+}
+
+Status check_records(const Drawing& drawing, const File& file) {
+  Checker check;
+  check_faces(drawing, file, check);
+  check_users_of_faces(drawing, file, check);
   return check.verdict();
 }
 

@@ -41,6 +41,13 @@ Leaf<Qbsp> widen(const Leaf<Ibsp>& leaf) {
 
 BrushSide<Qbsp> widen(const BrushSide<Ibsp>& side) { return {side.plane, widen_or_none(side.texinfo)}; }
 
+Face<Qbsp> widen(const Face<Ibsp>& face) {
+  return {face.plane,   face.faces_back,   face.first_edge, face.edge_count,
+          face.texinfo, face.light_styles, face.lighting};
+}
+
+Edge<Qbsp> widen(const Edge<Ibsp>& edge) { return {edge[0], edge[1]}; }
+
 template <typename Record>
 Record widen(const Record& record) {
   return record;
@@ -102,6 +109,17 @@ Status read_lumps(LumpReader lumps, File& file) {
   const std::string_view text =
       as_text(lumps.bytes(Lump::kEntities, "bytes of entities", 1, kMaxEntityBytes));
   file.entities = text.substr(0, text.find('\0'));
+  return lumps.verdict();
+}
+
+template <typename Layout>
+Status read_drawing_lumps(LumpReader lumps, Drawing& drawing) {
+  lumps.read<Vec3>(Lump::kVertices, "vertices", drawing.vertices);
+  lumps.read<Edge<Layout>>(Lump::kEdges, "edges", drawing.edges, kMaxFaceEdges);
+  lumps.read<std::int32_t>(Lump::kFaceEdges, "face edges", drawing.face_edges, kMaxFaceEdges);
+  lumps.read<Face<Layout>>(Lump::kFaces, "faces", drawing.faces, kMaxFaces);
+  lumps.read<typename Layout::Index>(Lump::kLeafFaces, "leaf faces", drawing.leaf_faces);
+  drawing.lighting = lumps.bytes(Lump::kLighting, "bytes of lighting", 1, kMaxLightingBytes);
   return lumps.verdict();
 }
 
@@ -176,6 +194,18 @@ Result<File> File::parse(ByteView bytes) {
   if (const Status checked = check_records(file); !checked) return checked.error();
   file.checksum = checksum_of(bytes);
   return file;
+}
+
+Result<Drawing> Drawing::parse(ByteView bytes, const File& file) {
+  const Result<Header> header = read_header(bytes);
+  if (!header) return header.error();
+
+  Drawing drawing;
+  const auto read_layout =
+      header->magic == Ibsp::kMagic ? read_drawing_lumps<Ibsp> : read_drawing_lumps<Qbsp>;
+  if (const Status read = read_layout({bytes, *header}, drawing); !read) return read.error();
+  if (const Status checked = check_records(drawing, file); !checked) return checked.error();
+  return drawing;
 }
 
 }  // namespace bulkhead::bsp

@@ -22,6 +22,9 @@ inline constexpr std::size_t kMaxModels = 8192;
 inline constexpr std::size_t kMaxClusters = 65536;
 inline constexpr std::size_t kMaxAreas = 256;
 inline constexpr std::size_t kMaxAreaPortals = 8192;
+inline constexpr std::size_t kMaxFaces = 1 << 18;
+inline constexpr std::size_t kMaxFaceEdges = 1 << 21;
+inline constexpr std::size_t kMaxLightingBytes = 128 << 20;
 
 // Whether the first sizeof(Header) bytes of a file are a map's, so that the rest is worth reading.
 Status check_header(ByteView start);
@@ -49,6 +52,23 @@ struct File {
   std::vector<BrushSide<Qbsp>> brush_sides;
   std::vector<Area> areas;  // At least area 0, which is the outside.
   std::vector<AreaPortal> area_portals;
+};
+
+// The lumps that only a renderer needs, likewise in QBSP's layout.
+//
+// Every index in or into them is in range, except a face's offset into the lighting, whose length depends on
+// the face's shape. Vertices are finite. The runs of all faces, of all leaves, or of all nodes add up to no
+// more than the limit of their lump, even if they overlap.
+struct Drawing {
+  // `file` is what File::parse made of the same bytes.
+  static Result<Drawing> parse(ByteView bytes, const File& file);
+
+  std::vector<Vec3> vertices;
+  std::vector<Edge<Qbsp>> edges;
+  std::vector<std::int32_t> face_edges;
+  std::vector<Face<Qbsp>> faces;
+  std::vector<Qbsp::Index> leaf_faces;
+  ByteView lighting;  // Points into the parsed bytes.
 };
 
 }  // namespace bulkhead::bsp

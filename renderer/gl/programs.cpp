@@ -1,0 +1,79 @@
+#include "renderer/gl/programs.h"
+
+#include "shared/base/text.h"
+
+namespace bulkhead::render {
+namespace {
+
+template <typename Getter>
+std::string log_of(GLuint object, Getter get) {
+  std::string log(1024, '\0');
+  GLsizei length = 0;
+  get(object, static_cast<GLsizei>(log.size()), &length, log.data());
+  log.resize(length);
+  return log;
+}
+
+// Returns the compiler's remarks.
+std::string attach(const Gl& gl, GLuint program, GLenum stage, const std::string& source) {
+  const GLuint shader = gl.CreateShader(stage);
+  const char* const text = source.c_str();
+  gl.ShaderSource(shader, 1, &text, nullptr);
+  gl.CompileShader(shader);
+  gl.AttachShader(program, shader);
+  std::string log = log_of(shader, gl.GetShaderInfoLog);
+  gl.DeleteShader(shader);
+  return log;
+}
+
+}  // namespace
+
+Result<Program> Program::link(const Gl& gl, const ShaderSource& source, bool usual_gamma) {
+  Program program(gl);
+  const GLuint name = program.name_;
+  const std::string head = fmt::format("#version 330 core\n#define GAMMA {:f}\n#define USUAL_GAMMA {:d}\n",
+                                       kUsualGamma, usual_gamma);
+  std::string log = attach(gl, name, GL_VERTEX_SHADER, head + shader_prelude().vertex + source.vertex);
+  log += attach(gl, name, GL_FRAGMENT_SHADER, head + shader_prelude().fragment + source.fragment);
+  gl.LinkProgram(name);
+  GLint linked = GL_FALSE;
+  gl.GetProgramiv(name, GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) {
+    return fail("the graphics driver refused the {} shader ({}); a newer driver may help", source.name,
+                printable(trim(log + log_of(name, gl.GetProgramInfoLog))));
+  }
+  for (std::size_t i = 0; i < kUniformNames.size(); ++i) {
+    program.locations_[i] = gl.GetUniformLocation(name, kUniformNames[i]);
+  }
+  program.use();
+  gl.Uniform1i(gl.GetUniformLocation(name, "lightmap"), kLightmapUnit);
+  return program;
+}
+
+Result<Programs> Programs::link(const Gl& gl) {
+  Programs programs;
+  for (const bool usual_gamma : {true, false}) {
+    for (int i = 0; i < kShaderCount; ++i) {
+      Result<Program> program = Program::link(gl, shader_source(static_cast<Shader>(i)), usual_gamma);
+      if (!program) return program.error();
+      (usual_gamma ? programs.usual_ : programs.general_).push_back(*std::move(program));
+    }
+  }
+  return programs;
+}
+
+void Programs::set_blend(const Vec4& blend) {
+  const float alpha = blend[3];
+  blend_ = {blend[0] * alpha, blend[1] * alpha, blend[2] * alpha, 1 - alpha};
+}
+
+const Program& Programs::use(Shader shader) const {
+  const bool usual = std::abs(exponent_ - 1) < 0.001F;
+  const Program& program = (usual ? usual_ : general_)[static_cast<int>(shader)];
+  program.use();
+  program.set(Uniform::kExponent, exponent_);
+  program.set(Uniform::kBlend, blend_);
+  return program;
+}
+
+}  // namespace bulkhead::render
