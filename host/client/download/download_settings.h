@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "shared/console/cvar_table.h"
 
 namespace bulkhead {
+
+enum class DownloadKind { kMaps, kModels, kPictures, kPlayers, kSounds, kTextures, kOthers };
 
 // The cvars of the client's downloads, each declared here and nowhere else.
 class DownloadSettings {
@@ -25,14 +28,17 @@ class DownloadSettings {
  public:
   explicit DownloadSettings(CvarTable& table) : table_(table) {}
 
+  const Cvar& allows(DownloadKind kind) const { return *kinds.at(static_cast<std::size_t>(kind)); }
+
   const Cvar& anything = allow("", "anything");
-  const Cvar& maps = allow("_maps", "maps");
-  const Cvar& models = allow("_models", "models and sprites");
-  const Cvar& pictures = allow("_pics", "pictures");
-  const Cvar& players = allow("_players", "players' models and skins");
-  const Cvar& sounds = allow("_sounds", "sounds");
-  const Cvar& textures = allow("_textures", "textures and skies");
-  const Cvar& others = allow("_others", "music and cinematics");
+  // In the order of DownloadKind.
+  const std::array<const Cvar*, 7> kinds = {&allow("_maps", "maps"),
+                                            &allow("_models", "models and sprites"),
+                                            &allow("_pics", "pictures"),
+                                            &allow("_players", "players' models and skins"),
+                                            &allow("_sounds", "sounds"),
+                                            &allow("_textures", "textures and skies"),
+                                            &allow("_others", "music and cinematics")};
 
   const Cvar& max_file =
       number("cl_download_max_file", 128, 1, 2048, "The largest file that is downloaded, in MiB.");
@@ -41,7 +47,8 @@ class DownloadSettings {
   const Cvar& timeout =
       number("cl_download_timeout", 15, 1, 600, "Seconds of silence after which a download is given up.");
 
-  const Cvar& http = number("cl_http_downloads", 1, 0, 1, "Whether a server's web site is used, if it names one.");
+  const Cvar& http =
+      number("cl_http_downloads", 1, 0, 1, "Whether a server's web site is used, if it names one.");
   const Cvar& http_lists = number("cl_http_filelists", 1, 0, 1,
                                   "Whether the web site's lists of further files and archives are followed.");
   const Cvar& http_connections =

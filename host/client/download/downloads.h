@@ -36,8 +36,8 @@ class ClientDownloads {
   ClientDownloads(const DownloadSettings& settings, GameFiles& files, Text print);
   ~ClientDownloads();
 
-  // On connecting. `url` is the `dlserver=` of client_connect, or empty. `send_command` sends a reliable command
-  // to the server, and is called only from take() and advance(). Forgets all about the last server.
+  // On connecting. `url` is the `dlserver=` of client_connect, or empty. `send_command` sends a reliable
+  // command to the server, and is called only from take() and advance(). Forgets all about the last server.
   void begin_server(std::string_view url, Text send_command);
   // At `precache`, with the server's game selected.
   void begin_level(const Configstrings& level);
