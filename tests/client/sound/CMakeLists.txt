@@ -1,0 +1,2 @@
+bulkhead_box(encoders USES shared_media shared_protocol PkgConfig::vorbisenc)
+bulkhead_tests(. USES host_client_cinematic tests_client_sound_encoders tests_client_fakes)
