@@ -8,6 +8,7 @@ bulkhead_box(cinematic USES host_client_sound renderer_api)
 bulkhead_box(view USES host_client_session host_client_sound renderer_api)
 bulkhead_box(hud USES host_client_session host_client_input renderer_api)
 bulkhead_box(menu USES host_client_files host_client_input renderer_api PkgConfig::imgui)
+include(menu/Typeface.cmake)
 
 bulkhead_box(download USES host_client_files PkgConfig::curl)
 bulkhead_box(listen USES host_server)

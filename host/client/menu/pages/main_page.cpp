@@ -1,0 +1,51 @@
+#include "host/client/menu/pages/dialogs.h"
+
+namespace bulkhead::menu {
+namespace {
+
+constexpr std::pair<Caption, MenuPage> kEntries[] = {
+    {{"PLAY", "Start a game on this computer."}, MenuPage::kPlay},
+    {{"JOIN", "Find a server on your network or in your address book."}, MenuPage::kJoin},
+    {{"PLAYER", "Choose your name and how others see you."}, MenuPage::kPlayer},
+    {{"OPTIONS", "Video, sound, controls and network."}, MenuPage::kOptions},
+    {{"KEYS", "Choose what the keys and buttons do."}, MenuPage::kKeys},
+    {{"DEMOS", "Watch a recorded game, or time one."}, MenuPage::kDemos},
+};
+
+class MainPage final : public Page {
+ public:
+  explicit MainPage(Desk& desk) : desk_(desk), in_game_(desk.context.in_game()) {}
+
+  void show(Form& form) override {
+    // The entries shift when a game starts or ends.
+    if (std::exchange(in_game_, desk_.context.in_game()) != in_game_) form.focus() = {};
+
+    const Painter& paint = form.paint();
+    const float left = kPageArea.x + kPadding, top = in_game_ ? 36 : 90;
+    paint.text({left - 5, top, 800, 100}, "BULKHEAD", {TextSize::kTitle});
+    paint.shade({left, top + 104, 520, 4}, kAccent, with_alpha(kAccent, 0));
+    form.list({kPageArea.x, top + 144, 330, 430}, [&] { show_entries(form); });
+  }
+
+ private:
+  void show_entries(Form& form) {
+    if (in_game_ && large_entry(form, {"RESUME", "Go back to the game."})) desk_.wishes.close = true;
+    for (const auto& [caption, page] : kEntries) {
+      if (large_entry(form, caption)) desk_.wishes.page = page;
+    }
+    if (in_game_ && large_entry(form, {"LEAVE GAME", "Disconnect. If the game is yours, it ends."})) {
+      desk_.context.run("disconnect\n");
+    }
+    if (large_entry(form, {"QUIT", "Leave for the desktop."}))
+      desk_.wishes.dialog = make_quit_question(desk_);
+  }
+
+  Desk& desk_;
+  bool in_game_;
+};
+
+}  // namespace
+
+std::unique_ptr<Page> make_main_page(Desk& desk) { return std::make_unique<MainPage>(desk); }
+
+}  // namespace bulkhead::menu
