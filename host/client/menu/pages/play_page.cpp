@@ -56,8 +56,8 @@ class PlayPage final : public Page {
     return parse_number<int>(server_cvar(name));
   }
 
-  // It has bots, and deathmatch alone.
-  bool is_bundled() const { return !games_.empty() && games_[game_] == kBundledGame; }
+  // The bundled game is listed first. It has bots, and deathmatch alone.
+  bool is_bundled() const { return game_ == 0; }
   std::size_t mode() const { return is_bundled() ? kDeathmatch : mode_; }
 
   void list_maps() {

@@ -53,7 +53,9 @@ class PlayerPage final : public Page {
   explicit PlayerPage(Desk& desk) : desk_(desk), name_(desk.value_of("name")) {
     const GameFiles& files = desk.context.files;
     add_players(wardrobe_, files, files.folders().game);
-    add_players(wardrobe_, files, kBundledGame);
+    // The bundled game lends its files to every other.
+    if (const auto games = files.playable_games(); !games.empty())
+      add_players(wardrobe_, files, games.front());
     for (const auto& [model, skins] : wardrobe_) models_.push_back(model);
   }
   ~PlayerPage() override { keep_name(); }

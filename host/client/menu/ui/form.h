@@ -33,6 +33,9 @@ struct Row {
 // and down go through the rows in the order in which they are made, and the pointer takes the focus along.
 class Form {
  public:
+  // The layer that lies over all others.
+  static constexpr const char* kDialogLayer = "dialog";
+
   Form(const char* layer, const Gui& gui, const Gesture& gesture, Focus& focus, Time now);
   ~Form();
   Form(const Form&) = delete;
