@@ -1,5 +1,5 @@
 bulkhead_box(mapbuilder USES shared_base shared_abi shared_formats)
-bulkhead_box(generator USES mods_arena_mapbuilder)
+bulkhead_box(generator USES mods_arena_mapbuilder shared_protocol)
 
 add_executable(arena-generator generator/main.cpp)
 target_link_libraries(arena-generator PRIVATE mods_arena_generator)

@@ -37,6 +37,11 @@ typedef enum {
 // Who has a client slot. A human is joining until the client has loaded the level.
 typedef enum { ROLE_NOBODY, ROLE_JOINING, ROLE_HUMAN, ROLE_BOT } Role;
 
+// A picture that the status bar shows for a moment.
+typedef struct {
+  int image, until;
+} Cue;
+
 // What a player loses by dying.
 typedef struct {
   int health, armour, rockets;
@@ -44,6 +49,12 @@ typedef struct {
   Weapon weapon;
   int next_shot, last_shot, last_breath, death;  // Frames.
   float pain, shine;                             // How strong the red and the gold tint are.
+  vec3_t kick;                                   // Angles by which the view is knocked aside.
+  float eye_height, dip;                         // A landing lowers the view by the second.
+  int drawn;                                     // The frame in which the weapon was taken up.
+  Cue hit, threat, pickup;
+  int pickup_name;  // A configstring.
+  bool floats;      // After `place`, until the player moves.
   vec3_t velocity;
   edict_t* ground;
   int water_level, water_type;
@@ -102,14 +113,15 @@ typedef struct {
   int frame;
   int intermission_since;  // 0 while the match is on.
   int pickups, door_openings, lift_rides;
-  bool is_spoilt;  // By `sv crash level`.
+  char clock[MAX_QPATH], leader[MAX_QPATH];  // As clients last heard them.
+  bool is_spoilt;                            // By `sv crash level`.
 } Level;
 
 typedef struct {
   game_export_t api;
   gclient_t* clients;
   int max_clients;
-  cvar_t *bots, *bot_skill, *fraglimit, *timelimit, *maplist;
+  cvar_t *bots, *bot_skill, *fraglimit, *timelimit, *maplist, *cheats;
   Level level;
 } Game;
 
@@ -144,6 +156,7 @@ void spawn_entities(const char* text);
 void player_enter(edict_t* player, Role role);
 void player_leave(edict_t* player);
 void player_rename(edict_t* player, const char* name);
+void player_place(edict_t* player, const vec3_t origin, const vec3_t angles);
 void player_think(edict_t* player, usercmd_t* cmd);
 void player_frame(edict_t* player);
 void player_eyes(const edict_t* player, vec3_t eyes);
@@ -155,6 +168,9 @@ void view_update(edict_t* player);
 
 // hud.c
 void hud_precache(void);
+void hud_frame(void);
+void hud_announce(edict_t* player, const char* what, const char* who);
+Cue hud_cue(const char* image, int frames);
 void hud_update(edict_t* player);
 int rank_players(edict_t* ranking[MAX_CLIENTS]);  // Best first. Returns how many.
 
@@ -169,6 +185,7 @@ enum { ROCKET_SPEED = 800 };
 void hurt(edict_t* victim, edict_t* attacker, int damage, Harm harm);
 
 // items.c
+void items_precache(void);
 bool item_spawn(edict_t* ent, const char* classname);  // False if the class is no item.
 bool item_is_useful(const edict_t* ent, const Life* life);
 

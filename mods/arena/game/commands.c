@@ -1,5 +1,6 @@
 // What players and the admin can type.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "arena.h"
@@ -43,6 +44,26 @@ static void use(edict_t* player) {
 
 static void give_up(edict_t* player) { hurt(player, player, 1000, HARM_SUICIDE); }
 
+// For screenshots.
+static void place(edict_t* player) {
+  if (!game.cheats->value) {
+    gi.cprintf(player, PRINT_HIGH, "place is a cheat; start the server with +set cheats 1\n");
+    return;
+  }
+  if (gi.argc() != 6 || !is_alive(player)) {
+    const float *at = player->s.origin, *angles = player->client->ps.viewangles;
+    gi.cprintf(player, PRINT_HIGH,
+               "place X Y Z PITCH YAW moves a living player; you are at %.0f %.0f %.0f %.0f %.0f\n", at[0],
+               at[1], at[2], angles[PITCH], angles[YAW]);
+    return;
+  }
+  float numbers[5];
+  for (int i = 0; i < COUNT_OF(numbers); ++i) numbers[i] = clamp(strtof(gi.argv(i + 1), NULL), -4000, 4000);
+  const vec3_t angles = {clamp(numbers[3], -89, 89), numbers[4], 0};
+  player->client->life.floats = true;
+  player_place(player, numbers, angles);
+}
+
 static const struct {
   const char* name;
   void (*run)(edict_t* player);
@@ -58,6 +79,7 @@ static const struct {
     {"weapprev", other_weapon},
     {"weaplast", other_weapon},
     {"kill", give_up},
+    {"place", place},
 };
 
 void client_command(edict_t* player) {

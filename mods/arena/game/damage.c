@@ -24,6 +24,9 @@ static void die(edict_t* victim, edict_t* attacker, Harm harm) {
     ++attacker->client->frags;
     gi.bprintf(PRINT_MEDIUM, "%s %s %s\n", client->name, kObituaries[harm].by_another,
                attacker->client->name);
+    attacker->client->life.hit = hud_cue("arena_frag", SECOND / 2);
+    gi.sound(attacker, CHAN_ITEM, gi.soundindex("arena/frag.wav"), 1, ATTN_STATIC, 0);
+    hud_announce(attacker, "You fragged", client->name);
   }
 
   client->life.health = 0;
@@ -36,6 +39,23 @@ static void die(edict_t* victim, edict_t* attacker, Harm harm) {
   entity_sound(victim, CHAN_VOICE, "arena/death.wav");
 }
 
+// Tells the attacker of the hit, and the victim where it came from.
+static void show_blow(edict_t* victim, edict_t* attacker, int damage) {
+  static const char* const kQuarters[] = {"arena_ahead", "arena_left", "arena_behind", "arena_right"};
+  attacker->client->life.hit = hud_cue("arena_hit", 2);
+  gi.sound(attacker, CHAN_ITEM, gi.soundindex("arena/hit.wav"), 0.6f, ATTN_STATIC, 0);
+
+  Life* life = &victim->client->life;
+  vec3_t towards, angles;
+  vec_subtract(towards, attacker->s.origin, victim->s.origin);
+  vec_to_angles(angles, towards);
+  const float bearing = remainderf(angles[YAW] - victim->client->ps.viewangles[YAW], 360),
+              force = fminf(1 + (float)damage / 10, 6);
+  life->threat = hud_cue(kQuarters[(lroundf(bearing / 90) + 4) % 4], SECOND / 2);
+  life->kick[PITCH] -= force * cosf(bearing * RADIANS_PER_DEGREE) / 2;
+  life->kick[ROLL] += force * sinf(bearing * RADIANS_PER_DEGREE);
+}
+
 // For harm that is nobody's doing, the attacker is the victim. Only living players can be hurt.
 void hurt(edict_t* victim, edict_t* attacker, int damage, Harm harm) {
   if (!is_alive(victim) || game.level.intermission_since) return;
@@ -45,11 +65,11 @@ void hurt(edict_t* victim, edict_t* attacker, int damage, Harm harm) {
   life->armour -= absorbed;
   life->health -= damage - absorbed;
 
-  if (attacker != victim) gi.sound(attacker, CHAN_ITEM, gi.soundindex("arena/hit.wav"), 0.6f, ATTN_STATIC, 0);
+  if (attacker != victim) show_blow(victim, attacker, damage);
   if (life->health <= 0) {
     die(victim, attacker, harm);
   } else if (life->pain == 0 || harm == HARM_ROCKET) {
     entity_sound(victim, CHAN_VOICE, "arena/pain.wav");
   }
-  life->pain = clamp(life->pain + (float)damage / 100, 0.15f, 0.4f);
+  life->pain = clamp(life->pain + (float)damage / 200, 0.12f, 0.3f);
 }

@@ -3,23 +3,44 @@
 
 #include "arena.h"
 
+typedef enum { LOOK_HEALTH, LOOK_MEGA, LOOK_ARMOUR, LOOK_ROCKETS, LOOK_LAUNCHER, LOOK_COUNT } Look;
+
+static const struct {
+  const char *name, *model, *icon, *sound;
+} kLooks[LOOK_COUNT] = {
+    [LOOK_HEALTH] = {"Health", "models/arena/health.md2", "arena_health", "arena/health.wav"},
+    [LOOK_MEGA] = {"Mega health", "models/arena/mega.md2", "arena_health", "arena/health.wav"},
+    [LOOK_ARMOUR] = {"Armour", "models/arena/armour.md2", "arena_armour", "arena/armour.wav"},
+    [LOOK_ROCKETS] = {"Rockets", "models/arena/rockets.md2", "arena_rockets", "arena/ammo.wav"},
+    [LOOK_LAUNCHER] = {"Rocket launcher", "models/arena/launcher.md2", "arena_rockets", "arena/ammo.wav"},
+};
+
 struct Item {
-  const char *classname, *model;
+  const char* classname;
+  Look look;
   int respawn;  // Seconds.
   int health, health_limit, armour, rockets;
   bool is_launcher;
 };
 
 static const Item kItems[] = {
-    {"item_health", "models/arena/health.md2", 20, .health = 25, .health_limit = FULL_HEALTH},
-    {"item_health_large", "models/arena/health.md2", 20, .health = 25, .health_limit = FULL_HEALTH},
-    {"item_health_mega", "models/arena/mega.md2", 45, .health = 100, .health_limit = 2 * FULL_HEALTH},
-    {"item_armor_jacket", "models/arena/armour.md2", 25, .armour = 25},
-    {"item_armor_combat", "models/arena/armour.md2", 25, .armour = 50},
-    {"item_armor_body", "models/arena/armour.md2", 25, .armour = 100},
-    {"ammo_rockets", "models/arena/rockets.md2", 20, .rockets = 5},
-    {"weapon_rocketlauncher", "models/arena/launcher.md2", 10, .rockets = 5, .is_launcher = true},
+    {"item_health", LOOK_HEALTH, 20, .health = 25, .health_limit = FULL_HEALTH},
+    {"item_health_large", LOOK_HEALTH, 20, .health = 25, .health_limit = FULL_HEALTH},
+    {"item_health_mega", LOOK_MEGA, 45, .health = 100, .health_limit = 2 * FULL_HEALTH},
+    {"item_armor_jacket", LOOK_ARMOUR, 25, .armour = 25},
+    {"item_armor_combat", LOOK_ARMOUR, 25, .armour = 50},
+    {"item_armor_body", LOOK_ARMOUR, 25, .armour = 100},
+    {"ammo_rockets", LOOK_ROCKETS, 20, .rockets = 5},
+    {"weapon_rocketlauncher", LOOK_LAUNCHER, 10, .rockets = 5, .is_launcher = true},
 };
+
+void items_precache(void) {
+  for (int look = 0; look < LOOK_COUNT; ++look) {
+    gi.configstring(CS_ITEMS + look, kLooks[look].name);
+    gi.imageindex(kLooks[look].icon);
+    gi.soundindex(kLooks[look].sound);
+  }
+}
 
 // Adds up to `limit`, and leaves alone what is already over it.
 static int topped_up(int have, int more, int limit) {
@@ -57,8 +78,10 @@ static void item_touch(edict_t* ent, edict_t* player) {
   life->has_launcher |= item->is_launcher;
   if (!had_rockets_to_fire) weapon_select(player, WEAPON_LAUNCHER);
 
-  life->shine = 0.2f;
-  entity_sound(player, CHAN_ITEM, "arena/pickup.wav");
+  life->shine = 0.15f;
+  life->pickup = hud_cue(kLooks[item->look].icon, 2 * SECOND);
+  life->pickup_name = CS_ITEMS + (int)item->look;
+  entity_sound(player, CHAN_ITEM, kLooks[item->look].sound);
   ++game.level.pickups;
   ent->due = game.level.frame + item->respawn * SECOND;
   set_present(ent, false);
@@ -69,9 +92,9 @@ bool item_spawn(edict_t* ent, const char* classname) {
     if (strcmp(kItems[i].classname, classname) == 0) ent->item = &kItems[i];
   }
   if (!ent->item) return false;
-  ent->s.modelindex = gi.modelindex(ent->item->model);
+  ent->s.modelindex = gi.modelindex(kLooks[ent->item->look].model);
   ent->s.effects = EF_ROTATE;
-  ent->s.renderfx = RF_GLOW | RF_MINLIGHT;
+  ent->s.renderfx = RF_GLOW | RF_FULLBRIGHT;
   ent->think = item_think;
   ent->touch = item_touch;
   vec_set(ent->mins, -15, -15, -15);

@@ -14,6 +14,7 @@ static void init(void) {
   game.fraglimit = gi.cvar("fraglimit", "20", CVAR_SERVERINFO);
   game.timelimit = gi.cvar("timelimit", "10", CVAR_SERVERINFO);
   game.maplist = gi.cvar("maplist", "", 0);
+  game.cheats = gi.cvar("cheats", "0", CVAR_SERVERINFO | CVAR_LATCH);
   gi.cvar("gamename", "arena", CVAR_SERVERINFO | CVAR_LATCH);
 
   char features[16];
@@ -51,6 +52,7 @@ static void start_level(const char* map, const char* entities, const char* spawn
   view_precache();
   hud_precache();
   weapons_precache();
+  items_precache();
   spawn_entities(entities);
   waypoints_build();  // Before doors are linked, so that routes lead through them.
   movers_start();
@@ -66,6 +68,7 @@ static void run_frame(void) {
     if (ent->think) ent->think(ent);
   }
   match_frame();
+  hud_frame();
   for (int slot = 0; slot < game.max_clients; ++slot) {
     if (!player_in(slot)->inuse) continue;
     view_update(player_in(slot));

@@ -16,7 +16,8 @@ enum {
 };
 
 void player_eyes(const edict_t* player, vec3_t eyes) {
-  vec_advance(eyes, player->s.origin, player->client->ps.viewoffset, 1);
+  vec_copy(eyes, player->s.origin);
+  eyes[2] += player->client->life.eye_height;
 }
 
 // Names end up between quotes in the scoreboard, and before a backslash in a configstring.
@@ -57,31 +58,42 @@ static void make_room(edict_t* player) {
   }
 }
 
+void player_place(edict_t* player, const vec3_t origin, const vec3_t angles) {
+  gclient_t* client = player->client;
+  vec_copy(player->s.origin, origin);
+  vec_copy(player->s.old_origin, origin);
+  vec_set(client->life.velocity, 0, 0, 0);
+  client->ps.pmove = (pmove_state_t){
+      .gravity = client->life.floats ? 0 : GRAVITY, .pm_flags = PMF_TIME_TELEPORT, .pm_time = 14};
+  for (int axis = 0; axis < 3; ++axis) {
+    client->ps.pmove.delta_angles[axis] =
+        (int16_t)(angle_to_short(angles[axis]) - client->command_angles[axis]);
+  }
+  vec_copy(client->ps.viewangles, angles);
+  gi.linkentity(player);
+}
+
 static void respawn(edict_t* player) {
   gclient_t* client = player->client;
   const edict_t* start = choose_start();
   const int now = game.level.frame;
-  client->life =
-      (Life){.health = FULL_HEALTH, .last_breath = now, .next_shot = now + SECOND / 2, .last_shot = -SECOND};
+  client->life = (Life){.health = FULL_HEALTH,
+                        .last_breath = now,
+                        .next_shot = now + SECOND / 2,
+                        .last_shot = -SECOND,
+                        .drawn = now};
   client->brain = (Brain){0};
   client->shows_scores = false;
 
-  vec_copy(player->s.origin, start->s.origin);
-  player->s.origin[2] += 9;  // Maps may set a start a little into the floor.
-  vec_copy(player->s.old_origin, player->s.origin);
   vec_copy(player->mins, kPlayerMins);
   vec_copy(player->maxs, kPlayerMaxs);
   player->s.event = EV_PLAYER_TELEPORT;
   player->solid = SOLID_BBOX;
+  client->life.eye_height = 22;
 
-  client->ps.pmove = (pmove_state_t){.gravity = GRAVITY, .pm_flags = PMF_TIME_TELEPORT, .pm_time = 14};
-  for (int axis = 0; axis < 3; ++axis) {
-    client->ps.pmove.delta_angles[axis] =
-        (int16_t)(angle_to_short(start->s.angles[axis]) - client->command_angles[axis]);
-  }
-  vec_copy(client->ps.viewangles, start->s.angles);
-  vec_set(client->ps.viewoffset, 0, 0, 22);
-  gi.linkentity(player);
+  // Maps may set a start a little into the floor.
+  const vec3_t origin = {start->s.origin[0], start->s.origin[1], start->s.origin[2] + 9};
+  player_place(player, origin, start->s.angles);
   make_room(player);
 }
 
@@ -117,13 +129,14 @@ static trace_t trace_for_pmove(const vec3_t start, const vec3_t mins, const vec3
 
 // Jumps, landings and splashes, found by comparing the move's result with the state before it.
 static void feel_move(edict_t* player, const Life* before, const usercmd_t* cmd) {
-  const Life* life = &player->client->life;
+  Life* life = &player->client->life;
   if (before->ground && !life->ground && cmd->upmove > 0 && life->water_level == 0) {
     entity_sound(player, CHAN_VOICE, "arena/jump.wav");
   }
   if (before->water_level == 0 && life->water_level > 0) entity_sound(player, CHAN_BODY, "arena/splash.wav");
   const int impact =
       !before->ground && life->ground && life->water_level == 0 ? (int)-before->velocity[2] : 0;
+  life->dip = fmaxf(life->dip, fminf((float)impact / 80, 8));
   if (impact > HARD_LANDING) player->s.event = EV_FALLSHORT;
   if (impact > HARMFUL_LANDING) hurt(player, player, (impact - HARMFUL_LANDING) / 10 + 1, HARM_FALLING);
 }
@@ -134,6 +147,8 @@ static void move(edict_t* player, const usercmd_t* cmd) {
   pmove_t pm = {
       .s = client->ps.pmove, .cmd = *cmd, .trace = trace_for_pmove, .pointcontents = gi.pointcontents};
   pm.s.pm_type = is_alive(player) ? PM_NORMAL : PM_DEAD;
+  if (cmd->forwardmove || cmd->sidemove || cmd->upmove || !is_alive(player)) life->floats = false;
+  pm.s.gravity = life->floats ? 0 : GRAVITY;
   pm.snapinitial = true;  // A lift or a respawn may have moved the player.
   for (int axis = 0; axis < 3; ++axis) {
     pm.s.origin[axis] = to_eighths(player->s.origin[axis]);
@@ -150,7 +165,7 @@ static void move(edict_t* player, const usercmd_t* cmd) {
   vec_copy(player->mins, pm.mins);
   vec_copy(player->maxs, pm.maxs);
   if (is_alive(player)) vec_copy(client->ps.viewangles, pm.viewangles);
-  client->ps.viewoffset[2] = pm.viewheight;
+  life->eye_height = pm.viewheight;
   life->ground = pm.groundentity;
   life->water_level = pm.waterlevel;
   life->water_type = pm.watertype;

@@ -5,7 +5,7 @@
 
 #include "arena.h"
 
-enum { MAX_KEYS = 32, SPAWNFLAG_NOT_IN_DEATHMATCH = 2048 };
+enum { MAX_KEYS = 32, FLAME_FRAMES = 5, SPAWNFLAG_LOOPED = 1, SPAWNFLAG_NOT_IN_DEATHMATCH = 2048 };
 
 struct Keys {
   int count;
@@ -52,11 +52,15 @@ static bool read_entity(const char** text, Keys* keys) {
   return true;
 }
 
+// A letter for each frame, from a (dark) through m (normal): steady, a flicker and a pulse.
+static const char* const kLightStyles[] = {"m", "mnmlmonmklmnomlmmnkmo", "ijklmnoppponmlkjii"};
+
 static void spawn_world(const Keys* keys) {
   game.api.edicts[0] = (edict_t){.inuse = true, .solid = SOLID_BSP, .s.modelindex = 1};
   gi.configstring(CS_NAME, key_text(keys, "message", game.level.map));
   gi.configstring(CS_SKY, key_text(keys, "sky", "arena_"));
-  for (int style = 0; style < 64; ++style) gi.configstring(CS_LIGHTS + style, "m");
+  for (int style = 0; style < 64; ++style)
+    gi.configstring(CS_LIGHTS + style, kLightStyles[style < COUNT_OF(kLightStyles) ? style : 0]);
   char count[16];
   snprintf(count, sizeof count, "%d", game.max_clients);
   gi.configstring(CS_MAXCLIENTS, count);
@@ -83,6 +87,27 @@ static bool portal_spawn(edict_t* ent, const Keys* keys) {
   return ent->portal > 0;
 }
 
+// Only this game's own loops: another's map names sounds that clients may not have.
+static bool speaker_spawn(edict_t* ent, const Keys* keys) {
+  const char* noise = key_text(keys, "noise", "");
+  if (!((int)key_number(keys, "spawnflags", 0) & SPAWNFLAG_LOOPED) || strncmp(noise, "arena/", 6) != 0)
+    return false;
+  ent->s.sound = gi.soundindex(noise);
+  gi.linkentity(ent);
+  return true;
+}
+
+static void flame_think(edict_t* ent) { ent->s.frame = (game.level.frame + number_of(ent)) % FLAME_FRAMES; }
+
+static bool flame_spawn(edict_t* ent, const Keys* keys) {
+  (void)keys;
+  ent->s.modelindex = gi.modelindex("models/arena/flame.md2");
+  ent->s.renderfx = RF_FULLBRIGHT;
+  ent->think = flame_think;
+  gi.linkentity(ent);
+  return true;
+}
+
 // Each returns whether the entity is to stay.
 static const struct {
   const char* classname;
@@ -94,6 +119,8 @@ static const struct {
     {"func_door", door_spawn},
     {"func_plat", lift_spawn},
     {"func_areaportal", portal_spawn},
+    {"target_speaker", speaker_spawn},
+    {"misc_flame", flame_spawn},
 };
 
 static bool spawn_class(edict_t* ent, const Keys* keys) {

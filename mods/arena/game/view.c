@@ -18,8 +18,8 @@ enum {
 static const char* const kSkins[] = {"red", "blue", "green", "gold", "white", "orange"};
 
 static const char* const kSounds[] = {
-    "arena/jump.wav",   "arena/splash.wav", "arena/pain.wav", "arena/death.wav", "arena/hit.wav",
-    "arena/pickup.wav", "arena/door.wav",   "arena/lift.wav", "arena/stop.wav",
+    "arena/jump.wav", "arena/splash.wav", "arena/pain.wav", "arena/death.wav", "arena/hit.wav",
+    "arena/frag.wav", "arena/door.wav",   "arena/lift.wav", "arena/stop.wav",
 };
 
 void view_set_skin(int slot) {
@@ -71,6 +71,25 @@ static void tint_view(edict_t* player) {
   life->shine = fmaxf(0, life->shine - 0.07f);
 }
 
+// The view bobs with each step, leans into a sidestep and recovers from kicks. The weapon sways, and rises
+// when it is taken up. Aim is not affected.
+static void shake_view(edict_t* player, bool is_running) {
+  player_state_t* ps = &player->client->ps;
+  Life* life = &player->client->life;
+  vec3_t right;
+  vec_from_angles(right, 0, ps->viewangles[YAW] - 90);
+  const float sway = is_running ? sinf((float)(game.level.frame % RUN_FRAMES) * 60 * RADIANS_PER_DEGREE) : 0;
+  const float lean = clamp(vec_dot(life->velocity, right) / RUN_SPEED, -1, 1);
+  const float lowered = fmaxf(0, 1 - (float)(game.level.frame - life->drawn) / 3);
+  for (int axis = 0; axis < 3; ++axis) ps->kick_angles[axis] = clamp(life->kick[axis], -10, 10);
+  ps->kick_angles[PITCH] += life->dip / 3;
+  ps->kick_angles[ROLL] += 1.25f * lean + 0.3f * sway;
+  ps->viewoffset[2] = life->eye_height + 1.2f * fabsf(sway) - life->dip;
+  vec_set(ps->gunangles, 30 * lowered + 0.6f * fabsf(sway) + life->dip / 2, 0.9f * sway, sway + 2 * lean);
+  vec_scale(life->kick, life->kick, 0.4f);
+  life->dip *= 0.4f;
+}
+
 void view_update(edict_t* player) {
   player_state_t* ps = &player->client->ps;
   Life* life = &player->client->life;
@@ -91,8 +110,7 @@ void view_update(edict_t* player) {
   player->s.frame = pose(player, is_running);
   if (is_alive(player))
     vec_set(player->s.angles, remainderf(ps->viewangles[PITCH], 360) / 4, ps->viewangles[YAW], 0);
-  const float sway = is_running ? sinf((float)(game.level.frame % 6) * 60 * RADIANS_PER_DEGREE) : 0;
-  vec_set(ps->gunangles, 0, 0.6f * sway, sway);
+  shake_view(player, is_running);
   weapon_show(player);
   tint_view(player);
 }

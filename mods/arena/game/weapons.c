@@ -7,6 +7,7 @@ enum {
   ROCKET_DAMAGE = 100,
   BLAST_RADIUS = 140,
   BLAST_PUSH = 7,  // Speed for each point of damage.
+  RECOIL_FRAMES = 3,
   ROCKET_LIFE = 8 * SECOND,
 };
 
@@ -78,10 +79,11 @@ static const struct {
   const char* held_model;  // The # makes clients look for it beside the player's model.
   int flash;
   int reload;  // Frames.
+  float kick;  // Degrees.
   void (*fire)(edict_t* player, const vec3_t eyes);
 } kWeapons[WEAPON_COUNT] = {
-    [WEAPON_RIFLE] = {"models/arena/v_rifle.md2", "#rifle.md2", MZ_MACHINEGUN, 1, fire_bullet},
-    [WEAPON_LAUNCHER] = {"models/arena/v_launcher.md2", "#launcher.md2", MZ_ROCKET, 8, fire_rocket},
+    [WEAPON_RIFLE] = {"models/arena/v_rifle.md2", "#rifle.md2", MZ_MACHINEGUN, 1, 0.5f, fire_bullet},
+    [WEAPON_LAUNCHER] = {"models/arena/v_launcher.md2", "#launcher.md2", MZ_ROCKET, 8, 2.5f, fire_rocket},
 };
 
 void weapons_precache(void) {
@@ -96,6 +98,7 @@ void weapons_precache(void) {
 bool weapon_select(edict_t* player, Weapon weapon) {
   Life* life = &player->client->life;
   if (weapon == WEAPON_LAUNCHER && (!life->has_launcher || life->rockets == 0)) return false;
+  if (weapon != life->weapon) life->drawn = game.level.frame;
   life->weapon = weapon;
   return true;
 }
@@ -105,6 +108,8 @@ void weapon_fire(edict_t* player) {
   if (game.level.frame < life->next_shot) return;
   life->last_shot = game.level.frame;
   life->next_shot = game.level.frame + kWeapons[life->weapon].reload;
+  life->kick[PITCH] -= kWeapons[life->weapon].kick * random_between(0.6f, 1.2f);
+  life->kick[YAW] += kWeapons[life->weapon].kick * random_between(-0.3f, 0.3f);
 
   gi.WriteByte(svc_muzzleflash);
   gi.WriteShort(number_of(player));
@@ -121,8 +126,13 @@ void weapon_show(edict_t* player) {
   player_state_t* ps = &player->client->ps;
   const bool is_armed = is_alive(player) && !game.level.intermission_since;
   ps->gunindex = is_armed ? gi.modelindex(kWeapons[life->weapon].view_model) : 0;
-  // Frame 0 is at rest. Frames 1 and 2 recoil, and alternate under steady fire.
-  ps->gunframe = game.level.frame - life->last_shot > 1 ? 0 : 1 + game.level.frame % 2;
+  // Frame 0 is at rest, and 1 to 3 follow a shot. Steady fire alternates the first two.
+  const int since = game.level.frame - life->last_shot;
+  if (since > RECOIL_FRAMES) {
+    ps->gunframe = 0;
+  } else {
+    ps->gunframe = since > 1 ? since : 1 + (ps->gunframe == 1);
+  }
 
   // The skin's low byte is the slot. Its high byte counts the # models, from 1.
   player->s.modelindex2 = is_alive(player) ? MODELINDEX_PLAYER : 0;

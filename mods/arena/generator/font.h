@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mods/arena/generator/image.h"
+#include "mods/arena/generator/canvas.h"
 
 namespace bulkhead::generator {
 
@@ -15,8 +15,8 @@ struct Font {
   // Rows from the top, in which X is ink.
   std::array<std::vector<std::string>, 128> glyphs;
 
-  // With a shadow. Each dot of a glyph is `scale` pixels each way.
-  void draw(Image& image, int left, int top, int scale, const Colour& colour, std::string_view text) const;
+  // A glyph's dots, `scale` texels apart, joined by the strokes of a pen that is `weight` dots wide.
+  Figure figure(char letter, float scale, float weight) const;
 };
 
 }  // namespace bulkhead::generator

@@ -71,6 +71,11 @@ Colour read_colour(script::Reader& in) {
   return colour.value_or(Colour{});
 }
 
+std::string tga_beside(std::string_view path) {
+  if (path.ends_with(".pcx")) path.remove_suffix(4);
+  return std::string(path) + ".tga";
+}
+
 int read_count(script::Reader& in, int limit) {
   const float count = in.number();
   const bool fits = count >= 1 && count <= static_cast<float>(limit) && count == std::floor(count);

@@ -20,7 +20,8 @@ struct Content {
   std::optional<Palette> palette;
   Font font;
   std::map<std::string, std::vector<script::Statement>> groups;
-  std::map<std::string, Bytes> files;  // By their paths in the game's folder.
+  std::map<std::string, Colour> blank_skins;  // The paint of each skin that awaits its model.
+  std::map<std::string, Bytes> files;         // By their paths in the game's folder.
 };
 
 // A source can use what earlier ones define. An error starts with the line.
@@ -37,6 +38,9 @@ Colour read_colour(script::Reader& in);
 
 // The next argument, as a whole number from 1 to `limit`.
 int read_count(script::Reader& in, int limit);
+
+// The path of the true-colour picture that clients prefer to the PCX at `path`.
+std::string tga_beside(std::string_view path);
 
 // One for each kind of top-level statement.
 Status make_palette(script::Reader& in, Content& content);

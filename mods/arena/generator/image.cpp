@@ -20,16 +20,6 @@ Bytes quantise(const Image& image, const Palette& palette) {
   return indexes;
 }
 
-Image halved(Image& image) {
-  Image half(image.width() / 2, image.height() / 2);
-  half.each([&](int x, int y, Image::Pixel& pixel) {
-    Colour sum;
-    for (int i = 0; i < 4; ++i) sum = sum + image.at(2 * x + i % 2, 2 * y + i / 2).value_or(Colour{});
-    pixel = sum * 0.25F;
-  });
-  return half;
-}
-
 // How many pixels from `start` on are the same, within its row.
 int run_length(const Bytes& items, int start, int width, int limit) {
   int length = 1;
@@ -55,18 +45,39 @@ float scatter(int x, int y, int z) {
 }
 
 float noise(const Vec3& point, int period_x, int period_y) {
+  const auto cell = [&](int axis) { return static_cast<int>(std::floor(point[axis])); };
+  const auto mix = [&](int axis, const auto& value_at) {
+    const float way = point[axis] - std::floor(point[axis]), first = value_at(cell(axis));
+    return way == 0 ? first : first + (value_at(cell(axis) + 1) - first) * way * way * (3 - 2 * way);
+  };
+  return mix(0, [&](int x) {
+    return mix(1, [&, column = Image::wrap(x, period_x)](int y) {
+      return mix(2, [&, row = Image::wrap(y, period_y)](int z) { return scatter(column, row, z); });
+    });
+  });
+}
+
+float fractal_noise(const Vec3& point, int period_x, int period_y, int octaves) {
   float sum = 0;
-  for (int corner = 0; corner < 8; ++corner) {
-    std::array<int, 3> cell{};
-    float weight = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      cell[axis] = static_cast<int>(std::floor(point[axis])) + (corner >> axis & 1);
-      const float near = 1 - std::abs(point[axis] - static_cast<float>(cell[axis]));
-      weight *= near * near * (3 - 2 * near);
+  for (int times = 1; times < 1 << octaves; times *= 2)
+    sum += noise(point * times, period_x * times, period_y * times) / times;
+  return sum * 0.7F;
+}
+
+Image shrunk(const Image& image, int factor) {
+  Image small(image.width() / factor, image.height() / factor);
+  small.each([&](int x, int y, Image::Pixel& pixel) {
+    Colour sum;
+    int painted = 0;
+    for (int i = 0; i < factor * factor; ++i) {
+      const Image::Pixel& part =
+          image.pixels()[(factor * y + i / factor) * image.width() + factor * x + i % factor];
+      sum = sum + part.value_or(Colour{});
+      painted += part.has_value();
     }
-    sum += weight * scatter(Image::wrap(cell[0], period_x), Image::wrap(cell[1], period_y), cell[2]);
-  }
-  return sum;
+    if (2 * painted >= factor * factor) pixel = sum * (1.0F / painted);
+  });
+  return small;
 }
 
 Bytes encode_pcx(int width, const Bytes& indexes, const Palette& palette) {
@@ -93,14 +104,18 @@ Bytes encode_pcx(const Image& image, const Palette& palette) {
 }
 
 Bytes encode_tga(const Image& image) {
-  constexpr uint8_t kTrueColour = 2, kBitsPerPixel = 24;
+  constexpr uint8_t kTrueColour = 2;
+  const bool has_gaps =
+      std::find(image.pixels().begin(), image.pixels().end(), std::nullopt) != image.pixels().end();
+  const uint8_t alpha_bits = has_gaps ? 8 : 0;
   Bytes file;
   pack(file, uint16_t{0}, kTrueColour, Bytes(9), static_cast<uint16_t>(image.width()),
-       static_cast<uint16_t>(image.height()), kBitsPerPixel, uint8_t{0});
+       static_cast<uint16_t>(image.height()), static_cast<uint8_t>(24 + alpha_bits), alpha_bits);
   for (int y = image.height() - 1; y >= 0; --y) {
     for (int x = 0; x < image.width(); ++x) {
-      const Colour colour = image.pixels()[y * image.width() + x].value_or(Colour{});
-      pack(file, to_byte(colour[2]), to_byte(colour[1]), to_byte(colour[0]));
+      const Image::Pixel& pixel = image.pixels()[y * image.width() + x];
+      for (const int part : {2, 1, 0}) file.push_back(pixel ? to_byte((*pixel)[part]) : 0);
+      if (has_gaps) file.push_back(pixel ? 255 : 0);
     }
   }
   return file;
@@ -110,7 +125,7 @@ Bytes encode_wal(std::string_view name, Image image, const Palette& palette) {
   constexpr int kHeaderSize = 100, kMipLevels = 4;
   Bytes file, pixels;
   pack(file, name_field<32>(name), image.width(), image.height());
-  for (int level = 0; level < kMipLevels; ++level, image = halved(image)) {
+  for (int level = 0; level < kMipLevels; ++level, image = shrunk(image, 2)) {
     pack(file, kHeaderSize + static_cast<int>(pixels.size()));
     pack(pixels, quantise(image, palette));
   }

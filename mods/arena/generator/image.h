@@ -48,8 +48,16 @@ float scatter(int x, int y, int z);
 // Smooth noise from -1 to 1, with features one unit wide. It repeats after `period` units in X and Y.
 float noise(const Vec3& point, int period_x, int period_y);
 
+// The sum of `octaves` of noise, each half as wide and as strong as the last.
+float fractal_noise(const Vec3& point, int period_x, int period_y, int octaves);
+
+// Each pixel is the mean of `factor` by `factor`, and is transparent if most of those are.
+Image shrunk(const Image& image, int factor);
+
 Bytes encode_pcx(int width, const Bytes& indexes, const Palette& palette);
 Bytes encode_pcx(const Image& image, const Palette& palette);
+
+// It has an alpha channel only if some pixel is transparent.
 Bytes encode_tga(const Image& image);
 
 // The image's sides must be multiples of 8.

@@ -30,16 +30,25 @@
 //   rise=+x|-x|+y|-y        makes a wedge whose top climbs that way (in a room, the floor climbs)
 //   steps=N                 with rise, makes stairs
 //   bevel=N                 cuts N units off the four upright edges
+//   brace=+x|-x|+y|-y       makes a wedge whose underside climbs that way
+//   round=x|y|z sides=8     makes a pipe or a column along that axis
+//   arch=x|y                leaves what is above an arch that spans that axis; the underside takes `bottom`
 //
 // Other statements:
 //   entity CLASS KEY=VALUE...   With a { block } of shapes it gets the next inline model, placed relative to
 //                               its origin.
-//   world KEY=VALUE...          Keys of worldspawn, except ambient=LEVEL, which is light (0 to 255).
-//   light X Y Z RADIUS          Options: level=200 colour=R,G,B. With no light of any kind, a map has no
-//   sun X Y Z                   lightmaps. The sun lies in that direction, and shines through the sky.
-//   texture NAME FLAG...        sky, warp, trans33, trans66, flowing, slick, nodraw, or glow (always bright).
-//   turn 2|4 { ... }            Repeats the block, turned about the Z axis, with entities' origins and
-//   angles.
+//   world KEY=VALUE...          Keys of worldspawn, except these, which are about light: ambient=LEVEL (0 to
+//                               255); skylight=R,G,B, from the whole sky; bounce=R,G,B, the share that
+//                               surfaces reflect; falloff=1, the power by which lamps fade to their radius.
+//   light X Y Z RADIUS          Options: level=200 colour=R,G,B style=0, and aim=X,Y,Z for a spotlight. With
+//                               no light of any kind, a map has no lightmaps.
+//   sun X Y Z                   Lies in that direction, and shines through the sky. Takes level and colour.
+//   texture NAME FLAG...        sky, warp, trans33, trans66, flowing, slick, nodraw, glow (always bright),
+//                               aligned (starts at the corner of each later shape), sideways (rows run down).
+//   turn 2|4 { ... }            Repeats the block, turned about the Z axis, with its entities and lights.
+//   group NAME { ... }          Names a block, for `place`.
+//   place NAME X Y Z            Puts a group's origin there. Options: facing=+x, which is where its +X
+//                               points, and count=1 step=X,Y,Z for a row.
 #pragma once
 
 #include <string_view>

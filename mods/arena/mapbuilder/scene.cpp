@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "mods/arena/mapbuilder/solids.h"
 #include "shared/abi/contents.h"
 #include "shared/base/text.h"
 
@@ -39,44 +41,8 @@ constexpr Named kTextureFlags[] = {
 };
 
 constexpr Named kQuarterTurns[] = {{"+x", 0}, {"+y", 1}, {"-x", 2}, {"-y", 3}};
+constexpr Named kAxes[] = {{"x", 0}, {"y", 1}, {"z", 2}};
 constexpr Named kTurnSteps[] = {{"2", 2}, {"4", 1}};
-
-// Subtracts from zero, so that no coordinate is printed as "-0".
-Vec3 turned(Vec3 point, int quarters) {
-  for (int i = 0; i < quarters % 4; ++i) point = {0 - point[1], point[0], point[2]};
-  return point;
-}
-
-Bounds turned(const Bounds& box, int quarters) {
-  return bounds({turned(box.mins, quarters), turned(box.maxs, quarters)});
-}
-
-// Step `index` of `count` that climb along +X. A room's steps are the air above them.
-Bounds step_of(Bounds box, int index, int count, bool is_room) {
-  const Vec3 start = box.mins, size = box.maxs - box.mins;
-  const auto part = [&](int axis, int steps) { return start[axis] + std::round(size[axis] * steps / count); };
-  box.mins[0] = part(0, index);
-  box.maxs[0] = part(0, index + 1);
-  if (is_room) box.mins[2] = part(2, index);
-  if (!is_room) box.maxs[2] = part(2, index + 1);
-  return box;
-}
-
-Volume wedged(const Volume& volume, int rise, bool is_room, int texture) {
-  const Bounds box = turned(bounds(corners(volume)), 4 - rise % 4);
-  const Vec3 size = box.maxs - box.mins;
-  const auto slope = HalfSpace::through(turned(box.mins, rise), turned(Vec3{-size[2], 0, size[0]}, rise));
-  return behind(volume, is_room ? slope.flipped() : slope, texture);
-}
-
-Volume bevelled(Volume volume, const Bounds& box, float bevel, int texture) {
-  for (int corner = 0; corner < 4; ++corner) {
-    const Vec3 start = turned(box, 4 - corner).maxs - along(0, bevel);
-    volume =
-        behind(volume, HalfSpace::through(turned(start, corner), turned(Vec3{1, 1, 0}, corner)), texture);
-  }
-  return volume;
-}
 
 class SceneReader {
  public:
@@ -108,12 +74,14 @@ class SceneReader {
     const std::string& verb = statement.verb;
     if (verb == "entity") return read_entity(in);
     if (verb == "turn") return read_turn(in);
+    if (verb == "place") return read_place(in);
     if (verb == "world") {
-      scene_.ambient = in.number("ambient", scene_.ambient);
-      for (auto& pair : in.other_options()) scene_.entities[0].push_back(std::move(pair));
+      read_world(in);
+    } else if (verb == "group") {
+      const std::string name = in.word();
+      groups_[name] = &in.block();
     } else if (verb == "texture") {
-      const int index = texture(in, in.word());
-      while (in.has_argument()) scene_.textures[index].flags |= in.choose(kTextureFlags, in.word()).value;
+      read_texture(in);
     } else if (verb == "light" || verb == "sun") {
       read_light(in, verb == "sun");
     } else {
@@ -121,6 +89,51 @@ class SceneReader {
     }
     return in.finish();
   }
+
+  void read_world(Reader& in) {
+    scene_.ambient = in.number("ambient", scene_.ambient);
+    scene_.falloff = in.number("falloff", scene_.falloff);
+    scene_.bounce = in.triple("bounce", scene_.bounce);
+    scene_.skylight = in.triple("skylight", scene_.skylight);
+    in.require(scene_.falloff >= 0, "falloff cannot be negative");
+    for (auto& pair : in.other_options()) scene_.entities[0].push_back(std::move(pair));
+  }
+
+  void read_texture(Reader& in) {
+    Texture& entry = scene_.textures[texture(in, in.word())];
+    while (in.has_argument()) {
+      const std::string flag = in.word();
+      if (flag == "aligned") {
+        entry.is_aligned = true;
+      } else if (flag == "sideways") {
+        entry.is_sideways = true;
+      } else {
+        entry.flags |= in.choose(kTextureFlags, flag).value;
+      }
+    }
+  }
+
+  Status read_place(Reader& in) {
+    auto group = groups_.extract(in.word());  // While it is out, it cannot place itself.
+    in.require(!group.empty(), "no such group, or it holds itself");
+    const Vec3 first = placed(in.point()), step = turned(in.triple("step", {}), turns_);
+    const float count = in.number("count", 1);
+    in.require(count >= 1 && count <= 64, "count must be from 1 to 64");
+    const int facing = in.choose(kQuarterTurns, in.word("facing", "+x")).value;
+    Status status = in.finish();
+    const Vec3 outer_origin = origin_;
+    const int outer_turns = std::exchange(turns_, (turns_ + facing) % 4);
+    for (int i = 0; status && i < static_cast<int>(count); ++i) {
+      origin_ = first + step * i;
+      status = read_block(*group.mapped());
+    }
+    origin_ = outer_origin;
+    turns_ = outer_turns;
+    groups_.insert(std::move(group));
+    return status;
+  }
+
+  Vec3 placed(const Vec3& point) const { return origin_ + turned(point, turns_); }
 
   Status read_turn(Reader& in) {
     const int step = in.choose(kTurnSteps, in.word()).value;
@@ -136,7 +149,7 @@ class SceneReader {
   Status read_entity(Reader& in) {
     in.require(model_ == 0, "an entity cannot hold another");
     script::Options keys{{"classname", in.word()}};
-    const Vec3 origin = turned(in.triple("origin", {}), turns_);
+    const Vec3 origin = placed(in.triple("origin", {}));
     const std::string angle = in.word("angle", turns_ == 0 ? "" : "0");
     const auto& block = in.block();
     if (block.empty() || origin != Vec3{}) {
@@ -151,7 +164,9 @@ class SceneReader {
     if (auto status = in.finish(); !status || block.empty()) return status;
     scene_.models.push_back({{}, origin});
     model_ = first;
+    const Vec3 outer_origin = std::exchange(origin_, {});
     if (auto status = read_block(block); !status) return status;
+    origin_ = outer_origin;
     model_ = 0;
     in.require(!scene_.models[first].shapes.empty(), "its block holds no shape");
     return in.finish();
@@ -165,17 +180,20 @@ class SceneReader {
   }
 
   void read_light(Reader& in, bool is_sun) {
-    const Vec3 place = turned(in.point(), turns_);
+    const Vec3 place = is_sun ? turned(in.point(), turns_) : placed(in.point());
     const Vec3 colour = in.triple("colour", {1, 1, 1}) * in.number("level", 200);
     if (!is_sun) {
-      scene_.lights.push_back({place, in.number(), colour});
+      const float style = in.number("style", 0);
+      if (!in.require(style >= 0 && style < 64, "a style is from 0 to 63")) return;
+      const Vec3 aim = normalized(turned(in.triple("aim", {}), turns_));
+      scene_.lights.push_back({place, in.number(), colour, aim, static_cast<std::uint8_t>(style)});
     } else if (in.require(length(place) > 0, "0 0 0 is no direction")) {
-      scene_.sun = {unit(place), 0, colour};
+      scene_.sun = {unit(place), 0, colour, {}};
     }
   }
 
   void read_shape(Reader& in, int contents, int line) {
-    const Bounds box = turned(bounds({in.point(), in.point()}), turns_);
+    const Bounds box = bounds({placed(in.point()), placed(in.point())});
     for (int axis = 0; axis < 3; ++axis) {
       if (!in.require(box.maxs[axis] - box.mins[axis] >= 1, "it must measure at least 1 unit each way") ||
           !in.require(std::max(-box.mins[axis], box.maxs[axis]) <= kWorldLimit,
@@ -198,8 +216,9 @@ class SceneReader {
   std::vector<Volume> read_volumes(Reader& in, const Bounds& box, int contents) {
     const bool is_room = contents == 0;
     const std::string skin_name = in.word("skin", default_skin(contents)), rise_name = in.word("rise", "");
-    const int skin = texture(in, skin_name), bottom = texture(in, in.word("bottom", skin_name)),
-              top = texture(in, in.word("top", skin_name));
+    const int skin = texture_on(in, skin_name, box),
+              bottom = texture_on(in, in.word("bottom", skin_name), box),
+              top = texture_on(in, in.word("top", skin_name), box);
     const int rise = rise_name.empty() ? 0 : in.choose(kQuarterTurns, rise_name).value + turns_;
     const float bevel = in.number("bevel", 0), steps = in.number("steps", 0);
     const auto textured = [&](const Bounds& part) {
@@ -208,6 +227,20 @@ class SceneReader {
       volume[5].texture = top;
       return bevelled(std::move(volume), box, bevel, skin);
     };
+
+    if (const auto axis = read_axis(in, "round")) {
+      const float sides = in.number("sides", 8);
+      if (!in.require(sides >= 4 && sides <= 32, "sides must be from 4 to 32")) return {};
+      return {rounded(textured(box), *axis, static_cast<int>(sides), skin)};
+    }
+    if (const auto axis = read_axis(in, "arch")) {
+      if (!in.require(*axis != 2 && box.maxs[2] - box.mins[2] >= 16,
+                      "an arch spans x or y, and is at least 16 high"))
+        return {};
+      return arched(textured(box), *axis, bottom);
+    }
+    if (const std::string brace = in.word("brace", ""); !brace.empty())
+      return {wedged(textured(box), in.choose(kQuarterTurns, brace).value + turns_, true, bottom)};
 
     const Bounds climb = turned(box, 4 - rise % 4);
     const Vec3 size = climb.maxs - climb.mins;
@@ -222,6 +255,13 @@ class SceneReader {
       stairs.push_back(textured(turned(step_of(climb, i, count, is_room), rise)));
     }
     return stairs;
+  }
+
+  std::optional<int> read_axis(Reader& in, std::string_view key) const {
+    const std::string name = in.word(key, "");
+    if (name.empty()) return std::nullopt;
+    const int axis = in.choose(kAxes, name).value;
+    return axis == 2 ? axis : (axis + turns_) % 2;
   }
 
   // Clients fetch every texture that a map names, so an invisible shape borrows one.
@@ -241,7 +281,19 @@ class SceneReader {
     return static_cast<int>(index);
   }
 
+  // An aligned texture gets an entry for each box that it starts from.
+  int texture_on(Reader& in, const std::string& name, const Bounds& box) {
+    const int index = texture(in, name);
+    Texture copy = scene_.textures[index];
+    if (!copy.is_aligned) return index;
+    copy.frame = box;
+    scene_.textures.push_back(std::move(copy));
+    return static_cast<int>(scene_.textures.size() - 1);
+  }
+
   Scene scene_;
+  std::map<std::string, const std::vector<script::Statement>*> groups_;
+  Vec3 origin_;            // Of the group that is being placed.
   std::size_t model_ = 0;  // The one that shapes go to.
   int turns_ = 0;          // In quarters.
   int portals_ = 0;

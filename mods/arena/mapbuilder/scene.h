@@ -1,6 +1,7 @@
 // A map's source, read and checked.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace bulkhead::mapbuilder {
 struct Texture {
   std::string name;
   int flags = 0;
+  bool is_aligned = false, is_sideways = false;
+  Bounds frame{};  // On each side of this box, the picture starts at the top left corner.
 };
 
 // A room or a box replaces what was there before. Any other shape is a filler: it adds its contents to the
@@ -39,6 +42,8 @@ struct Light {
   Vec3 place;  // For the sun, its direction.
   float radius = 0;
   Vec3 colour;
+  Vec3 aim;  // Zero if it shines every way.
+  std::uint8_t style = 0;
 };
 
 struct Scene {
@@ -47,7 +52,8 @@ struct Scene {
   std::vector<script::Options> entities;  // The first is worldspawn.
   std::vector<Light> lights;
   std::optional<Light> sun;
-  float ambient = 0;
+  float ambient = 0, falloff = 1;
+  Vec3 bounce, skylight;
 };
 
 Result<Scene> read_scene(std::string_view source);

@@ -147,17 +147,19 @@ class TreeBuilder {
 
 }  // namespace
 
-std::optional<Vec3> Tree::first_hit(const Vec3& from, const Vec3& to, Child at) const {
+std::optional<Hit> Tree::first_hit(const Vec3& from, const Vec3& to, Child at) const {
   while (at >= 0) {
     const Node& node = nodes[at];
     const float start = node.plane.height(from), end = node.plane.height(to);
     at = node.children[start < 0];
     if ((start < 0) == (end < 0)) continue;
     const Vec3 middle = from + (to - from) * (start / (start - end));
-    const auto hit = first_hit(from, middle, at);
-    return hit ? hit : first_hit(middle, to, node.children[end < 0]);
+    if (const auto hit = first_hit(from, middle, at)) return hit;
+    auto hit = first_hit(middle, to, node.children[end < 0]);
+    if (hit && hit->normal == Vec3{}) hit->normal = start < 0 ? -node.plane.normal : node.plane.normal;
+    return hit;
   }
-  return leaves[~at].contents == kContentsSolid ? std::optional(from) : std::nullopt;
+  return leaves[~at].contents == kContentsSolid ? std::optional(Hit{from, {}}) : std::nullopt;
 }
 
 Tree make_tree(const Scene& scene, std::size_t model) { return TreeBuilder(scene, model).build(); }

@@ -27,6 +27,11 @@ struct Leaf {
   std::vector<int> faces, brushes;
 };
 
+struct Hit {
+  Vec3 point;
+  Vec3 normal;  // Zero if the segment starts in a solid.
+};
+
 struct Tree {
   Bounds box = kNoBounds;
   std::vector<Node> nodes;  // The first is the root. There is none if the model has no surface.
@@ -36,7 +41,7 @@ struct Tree {
   std::vector<Volume> clusters;
 
   // Where the segment first enters a solid leaf.
-  std::optional<Vec3> first_hit(const Vec3& from, const Vec3& to, Child at = 0) const;
+  std::optional<Hit> first_hit(const Vec3& from, const Vec3& to, Child at = 0) const;
 };
 
 Tree make_tree(const Scene& scene, std::size_t model);

@@ -181,9 +181,9 @@ class Writer {
                              texinfo_index(face.texture, face.plane),
                              {255, 255, 255, 255},
                              -1};
-    if (const Bytes light = lighting_.lightmap(face, origin); !light.empty()) {
-      record.light_styles[0] = 0;
-      record.lighting = static_cast<int>(lumps_.append(Lump::kLighting, light));
+    if (const Lightmap light = lighting_.lightmap(face, origin); !light.styles.empty()) {
+      std::copy(light.styles.begin(), light.styles.end(), record.light_styles.begin());
+      record.lighting = static_cast<int>(lumps_.append(Lump::kLighting, light.samples));
     }
     lumps_.add(Lump::kFaces, record);
     const auto vertex = [&](std::size_t i) {
@@ -232,8 +232,12 @@ class Writer {
   }
 
   Index texinfo_index(int texture, const HalfSpace& plane) {
-    const auto [right, down] = texture_axes(plane);
-    bsp::Texinfo record{{{{tidy(right), 0}, {tidy(down), 0}}}, scene_.textures[texture].flags, 0, {}, -1};
+    const auto [right, down] = texture_axes(scene_.textures[texture], plane);
+    bsp::Texinfo record{{{{tidy(right.direction), right.offset}, {tidy(down.direction), down.offset}}},
+                        scene_.textures[texture].flags,
+                        0,
+                        {},
+                        -1};
     scene_.textures[texture].name.copy(record.texture.data(), record.texture.size() - 1);
     return index(lumps_.intern(Lump::kTexinfos, record));
   }
