@@ -10,14 +10,11 @@
 
 namespace bulkhead {
 
-// It costs a renderer least, so it should be the player's default.
-inline constexpr float kUsualGamma = 1.2F;
-
 // Gamma and intensity apply to scenes and to pictures from files, but not to fills or uploads.
 struct FrameOptions {
-  Size size;                  // Of the window, in pixels.
-  float gamma = kUsualGamma;  // Above 1 is brighter.
-  float intensity = 1.5F;     // Multiplies textures, skins and pictures.
+  Size size;               // Of the window, in pixels.
+  float gamma = 1;         // Above 1 is brighter. Anything but 1 costs every pixel a power.
+  float intensity = 1.5F;  // Multiplies textures, skins and pictures.
   bool smooth_textures = true;
   bool dynamic_lights = true;
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "renderer/common/colour.h"
+#include "renderer/assets/retouch.h"
 #include "shared/base/text.h"
 #include "shared/media/picture_files.h"
 
@@ -48,12 +48,6 @@ Picture paletted(const IndexedImage& image, Palette palette) {
   return {image.coloured(palette), image.size, true};
 }
 
-Picture finished(Picture picture) {
-  for (Rgba& pixel : picture.image.pixels) pixel = with_gamma(pixel);
-  bleed_into_holes(picture.image);
-  return picture;
-}
-
 Image resized(Image image, Size size) {
   if (image.size == size) return image;
   Image result{size, std::vector<Rgba>(size.width * size.height)};
@@ -81,23 +75,21 @@ bool Pictures::has(std::string_view name) const {
          });
 }
 
-Result<Picture> Pictures::load(std::string_view name) const {
-  for (const std::string& other : replacements_for(name)) {
-    if (!assets_->has(other)) continue;
-    Result<Picture> picture = decode(other);
-    if (!picture) {
-      if (other == name || !assets_->has(name)) return picture;
-      assets_->warn(fmt::format("{}; using {}", picture.error().message, printable(name)));
-      break;
-    }
-    if (other != name && assets_->has(name)) {
-      if (const Result<Picture> original = decode(name)) picture->layout = original->layout;
-    }
-    return finished(*std::move(picture));
+Result<Picture> Pictures::load(std::string_view name, ImageUse use) const {
+  const std::vector<std::string> others = replacements_for(name);
+  const auto other =
+      std::ranges::find_if(others, [&](const std::string& file) { return assets_->has(file); });
+  if (other == others.end() || *other == name) return decode(name, use);
+
+  Result<Picture> replacement = decode(*other, use);
+  if (!assets_->has(name)) return replacement;
+  Result<Picture> original = decode(name, use);
+  if (!replacement) {
+    if (original) assets_->warn(fmt::format("{}; using {}", replacement.error().message, printable(name)));
+    return original;
   }
-  Result<Picture> picture = decode(name);
-  if (!picture) return picture;
-  return finished(*std::move(picture));
+  if (original) replacement->layout = original->layout;
+  return replacement;
 }
 
 SkyBox Pictures::load_sky(std::string_view name) const {
@@ -106,7 +98,7 @@ SkyBox Pictures::load_sky(std::string_view name) const {
   int side = 1;
   bool warned = false;
   for (std::size_t i = 0; i < sides.size(); ++i) {
-    Result<Picture> picture = load(fmt::format("env/{}{}.pcx", name, kSuffixes[i]));
+    Result<Picture> picture = load(fmt::format("env/{}{}.pcx", name, kSuffixes[i]), ImageUse::kInScene);
     if (!picture && !std::exchange(warned, true)) {
       assets_->warn(fmt::format("{}; the sky has a placeholder", picture.error().message));
     }
@@ -117,15 +109,16 @@ SkyBox Pictures::load_sky(std::string_view name) const {
   return sides;
 }
 
-Result<Picture> Pictures::decode(std::string_view name) const {
+Result<Picture> Pictures::decode(std::string_view name, ImageUse use) const {
   const Result<Bytes> file = assets_->read(name);
   if (!file) return file.error();
-  Result<Picture> picture = decode(name, *file);
+  Result<Picture> picture = decode(name, use, *file);
   if (!picture) return fail("{}: {}", printable(name), picture.error().message);
+  bleed_into_holes(picture->image);
   return picture;
 }
 
-Result<Picture> Pictures::decode(std::string_view name, ByteView file) const {
+Result<Picture> Pictures::decode(std::string_view name, ImageUse use, ByteView file) const {
   const std::string extension = to_lower(extension_of(name));
   if (extension == ".wal") {
     const Result<IndexedImage> wal = read_wal(file);
@@ -133,9 +126,11 @@ Result<Picture> Pictures::decode(std::string_view name, ByteView file) const {
     return paletted(*wal, palette_);
   }
   if (extension == ".pcx") {
-    const Result<Pcx> pcx = read_pcx(file);
+    Result<Pcx> pcx = read_pcx(file);
     if (!pcx) return pcx.error();
-    return paletted(pcx->image, has_palette_ ? palette_ : pcx->palette.value_or(palette_));
+    const Palette palette = has_palette_ ? palette_ : pcx->palette.value_or(palette_);
+    if (use == ImageUse::kSkin) fill_skin_background(pcx->image, palette);
+    return paletted(pcx->image, palette);
   }
   Result<Image> image = decode_true_colour(file);
   if (!image) return image.error();
@@ -151,29 +146,6 @@ Picture placeholder_picture() {
     picture.image.pixels.push_back(odd ? Rgba{160, 40, 160} : Rgba{56, 24, 56});
   }
   return picture;
-}
-
-void bleed_into_holes(Image& image) {
-  const auto [width, height] = image.size;
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
-      Rgba& hole = image.pixels[y * width + x];
-      if (hole.a != 0) continue;
-      int red = 0, green = 0, blue = 0, count = 0;
-      for (int row = std::max(y - 1, 0); row < std::min(y + 2, height); ++row) {
-        for (int column = std::max(x - 1, 0); column < std::min(x + 2, width); ++column) {
-          const Rgba& near = image.pixels[row * width + column];
-          if (near.a == 0) continue;
-          red += near.r;
-          green += near.g;
-          blue += near.b;
-          ++count;
-        }
-      }
-      const auto mean = [&](int sum) { return static_cast<std::uint8_t>(sum / count); };
-      if (count > 0) hole = {mean(red), mean(green), mean(blue), 0};
-    }
-  }
 }
 
 }  // namespace bulkhead::render

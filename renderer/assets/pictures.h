@@ -7,9 +7,11 @@
 
 namespace bulkhead::render {
 
+// What an image is for decides how it is retouched and filtered.
+enum class ImageUse { kInScene, kSkin, kOnCanvas };
+
 struct Picture {
-  Image image;  // With the usual gamma. Its holes have the colour of what borders them, or filters would show
-                // it.
+  Image image;
   Size layout;  // The size of the original, if this is a replacement.
   bool from_palette = false;
 };
@@ -30,13 +32,13 @@ class Pictures {
 
   bool has(std::string_view name) const;
   // The error names the file.
-  Result<Picture> load(std::string_view name) const;
+  Result<Picture> load(std::string_view name, ImageUse use) const;
   // Missing sides get the placeholder, and one warning between them.
   SkyBox load_sky(std::string_view name) const;
 
  private:
-  Result<Picture> decode(std::string_view name) const;
-  Result<Picture> decode(std::string_view name, ByteView file) const;
+  Result<Picture> decode(std::string_view name, ImageUse use) const;
+  Result<Picture> decode(std::string_view name, ImageUse use, ByteView file) const;
 
   const AssetSource* assets_;
   Palette palette_;
@@ -45,8 +47,5 @@ class Pictures {
 
 // A chequer that nobody would take for art.
 Picture placeholder_picture();
-
-// Gives each transparent pixel the mean colour of its visible neighbours.
-void bleed_into_holes(Image& image);
 
 }  // namespace bulkhead::render

@@ -15,7 +15,7 @@ std::span<const T> at_most(std::size_t count, const std::vector<T>& list) {
 }
 
 Rgba colour_of(const Stage& stage, std::uint8_t index, float alpha) {
-  Rgba colour = with_gamma(stage.images.pictures().palette_colour(index));
+  Rgba colour = stage.images.pictures().palette_colour(index);
   colour.a = to_byte(alpha);
   return colour;
 }
@@ -45,7 +45,7 @@ void EffectPass::draw_sprite(const Stage& stage, const SceneEntity& entity, cons
   const Vec3 across = basis.right * frame.size.width, up = basis.up * frame.size.height;
   add_quad({corner, corner + up, corner + up + across, corner + across},
            {255, 255, 255, to_byte(alpha_of(entity))});
-  draw_quads(stage, sprite.images[number], with_gamma(stage.intensity));
+  draw_quads(stage, sprite.images[number], stage.intensity);
 }
 
 void EffectPass::draw_beams(const Stage& stage) {

@@ -1,7 +1,5 @@
 #include "renderer/gl/flat_pass.h"
 
-#include "renderer/common/colour.h"
-
 namespace bulkhead::render {
 
 FlatPass::FlatPass(Device& device, const Programs& programs, const Images& images)
@@ -33,9 +31,9 @@ void FlatPass::draw(const Canvas& canvas, const FrameOptions& options) {
   program.set(Uniform::kMapping, Vec4{2.0F / window.width, -2.0F / window.height, -1, 1});
   for (const Canvas::Batch& batch : canvas.batches()) {
     const bool from_file = images_.bind(batch.image, ImageUse::kOnCanvas).from_file;
-    const float brightness = from_file ? with_gamma(options.intensity) : 1;
+    const float brightness = from_file ? options.intensity : 1;
     program.set(Uniform::kColour, Vec4{brightness, brightness, brightness, 1});
-    program.set(Uniform::kExponent, from_file ? kUsualGamma / options.gamma : 1);
+    program.set(Uniform::kExponent, from_file ? 1 / options.gamma : 1);
     const PixelBox clip = PixelBox::of(batch.clip, window);
     gl.Scissor(clip.x, clip.y, clip.width, clip.height);
     device_.draw_triangles(batch.first, batch.count);

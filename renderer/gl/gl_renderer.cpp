@@ -49,7 +49,7 @@ class GlRenderer final : public Renderer {
   }
 
   ModelId model(std::string_view name) override { return models_.load(name); }
-  ImageId skin(std::string_view name) override { return images_.load(name, ImageUse::kInScene); }
+  ImageId skin(std::string_view name) override { return images_.load(name, ImageUse::kSkin); }
   ImageId picture(std::string_view name) override {
     const bool is_path = name.starts_with('/') || name.starts_with('\\');
     return images_.load(is_path ? std::string(name.substr(1)) : fmt::format("pics/{}.pcx", name),

@@ -1,5 +1,7 @@
 #include "renderer/gl/images.h"
 
+#include "renderer/assets/retouch.h"
+
 namespace bulkhead::render {
 namespace {
 
@@ -40,8 +42,8 @@ void Images::begin_level() {
 
 ImageId Images::load(std::string_view name, ImageUse use) {
   if (const auto known = ids_.find(name); known != ids_.end()) return known->second;
-  Budget& budget = use == ImageUse::kInScene ? texture_budget_ : picture_budget_;
-  const ImageId id = budget.is_spent() ? kPlaceholder : read(name, budget);
+  Budget& budget = use != ImageUse::kOnCanvas ? texture_budget_ : picture_budget_;
+  const ImageId id = budget.is_spent() ? kPlaceholder : read(name, use, budget);
   if (budget.is_spent()) {
     assets_.warn("this level has more pictures than the renderer has room for; the rest are placeholders");
     if (id == kPlaceholder) return id;
@@ -50,9 +52,9 @@ ImageId Images::load(std::string_view name, ImageUse use) {
   return id;
 }
 
-ImageId Images::read(std::string_view name, Budget& budget) {
+ImageId Images::read(std::string_view name, ImageUse use, Budget& budget) {
   budget.count_one();
-  const Result<Picture> picture = pictures_.load(name);
+  const Result<Picture> picture = pictures_.load(name, use);
   if (!picture) {
     assets_.warn(fmt::format("{}; showing a placeholder", picture.error().message));
     return kPlaceholder;
@@ -89,8 +91,8 @@ const Images::Entry& Images::operator[](ImageId id) const {
 
 const Images::Entry& Images::bind(ImageId id, ImageUse use) const {
   const Entry& entry = (*this)[id];
-  const Sampler& sampler = use == ImageUse::kInScene ? (smooth_ ? smooth_tiles_ : crisp_tiles_)
-                                                     : (entry.crisp ? crisp_flat_ : smooth_flat_);
+  const Sampler& sampler = use != ImageUse::kOnCanvas ? (smooth_ ? smooth_tiles_ : crisp_tiles_)
+                                                      : (entry.crisp ? crisp_flat_ : smooth_flat_);
   device_.gl.BindTexture(GL_TEXTURE_2D, entry.texture.name());
   device_.gl.BindSampler(0, sampler.name());
   return entry;

@@ -9,9 +9,6 @@
 
 namespace bulkhead::render {
 
-// Where an image is shown decides how it is filtered.
-enum class ImageUse { kInScene, kOnCanvas };
-
 // The textures that ImageIds stand for.
 class Images {
  public:
@@ -40,7 +37,7 @@ class Images {
 
  private:
   Entry make_entry(const Picture& picture, bool from_file) const;
-  ImageId read(std::string_view name, Budget& budget);
+  ImageId read(std::string_view name, ImageUse use, Budget& budget);
 
   const Device& device_;
   const AssetSource& assets_;

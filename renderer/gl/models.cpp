@@ -101,7 +101,7 @@ MeshModel::Skin Models::find_skin(std::string_view model, const std::string& ski
   const std::string beside =
       std::string(folder).append(skin, skin.starts_with('.') ? 1 : skin.find_last_of("/\\") + 1);
   for (const std::string& name : {skin, beside}) {
-    if (images_.pictures().has(name)) return {name, images_.load(name, ImageUse::kInScene)};
+    if (images_.pictures().has(name)) return {name, images_.load(name, ImageUse::kSkin)};
   }
   return {skin, ImageId::kNone};
 }

@@ -28,11 +28,10 @@ std::string attach(const Gl& gl, GLuint program, GLenum stage, const std::string
 
 }  // namespace
 
-Result<Program> Program::link(const Gl& gl, const ShaderSource& source, bool usual_gamma) {
+Result<Program> Program::link(const Gl& gl, const ShaderSource& source, bool has_gamma) {
   Program program(gl);
   const GLuint name = program.name_;
-  const std::string head = fmt::format("#version 330 core\n#define GAMMA {:f}\n#define USUAL_GAMMA {:d}\n",
-                                       kUsualGamma, usual_gamma);
+  const std::string head = fmt::format("#version 330 core\n#define HAS_GAMMA {:d}\n", has_gamma);
   std::string log = attach(gl, name, GL_VERTEX_SHADER, head + shader_prelude().vertex + source.vertex);
   log += attach(gl, name, GL_FRAGMENT_SHADER, head + shader_prelude().fragment + source.fragment);
   gl.LinkProgram(name);
@@ -52,11 +51,11 @@ Result<Program> Program::link(const Gl& gl, const ShaderSource& source, bool usu
 
 Result<Programs> Programs::link(const Gl& gl) {
   Programs programs;
-  for (const bool usual_gamma : {true, false}) {
+  for (const bool has_gamma : {true, false}) {
     for (int i = 0; i < kShaderCount; ++i) {
-      Result<Program> program = Program::link(gl, shader_source(static_cast<Shader>(i)), usual_gamma);
+      Result<Program> program = Program::link(gl, shader_source(static_cast<Shader>(i)), has_gamma);
       if (!program) return program.error();
-      (usual_gamma ? programs.usual_ : programs.general_).push_back(*std::move(program));
+      (has_gamma ? programs.with_gamma_ : programs.plain_).push_back(*std::move(program));
     }
   }
   return programs;
@@ -68,8 +67,7 @@ void Programs::set_blend(const Vec4& blend) {
 }
 
 const Program& Programs::use(Shader shader) const {
-  const bool usual = std::abs(exponent_ - 1) < 0.001F;
-  const Program& program = (usual ? usual_ : general_)[static_cast<int>(shader)];
+  const Program& program = (exponent_ == 1 ? plain_ : with_gamma_)[static_cast<int>(shader)];
   program.use();
   program.set(Uniform::kExponent, exponent_);
   program.set(Uniform::kBlend, blend_);

@@ -15,7 +15,7 @@ inline Vec4 extended(const Vec3& three, float fourth) { return {three[0], three[
 // A linked shader. Its uniforms can be set while it is the one in use.
 class Program {
  public:
-  static Result<Program> link(const Gl& gl, const ShaderSource& source, bool usual_gamma);
+  static Result<Program> link(const Gl& gl, const ShaderSource& source, bool has_gamma);
   Program(Program&& other) noexcept
       : gl_(other.gl_), name_(std::exchange(other.name_, 0)), locations_(other.locations_) {}
   ~Program() { gl_.DeleteProgram(name_); }
@@ -38,19 +38,19 @@ class Program {
   std::array<GLint, kUniformNames.size()> locations_{};
 };
 
-// Every shader, for the usual gamma and for any other.
+// Every shader, with gamma and without.
 class Programs {
  public:
   static Result<Programs> link(const Gl& gl);
 
-  void set_gamma(float gamma) { exponent_ = kUsualGamma / gamma; }
+  void set_gamma(float gamma) { exponent_ = 1 / gamma; }
   // A colour and its alpha, each from 0 to 1, to lay over all that scenes draw.
   void set_blend(const Vec4& blend);
 
   const Program& use(Shader shader) const;
 
  private:
-  std::vector<Program> usual_, general_;
+  std::vector<Program> plain_, with_gamma_;
   float exponent_ = 1;
   Vec4 blend_{0, 0, 0, 1};
 };

@@ -13,10 +13,10 @@ uniform float exponent;
 out vec4 pixel;
 
 vec3 displayed(vec3 colour) {
-#if USUAL_GAMMA
-  return min(colour, 1.0);
-#else
+#if HAS_GAMMA
   return pow(clamp(colour, 0.0, 1.0), vec3(exponent));
+#else
+  return min(colour, 1.0);
 #endif
 }
 
@@ -97,7 +97,7 @@ out vec4 tint;
 void main() {
   float facing = dot(normal.xyz, sun.xyz);
   vec3 light = min(colour.rgb * (1.0 + max(facing, 0.3 * facing)), 1.5);
-  tint = vec4(pow(light * sun.w, vec3(1.0 / GAMMA)), colour.a);
+  tint = vec4(light * sun.w, colour.a);
   point = skin_point;
   vec3 posed = position.xyz * scale + old_position.xyz * old_scale + offset.xyz + normal.xyz * offset.w;
   gl_Position = clip * vec4(posed, 1.0);

@@ -1,4 +1,5 @@
-// The GLSL. Every colour that goes in already has the usual gamma; see renderer/common/colour.h.
+// The GLSL. A software rasteriser pays for each instruction at every pixel, so no shader branches or
+// discards.
 #pragma once
 
 #include <array>
@@ -34,8 +35,7 @@ struct ShaderSource {
   const char* fragment;
 };
 
-// What must come before the source of each stage, after the version and two definitions: GAMMA, the usual
-// one, and USUAL_GAMMA, which is 1 if that is the one in force.
+// What must come before the source of each stage, after the version and a definition of HAS_GAMMA as 0 or 1.
 ShaderSource shader_prelude();
 ShaderSource shader_source(Shader shader);
 

@@ -131,7 +131,7 @@ void WorldPass::draw(const Stage& stage, std::span<const SurfaceList::Batch> bat
       shift = -phase_of(time * kFlow);
     }
     program->set(Uniform::kMapping, Vec4{1.0F / layout.width, 1.0F / layout.height, shift, 0});
-    const float light = with_gamma(stage.intensity * light_of(material.kind, mesh_.textures[texture]));
+    const float light = stage.intensity * light_of(material.kind, mesh_.textures[texture]);
     program->set(Uniform::kColour, Vec4{light, light, light, material.alpha * instance.alpha});
     draw_batch(stage, batch);
   }

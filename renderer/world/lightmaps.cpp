@@ -8,7 +8,6 @@
 namespace bulkhead::render {
 namespace {
 
-constexpr int kLevels = 2047;
 // A dynamic light fades out this far short of its radius.
 constexpr float kFalloffMargin = 52;
 // It shines as if it were this much higher, or one that lies on the floor would not light it.
@@ -69,11 +68,7 @@ struct Plumb {
 
 }  // namespace
 
-Lightmaps::Lightmaps(const WorldMesh& mesh) : mesh_(mesh), recipes_(mesh.faces.size()) {
-  for (int level = 0; level <= kLevels; ++level) {
-    byte_of_level_.push_back(to_byte(with_gamma(static_cast<float>(level) / kLevels)));
-  }
-}
+Lightmaps::Lightmaps(const WorldMesh& mesh) : mesh_(mesh), recipes_(mesh.faces.size()) {}
 
 void Lightmaps::begin_scene(const LightStyles& styles) {
   std::ranges::transform(styles, styles_.begin(), usable_style);
@@ -99,12 +94,10 @@ std::span<const Rgba> Lightmaps::refresh(std::uint32_t number, std::span<const D
 
   sum_styles(patch, recipe);
   for (const DynamicLight* light : near_) add(*light, face, patch);
-  const auto byte_of = [&](float light) {
-    return byte_of_level_[static_cast<int>(bounded(light * (kLevels / kRange), 0, kLevels))];
-  };
+
   pixels_.resize(sums_.size());
-  std::ranges::transform(sums_, pixels_.begin(), [&](const Vec3& sum) {
-    return Rgba{byte_of(sum[0]), byte_of(sum[1]), byte_of(sum[2])};
+  std::ranges::transform(sums_, pixels_.begin(), [](const Vec3& sum) {
+    return Rgba{to_byte(sum[0] / kRange), to_byte(sum[1] / kRange), to_byte(sum[2] / kRange)};
   });
   return pixels_;
 }

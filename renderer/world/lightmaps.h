@@ -36,7 +36,6 @@ class Lightmaps {
 
   const WorldMesh& mesh_;
   std::vector<Recipe> recipes_;
-  Bytes byte_of_level_;
   LightStyles styles_{};
   std::int64_t work_left_ = 0;
   std::vector<const DynamicLight*> near_;
