@@ -7,6 +7,35 @@
 #include "host/client/sound/mixer.h"
 
 namespace bulkhead {
+namespace {
+
+// On a machine without a sound card, ALSA writes a page of its own troubles to the terminal. While this
+// lives, it does not; the cause still comes through SDL's error.
+class QuietAlsa {
+ public:
+  QuietAlsa() { set_handler(ignore); }
+  QuietAlsa(const QuietAlsa&) = delete;
+  QuietAlsa& operator=(const QuietAlsa&) = delete;
+  ~QuietAlsa() {
+    set_handler(nullptr);
+    SDL_UnloadObject(library_);
+  }
+
+ private:
+  using Handler = void (*)(const char* file, int line, const char* function, int error, const char* format,
+                           ...);
+
+  static void ignore(const char*, int, const char*, int, const char*, ...) {}
+  void set_handler(Handler handler) const {
+    void* const setter =
+        library_ != nullptr ? SDL_LoadFunction(library_, "snd_lib_error_set_handler") : nullptr;
+    if (setter != nullptr) reinterpret_cast<int (*)(Handler)>(setter)(handler);
+  }
+
+  void* library_ = SDL_LoadObject("libasound.so.2");
+};
+
+}  // namespace
 
 // While it is open, SDL's thread asks the mixer for frames.
 class Sound::Device {
@@ -20,6 +49,7 @@ class Sound::Device {
   }
 
   Status open(Mixer& mixer, int buffer_milliseconds) {
+    const QuietAlsa quiet;
     has_subsystem_ = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     if (!has_subsystem_) return Error{SDL_GetError()};
 

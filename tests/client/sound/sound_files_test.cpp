@@ -77,9 +77,10 @@ TEST(Wav, SaysWhatItCannotPlay) {
 }
 
 TEST(Wav, ADamagedFileIsRefusedOrPlayable) {
+  const Bytes whole = wav_of_chunks(kFormat + wav_cue(1) + wav_loop_length(3) + kData);
   Chance chance(1);
   for (int i = 0; i < 3000; i++) {
-    Bytes file = wav_of_chunks(kFormat + wav_cue(1) + wav_loop_length(3) + kData);
+    Bytes file = whole;
     for (int change = 0; change < 3; change++) file[chance.below(file.size())] = chance.below(256);
     file.resize(file.size() - chance.below(20));
     const Result<Recording> sound = read_wav(file);
