@@ -5,8 +5,8 @@
 
 #include "host/client/hud/completion.h"
 #include "host/client/hud/history.h"
+#include "host/client/hud/picture_catalogue.h"
 #include "host/client/hud/scrollback.h"
-#include "shared/media/asset_source.h"
 
 namespace bulkhead {
 
@@ -15,8 +15,8 @@ class ConsoleScreen {
  public:
   static constexpr std::size_t kMaxTyped = 1024;
 
-  ConsoleScreen(const AssetSource& assets, Completer completer)
-      : assets_(assets), completer_(std::move(completer)) {}
+  ConsoleScreen(PictureCatalogue& pictures, Completer completer)
+      : pictures_(pictures), completer_(std::move(completer)) {}
 
   // In Quake II's letters, not UTF-8. Chat is `coloured`.
   void print(std::string_view text, Time now, bool coloured = false) { text_.print(text, now, coloured); }
@@ -40,16 +40,20 @@ class ConsoleScreen {
   void hide_recent(Time now) { recent_after_ = now; }
 
   // The height that recent lines may take.
-  static int recent_height();
+  static constexpr int recent_height() { return kMargin + kRecentRows * kLineHeight; }
 
  private:
+  static constexpr int kMargin = 4, kRecentRows = 4;
+
   float openness(Time now) const;
   std::optional<std::string> enter(Time now);
   void complete(Time now);
-  void scroll(int rows);
+  void echo(std::string_view typed, Time now);
+  void recall(const std::optional<std::string>& line);
+  void draw_backdrop(const Painter& painter, int bottom, float opacity);
   void draw_down_to(const Painter& painter, int bottom, float opacity);
 
-  const AssetSource& assets_;
+  PictureCatalogue& pictures_;
   Completer completer_;
   Scrollback text_;
   LineEditor editor_{kMaxTyped};

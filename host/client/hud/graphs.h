@@ -10,7 +10,7 @@ namespace bulkhead {
 // Scrolling graphs of how the engine is doing, with a bar for each sample. One without samples is left out.
 class Graphs {
  public:
-  static constexpr std::size_t kSamples = 240;
+  static constexpr std::size_t kSamples = 208;
 
   void add_frame(Duration took);
   void add_step(Duration took);
@@ -23,7 +23,8 @@ class Graphs {
   // Forgets all but the frame times.
   void leave_server();
 
-  void draw(const Painter& painter) const;
+  // At the left, from `bottom` up.
+  void draw(const Painter& painter, int bottom) const;
 
  private:
   enum class Mark : std::uint8_t { kMeasured, kPalette, kLost, kWithheld };
@@ -35,11 +36,12 @@ class Graphs {
   struct Graph {
     const char* label;
     const char* unit;
-    float good;  // The least height of the plot. A value above it is amber, and red above twice that.
+    float good;  // The least height of the plot. A value above it is amber.
     std::deque<Sample> samples{};
 
     void add(Sample sample);
     void draw(const Painter& painter, Spot at) const;
+    void draw_key(const Painter& painter, Spot at) const;
     Rgba colour_of(const Painter& painter, const Sample& sample) const;
   };
 

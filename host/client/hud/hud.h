@@ -46,7 +46,7 @@ class Hud {
   Painter console_painter(const HudTarget& target) const;
 
   HudSettings settings_;
-  const AssetSource& assets_;
+  PictureCatalogue pictures_;
   const Bindings& bindings_;
   Layouts layouts_;
   ConsoleScreen console_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "host/client/hud/painter.h"
-#include "shared/media/asset_source.h"
 
 namespace bulkhead {
 
@@ -9,7 +8,6 @@ class Bindings;
 struct LevelState;
 
 // What the player carries, scrolled to the selected item, with the key that is bound to "use NAME".
-void draw_inventory(const Painter& painter, const AssetSource& assets, const LevelState& level,
-                    const Bindings& bindings);
+void draw_inventory(const Painter& painter, const LevelState& level, const Bindings& bindings);
 
 }  // namespace bulkhead

@@ -9,11 +9,10 @@
 //   stat is 0. They do not nest.
 #pragma once
 
-#include <set>
-#include <string>
+#include <string_view>
 
 #include "host/client/hud/painter.h"
-#include "shared/media/asset_source.h"
+#include "host/client/hud/picture_catalogue.h"
 
 namespace bulkhead {
 
@@ -26,17 +25,17 @@ class Layouts {
   static constexpr std::size_t kMaxLetters = 8192;    // That one layout draws.
   static constexpr std::size_t kMaxPictures = 1024;   // Different ones in a level; any more are not drawn.
   static constexpr std::size_t kMaxNewPictures = 32;  // In one call; the others wait for the next.
+  static constexpr std::size_t kMaxPictureName = 80;
 
-  explicit Layouts(const AssetSource& assets) : assets_(assets) {}
+  explicit Layouts(const AssetSource& assets) : pictures_(assets) {}
 
-  void begin_level() { pictures_.clear(); }
+  void begin_level() { pictures_.forget(); }
   void draw(const Painter& painter, const LevelState& level, std::string_view layout);
 
  private:
   class Run;
 
-  const AssetSource& assets_;
-  std::set<std::string, std::less<>> pictures_;
+  PictureCatalogue pictures_;
 };
 
 }  // namespace bulkhead

@@ -30,8 +30,6 @@ class LineEditor {
   void draw(const Painter& painter, Spot at, int columns) const;
 
  private:
-  std::size_t word_before() const;
-  std::size_t word_after() const;
   void erase_to(std::size_t place);
 
   std::size_t capacity_;
@@ -39,7 +37,7 @@ class LineEditor {
   std::size_t cursor_ = 0;
 };
 
-// The key that `event` presses, with the keypad's named as their twins; Key::kNone for any other event.
+// The key that `event` presses; Key::kNone for any other event. The keypad's Enter counts as Enter.
 KeyEvent pressed_key(const InputEvent& event);
 
 }  // namespace bulkhead

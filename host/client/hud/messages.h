@@ -22,7 +22,7 @@ class CentrePrint {
   Time until_;
 };
 
-// The engine's own short news, in the top right corner.
+// The engine's own short news, in the bottom right corner.
 class Notices {
  public:
   static constexpr std::size_t kMaxShown = 3, kMaxBytes = 160;
@@ -30,7 +30,7 @@ class Notices {
 
   // The same words again only stay longer.
   void show(std::string_view text, Time now);
-  void draw(const Painter& painter, int top) const;
+  void draw(const Painter& painter, int bottom) const;
 
  private:
   struct Notice {
@@ -38,7 +38,7 @@ class Notices {
     Time until;
   };
 
-  std::vector<Notice> notices_;
+  std::vector<Notice> notices_;  // Newest first.
 };
 
 }  // namespace bulkhead

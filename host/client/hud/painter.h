@@ -16,10 +16,15 @@ struct HudTarget {
 };
 
 inline constexpr int kGlyph = 8;  // The width and height of a letter of the font.
+inline constexpr int kLineHeight = 10;
 
+// In units, from the top left corner of the area.
 struct Spot {
   int x = 0, y = 0;
 };
+
+// In either colour.
+constexpr bool is_space(char letter) { return (letter & 127) == ' '; }
 
 // The top bit of a letter chooses the font's second colour.
 enum class Ink { kAsWritten, kColoured, kSwapped };
@@ -44,8 +49,11 @@ float opacity_until(Time end, Time now);
 // wholly outside the area is left out.
 class Painter {
  public:
-  // A `scale` of 0 is chosen from the area's height. Any is lowered until 320 by 240 units fit.
+  // The scale is lowered until 320 by 240 units fit, but is at least 1.
   Painter(const HudTarget& target, int scale);
+
+  // For a heading. It may have less room than a layout needs.
+  Painter enlarged(int times) const;
 
   int width() const { return size_.width; }
   int height() const { return size_.height; }
@@ -61,6 +69,9 @@ class Painter {
   // One line, in which every byte is a letter.
   void text(Spot at, std::string_view line, const TextStyle& style = {}) const;
   void centred(int y, std::string_view line, const TextStyle& style = {}) const;
+
+  // A dark box with a stripe of colour down its left side.
+  void plate(Spot at, Size size, Rgba stripe, float opacity = 1) const;
 
   static int width_of(std::string_view line) { return static_cast<int>(line.size()) * kGlyph; }
 

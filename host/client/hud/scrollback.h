@@ -25,6 +25,8 @@ class Scrollback {
 
   // A line may come in pieces. Text that starts with byte 1 or 2 is coloured, as in Quake II.
   void print(std::string_view text, Time now, bool coloured = false);
+  // What is printed next starts a line.
+  void end_line() { line_is_open_ = false; }
   void clear();
 
   // The place being read stays on the same text while more is printed. Positive `rows` go back.
