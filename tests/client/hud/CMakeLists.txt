@@ -1,0 +1,1 @@
+bulkhead_tests(. USES host_client_hud tests_client_fakes)
