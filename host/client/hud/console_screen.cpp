@@ -68,12 +68,13 @@ void ConsoleScreen::draw_full(const Painter& painter) { draw_down_to(painter, pa
 
 void ConsoleScreen::draw_recent(const Painter& painter, Duration lifetime) const {
   if (openness(painter.now()) > 0) return;
-  const std::vector<Scrollback::Row> rows = text_.newest_rows(kRecentRows, columns_of(painter));
+  std::vector<Scrollback::Row> rows = text_.newest_rows(kRecentRows, columns_of(painter));
+  std::ranges::reverse(rows);
   int y = kMargin;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    const float opacity = opacity_until(row->printed + lifetime, painter.now());
-    if (row->printed < recent_after_ || opacity == 0) continue;
-    painter.text({kGlyph, y}, row->text, {.tint = faded({}, opacity), .shadow = true});
+  for (const Scrollback::Row& row : rows) {
+    const float opacity = opacity_until(row.printed + lifetime, painter.now());
+    if (row.printed < recent_after_ || opacity == 0) continue;
+    painter.text({kGlyph, y}, row.text, {.tint = faded({}, opacity), .shadow = true});
     y += kLineHeight;
   }
 }
@@ -111,7 +112,7 @@ void ConsoleScreen::recall(const std::optional<std::string>& line) {
   if (line) editor_.set(*line);
 }
 
-// The game's picture is dimmed to a quarter, so that text can be read whatever it shows.
+// The game's picture is dimmed, so that text can be read whatever it shows.
 void ConsoleScreen::draw_backdrop(const Painter& painter, int bottom, float opacity) {
   const Size size{painter.width(), bottom};
   painter.gradient({}, size, faded({8, 10, 14}, opacity), faded({22, 27, 36}, opacity));

@@ -9,7 +9,7 @@
 namespace bulkhead {
 namespace {
 
-constexpr int kStatusBarHeight = 40;
+constexpr int kStatusBarHeight = 52;  // With the row that names what was picked up.
 
 Duration seconds_in(const Cvar& cvar) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<float>(cvar.number()));

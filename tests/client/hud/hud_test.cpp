@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "host/client/hud/stats.h"
-#include "tests/client/hud/screen.h"
+#include "screen.h"
 
 namespace bulkhead {
 namespace {
