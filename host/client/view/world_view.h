@@ -19,6 +19,9 @@ namespace bulkhead {
 // may be made in mid-level. Any call may come at any time, also before loading is done.
 class WorldView {
  public:
+  // In a scene. The lights that are kept are the nearest.
+  static constexpr std::size_t kMaxEntities = 2048, kMaxLights = 32;
+
   WorldView(const LevelState& level, Renderer& renderer, Audio& audio, const AssetSource& assets,
             const ViewSettings& settings, std::uint64_t seed);
   ~WorldView();
@@ -38,7 +41,7 @@ class WorldView {
   void take(const svc::MuzzleFlash& flash);
   void take(const SoundStart& sound);
 
-  // Fills all of `scene` but its eye_offset, and calls Audio::update().
+  // Starts what was taken since the last call, fills all of `scene`, and calls Audio::update().
   void compose(const Moment& moment, Rect viewport, Scene& scene);
 
  private:
