@@ -40,6 +40,12 @@ void FlatPass::draw(const Canvas& canvas, const FrameOptions& options) {
   }
 }
 
+void FlatPass::rehearse(ImageId image, const FrameOptions& options) {
+  Canvas canvas;
+  canvas.picture(image, {});
+  draw(canvas, options);
+}
+
 void FlatPass::ripple(const PixelBox& viewport, double time) {
   const Gl& gl = device_.gl;
   gl.BindTexture(GL_TEXTURE_2D, copy_.name());

@@ -10,6 +10,8 @@ class FlatPass {
   FlatPass(Device& device, const Programs& programs, const Images& images);
 
   void draw(const Canvas& canvas, const FrameOptions& options);
+  // Draws it to no pixels.
+  void rehearse(ImageId image, const FrameOptions& options);
   // Makes what has been drawn in the viewport sway, as if seen through water.
   void ripple(const PixelBox& viewport, double time);
 

@@ -12,6 +12,30 @@ namespace {
 
 constexpr int kMaxWindowSide = 16384;
 
+// A scene with a model in view, opaque and translucent, and with each kind of effect.
+Scene showing(ModelId model, ImageId skin) {
+  constexpr Vec3 kAhead{64, 0, 0};
+  Scene scene;
+  for (const std::uint32_t flags : {0U, kRenderTranslucent}) {
+    SceneEntity& entity = scene.entities.emplace_back();
+    entity.model = model;
+    entity.skin = skin;
+    entity.origin = kAhead;
+    entity.flags = flags;
+  }
+  scene.beams.push_back({{}, kAhead});
+  scene.particles.push_back({kAhead});
+  return scene;
+}
+
+// The colour and alpha to lay over a scene. As in the real engines, a flash is as intense as a picture, but
+// the tint of a liquid is not.
+Vec4 blend_of(const Scene& scene, float intensity) {
+  const Vec3 colour{scene.blend[0], scene.blend[1], scene.blend[2]};
+  return extended(bounded(colour * ((scene.flags & kViewUnderwater) != 0 ? 1 : intensity), 0, 1),
+                  bounded(scene.blend[3], 0, 1));
+}
+
 class GlRenderer final : public Renderer {
  public:
   GlRenderer(std::unique_ptr<Device> device, Programs programs, const AssetSource& assets)
@@ -37,24 +61,44 @@ class GlRenderer final : public Renderer {
     if (!mesh) return mesh.error();
     models_.begin_level(mesh->map->model_count());
     world_ = std::make_unique<WorldPass>(*device_, images_, *std::move(mesh));
+    scenes_.rehearse(rehearsal({}), *world_, nullptr);
     return kOk;
   }
 
   void set_sky(std::string_view name, float degrees_a_second, const Vec3& axis) override {
     if (world_ == nullptr || !world_->mesh().has_sky()) return;
-    if (!sky_ || name != sky_name_) sky_.emplace(*device_, images_.pictures().load_sky(name));
-    sky_name_ = name;
+    if (!sky_ || name != sky_name_) {
+      sky_.emplace(*device_, images_.pictures().load_sky(name));
+      sky_name_ = name;
+      scenes_.rehearse(rehearsal({}), *world_, &*sky_);
+    }
     sky_->degrees_a_second = degrees_a_second;
     sky_->axis = axis;
   }
 
-  ModelId model(std::string_view name) override { return models_.load(name); }
-  ImageId skin(std::string_view name) override { return images_.load(name, ImageUse::kSkin); }
+  ModelId model(std::string_view name) override {
+    const std::size_t before = models_.count();
+    const ModelId id = models_.load(name);
+    if (models_.count() > before) scenes_.draw(rehearsal(showing(id, ImageId::kNone)), nullptr, nullptr);
+    return id;
+  }
+
+  ImageId skin(std::string_view name) override {
+    const std::size_t before = images_.count();
+    const ImageId id = images_.load(name, ImageUse::kSkin);
+    if (images_.count() > before) scenes_.draw(rehearsal(showing(ModelId::kNone, id)), nullptr, nullptr);
+    return id;
+  }
+
   ImageId picture(std::string_view name) override {
     const bool is_path = name.starts_with('/') || name.starts_with('\\');
-    return images_.load(is_path ? std::string(name.substr(1)) : fmt::format("pics/{}.pcx", name),
-                        ImageUse::kOnCanvas);
+    const std::string file = is_path ? std::string(name.substr(1)) : fmt::format("pics/{}.pcx", name);
+    const std::size_t before = images_.count();
+    const ImageId id = images_.load(file, ImageUse::kOnCanvas);
+    if (images_.count() > before) flat_.rehearse(id, options_);
+    return id;
   }
+
   Size size_of(ImageId image) const override { return images_[image].layout; }
   Rgba palette_colour(std::uint8_t index) const override { return images_.pictures().palette_colour(index); }
   ImageId upload(const Image& image, ImageId replaced) override { return images_.upload(image, replaced); }
@@ -74,8 +118,7 @@ class GlRenderer final : public Renderer {
   void draw(const Scene& scene) override {
     const PixelBox viewport = PixelBox::of(scene.viewport, options_.size);
     if (viewport.width == 0 || viewport.height == 0) return;
-    Vec4 blend;
-    std::ranges::transform(scene.blend, blend.begin(), [](float part) { return bounded(part, 0, 1); });
+    const Vec4 blend = blend_of(scene, options_.intensity);
     programs_.set_blend(blend);
 
     // Where there is no world, what is already in the window shows behind the entities.
@@ -85,9 +128,7 @@ class GlRenderer final : public Renderer {
           Vec3{blend[0], blend[1], blend[2]} * blend[3]);
     gl_.Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
 
-    const Stage stage{*device_, programs_,          images_,         scene, Camera(scene),
-                      viewport, options_.intensity, lights_in(scene)};
-    scenes_.draw(stage, world, sky_ ? &*sky_ : nullptr);
+    scenes_.draw(stage_for(scene, viewport), world, sky_ ? &*sky_ : nullptr);
     const bool fits = viewport.width <= options_.size.width && viewport.height <= options_.size.height;
     if (world != nullptr && (scene.flags & kViewUnderwater) != 0 && fits) flat_.ripple(viewport, scene.time);
   }
@@ -128,6 +169,20 @@ class GlRenderer final : public Renderer {
   }
   std::vector<DynamicLight> lights_in(const Scene& scene) const {
     return options_.dynamic_lights ? usable_lights(scene) : std::vector<DynamicLight>{};
+  }
+
+  Stage stage_for(const Scene& scene, const PixelBox& viewport) {
+    return {*device_, programs_,          images_,         scene, Camera(scene),
+            viewport, options_.intensity, lights_in(scene)};
+  }
+  // A driver finishes compiling a shader only when it first draws with it, and again for each kind of
+  // texture. So each asset is drawn to no pixels as it loads, and the first explosion does not hold up the
+  // game.
+  Stage rehearsal(const Scene& scene) {
+    gl_.Scissor(0, 0, 0, 0);
+    Stage stage = stage_for(scene, window());
+    stage.is_rehearsal = true;
+    return stage;
   }
 
   // It leaves drawing confined to the box.

@@ -27,6 +27,7 @@ class Images {
   void set_smooth(bool smooth) { smooth_ = smooth; }
 
   ImageId load(std::string_view name, ImageUse use);
+  std::size_t count() const { return files_.size(); }
   ImageId upload(const Image& image, ImageId replaced);
 
   // An id that names nothing is the placeholder, except that kNone is plain white.

@@ -24,12 +24,13 @@ std::size_t index_in(const List& list, int number) {
   return std::cmp_less(number, list.size()) && number > 0 ? number : 0;
 }
 
-ImageId skin_of(const SceneEntity& entity, const MeshModel& model, Images& images) {
+ImageId skin_of(const Stage& stage, const SceneEntity& entity, const MeshModel& model) {
   if (has_flag(entity, kRenderShells)) return ImageId::kNone;
   if (entity.skin != ImageId::kNone) return entity.skin;
   if (model.skins.empty()) return Images::kPlaceholder;
   const MeshModel::Skin& skin = model.skins[index_in(model.skins, entity.skin_number)];
-  return skin.image != ImageId::kNone ? skin.image : images.load(skin.name, ImageUse::kSkin);
+  if (skin.image != ImageId::kNone || stage.is_rehearsal) return skin.image;
+  return stage.images.load(skin.name, ImageUse::kSkin);
 }
 
 void set_pose(const Stage& stage, const Program& program, const SceneEntity& entity, const MeshModel& model) {
@@ -79,7 +80,7 @@ bool is_in_view(const Stage& stage, const SceneEntity& entity, const MeshModel& 
 
 void draw_mesh(const Stage& stage, const SceneEntity& entity, const MeshModel& model, const Vec3& ambient) {
   const Gl& gl = stage.device.gl;
-  stage.images.bind(skin_of(entity, model, stage.images), ImageUse::kSkin);
+  stage.images.bind(skin_of(stage, entity, model), ImageUse::kSkin);
   const Program& program = stage.programs.use(Shader::kModel);
   program.set(Uniform::kClip, stage.camera.clip_from(stance_of(entity), {has_flag(entity, kRenderWeaponModel),
                                                                          entity.mirrored}));

@@ -42,6 +42,7 @@ class Models {
   // Forgets them all. The map's models are numbered below `inline_count`.
   void begin_level(int inline_count);
   ModelId load(std::string_view name);
+  std::size_t count() const { return models_.size(); }
 
   // An id that names nothing is the placeholder.
   const Model& operator[](ModelId id) const;

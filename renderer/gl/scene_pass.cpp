@@ -10,7 +10,16 @@ namespace bulkhead::render {
 void ScenePass::draw(const Stage& stage, WorldPass* world, const Sky* sky) {
   sort_entities(stage);
   if (world != nullptr) world->prepare(stage, inline_models_);
+  draw_in_order(stage, world, sky);
+}
 
+void ScenePass::rehearse(const Stage& stage, WorldPass& world, const Sky* sky) {
+  sort_entities(stage);
+  world.prepare_rehearsal(stage);
+  draw_in_order(stage, &world, sky);
+}
+
+void ScenePass::draw_in_order(const Stage& stage, const WorldPass* world, const Sky* sky) {
   stage.device.gl.Enable(GL_DEPTH_TEST);
   stage.device.gl.Enable(GL_CULL_FACE);
   stage.device.set_blending(false);

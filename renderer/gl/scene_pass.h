@@ -16,6 +16,8 @@ class ScenePass {
 
   // The world is null for a scene that has none, and so is the sky.
   void draw(const Stage& stage, WorldPass* world, const Sky* sky);
+  // Draws each kind of surface that the world has, whatever the camera sees.
+  void rehearse(const Stage& stage, WorldPass& world, const Sky* sky);
 
  private:
   struct Item {
@@ -24,6 +26,7 @@ class ScenePass {
   };
 
   void sort_entities(const Stage& stage);
+  void draw_in_order(const Stage& stage, const WorldPass* world, const Sky* sky);
   void draw_entities(const Stage& stage, const WorldPass* world, std::span<const Item> items);
 
   const Models& models_;

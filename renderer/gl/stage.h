@@ -17,6 +17,7 @@ struct Stage {
   PixelBox viewport;
   float intensity;
   std::vector<DynamicLight> lights;
+  bool is_rehearsal = false;  // Nobody will see it.
 };
 
 inline bool has_flag(const SceneEntity& entity, std::uint32_t flags) { return (entity.flags & flags) != 0; }

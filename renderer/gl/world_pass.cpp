@@ -66,12 +66,7 @@ WorldPass::WorldPass(const Device& device, Images& images, WorldMesh mesh)
 }
 
 void WorldPass::prepare(const Stage& stage, std::span<const ModelEntity> models) {
-  const Gl& gl = stage.device.gl;
-  gl.ActiveTexture(GL_TEXTURE0 + kLightmapUnit);
-  gl.BindTexture(GL_TEXTURE_2D, atlas_.name());
-  lightmaps_.begin_scene(stage.scene.light_styles);
-  surfaces_.clear();
-
+  begin(stage);
   std::size_t model_faces = 0;
   for (const ModelEntity& shown : models) {
     const SceneEntity& entity = *shown.entity;
@@ -83,9 +78,30 @@ void WorldPass::prepare(const Stage& stage, std::span<const ModelEntity> models)
     relight(stage, faces, stance);
     surfaces_.add_model({stance, static_cast<std::uint32_t>(entity.frame), alpha_of(entity)}, faces);
   }
-  const std::span<const std::uint32_t> faces = finder_.in_world(stage.camera, stage.scene.area_bits);
-  relight(stage, faces, {});
-  surfaces_.add_world({{}, world_frame(stage.scene.time)}, faces, stage.camera.eye());
+  finish(stage, finder_.in_world(stage.camera, stage.scene.area_bits));
+}
+
+void WorldPass::prepare_rehearsal(const Stage& stage) {
+  std::vector<std::uint32_t> face_of_material(mesh_.materials.size());
+  for (std::uint32_t i = 0; i < mesh_.faces.size(); ++i) {
+    if (mesh_.faces[i].vertex_count > 0) face_of_material[mesh_.faces[i].material] = i;
+  }
+  begin(stage);
+  finish(stage, face_of_material);
+}
+
+// It leaves the atlas as the texture that relight() writes to.
+void WorldPass::begin(const Stage& stage) {
+  stage.device.gl.ActiveTexture(GL_TEXTURE0 + kLightmapUnit);
+  stage.device.gl.BindTexture(GL_TEXTURE_2D, atlas_.name());
+  lightmaps_.begin_scene(stage.scene.light_styles);
+  surfaces_.clear();
+}
+
+void WorldPass::finish(const Stage& stage, std::span<const std::uint32_t> world_faces) {
+  const Gl& gl = stage.device.gl;
+  relight(stage, world_faces, {});
+  surfaces_.add_world({{}, world_frame(stage.scene.time)}, world_faces, stage.camera.eye());
 
   gl.ActiveTexture(GL_TEXTURE0);
   gl.BindVertexArray(layout_.name());

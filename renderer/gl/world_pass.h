@@ -28,14 +28,17 @@ class WorldPass {
 
   const WorldMesh& mesh() const { return mesh_; }
 
-  // Comes before the three below.
+  // One of these two comes before the three below. A rehearsal has one face of each material.
   void prepare(const Stage& stage, std::span<const ModelEntity> models);
+  void prepare_rehearsal(const Stage& stage);
   void draw_opaque(const Stage& stage) const { draw(stage, surfaces_.opaque()); }
   // It lies behind all else, so it should come after all that is opaque.
   void draw_sky(const Stage& stage, const Sky& sky) const;
   void draw_translucent(const Stage& stage) const { draw(stage, surfaces_.translucent()); }
 
  private:
+  void begin(const Stage& stage);
+  void finish(const Stage& stage, std::span<const std::uint32_t> world_faces);
   void relight(const Stage& stage, std::span<const std::uint32_t> faces, const Stance& stance);
   void draw(const Stage& stage, std::span<const SurfaceList::Batch> batches) const;
 

@@ -157,6 +157,9 @@ Result<WorldMesh> WorldMesh::build(ByteView bytes) {
   for (const bsp::Face<bsp::Qbsp>& face : drawing->faces) {
     faces.add(face);
     if (mesh.textures.size() > kMaxTextures) return fail("the map has more than {} textures", kMaxTextures);
+    if (mesh.materials.size() > kMaxMaterials) {
+      return fail("the map uses its textures in more than {} ways", kMaxMaterials);
+    }
   }
   const Result<int> atlas_side = pack_into_atlas(mesh.patches);
   if (!atlas_side) return atlas_side.error();

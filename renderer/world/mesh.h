@@ -25,7 +25,7 @@ struct Material {
 
 // It never changes once built, and every index in it is in range.
 struct WorldMesh {
-  static constexpr std::size_t kMaxTextures = 4096;
+  static constexpr std::size_t kMaxTextures = 4096, kMaxMaterials = 16384;
   static constexpr std::size_t kMaxAnimationFrames = 64;  // Any more are left out.
 
   struct Vertex {

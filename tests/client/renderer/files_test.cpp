@@ -1,0 +1,110 @@
+#include <gtest/gtest.h>
+
+#include "renderer/assets/model_mesh.h"
+#include "renderer/assets/retouch.h"
+#include "shared/media/model_names.h"
+#include "shared/media/picture_files.h"
+#include "shared/media/png.h"
+#include "tests/support/chance.h"
+#include "tests/support/sample_media.h"
+
+namespace bulkhead::testing {
+namespace {
+
+constexpr Rgba kRed{100, 0, 0}, kGreen{0, 100, 0}, kBlack{0, 0, 0};
+using Pixels = std::vector<Rgba>;
+
+template <typename T>
+std::string complaint(const Result<T>& result) {
+  return result ? "" : result.error().message;
+}
+
+TEST(PictureFiles, EachFormatGivesItsPixels) {
+  EXPECT_EQ(decode_pcx(sample_pcx(3, {kSampleRed, kSampleGreen, kSampleHole}))->pixels,
+            (Pixels{kRed, kGreen, kBlack}));
+  EXPECT_EQ(read_wal(sample_wal(1, {7, 9}))->indexes, (Bytes{7, 9}));
+  EXPECT_EQ(decode_true_colour(sample_tga())->pixels, (Pixels{kRed, kGreen}));
+  const Image image{{1, 2}, {kRed, {1, 2, 3, 4}}};
+  EXPECT_EQ(decode_true_colour(encode_png(image))->pixels, image.pixels);
+  EXPECT_TRUE(encode_png({{9, 9}, {kRed}}).empty());
+}
+
+TEST(PictureFiles, ThePaddingOfRowsIsLeftOut) {
+  Bytes file = sample_pcx(2, {1, 9, 2, 9});
+  file[8] = 0;  // The right edge.
+  EXPECT_EQ(read_pcx(file)->image.indexes, (Bytes{1, 2}));
+}
+
+TEST(PictureFiles, ASizePastTheLimitIsRefusedBeforeDecoding) {
+  Bytes tga = sample_tga();
+  tga[13] = 0x40;
+  EXPECT_EQ(complaint(decode_true_colour(tga)),
+            "the picture is 16386 by 1, but a side must be from 1 to 4096");
+  tga[13] = 1;
+  EXPECT_EQ(complaint(decode_true_colour(tga)), "the picture ends before its last row; it may be cut short");
+}
+
+TEST(PictureFiles, APngCannotInflateToMoreThanItsSizeNeeds) {
+  Bytes png = encode_png({{200, 200}, Pixels(40000)});
+  png[19] = png[23] = 1;  // The width and the height.
+  EXPECT_EQ(complaint(decode_true_colour(png)),
+            "the picture's data is damaged, or is more than its size needs");
+}
+
+TEST(Retouch, HolesAndTheBackgroundOfASkinTakeTheColoursBesideThem) {
+  Image image{{3, 1}, {kRed, {9, 9, 9, 0}, kGreen}};
+  render::bleed_into_holes(image);
+  EXPECT_EQ(image.pixels[1], (Rgba{50, 50, 0, 0}));
+
+  IndexedImage skin{{4, 1}, {7, 7, 3, 7}};
+  render::fill_skin_background(skin, fallback_palette());
+  EXPECT_EQ(skin.indexes, (Bytes{0, 3, 3, 7}));
+}
+
+TEST(ModelFiles, SkinsAreNamedUnlessTheFileIsDamaged) {
+  const std::vector<std::string> names{"a.pcx", "b.pcx"};
+  for (Bytes file : {sample_md2({"a.pcx", "b.pcx"}), sample_sp2({"a.pcx", "b.pcx"})}) {
+    EXPECT_EQ(skins_named_in(file), names);
+    while (!file.empty()) {
+      file.pop_back();
+      ASSERT_TRUE(skins_named_in(file).empty()) << file.size();
+    }
+  }
+}
+
+TEST(ModelFiles, ARefusalSaysWhatIsWrong) {
+  Bytes file = sample_md2({});
+  file[72] = 4;  // The first triangle's first vertex.
+  EXPECT_EQ(complaint(Md2::parse(file)),
+            "triangle 0 uses a vertex or a texture coordinate that the model lacks");
+  file[41] = 0x10;  // The count of frames.
+  EXPECT_EQ(complaint(Md2::parse(file)), "the model has 4098 frames, but must have from 1 to 1024");
+}
+
+TEST(ModelFiles, TrianglesShareCornersAndAMeshKeepsToItsBudget) {
+  const Md2 model = *Md2::parse(sample_md2({}));
+  EXPECT_EQ(render::ModelMesh::of(model, 1000)->corners.size(), 8U);
+  EXPECT_FALSE(render::ModelMesh::of(model, 100));
+}
+
+TEST(MediaFiles, DamageGivesAnErrorOrSomethingWhole) {
+  Chance chance(1);
+  for (const Bytes& sound : {sample_pcx(4, Bytes(16, 1)), sample_wal(4, Bytes(16, 1)), sample_tga(),
+                             encode_png({{4, 4}, Pixels(16)}), sample_md2({"a.pcx"})}) {
+    for (int round = 0; round < 500; ++round) {
+      Bytes file = sound;
+      file[chance.below(std::min<std::size_t>(file.size(), 160))] = chance.below(256);
+      if (chance.one_in(4)) file.resize(chance.below(file.size()));
+      for (const Result<Image>& image : {decode_pcx(file), decode_true_colour(file)}) {
+        ASSERT_TRUE(!image || image->is_whole());
+      }
+      const Result<IndexedImage> wal = read_wal(file);
+      ASSERT_TRUE(!wal || wal->coloured({}).is_whole());
+      const Result<Md2> model = Md2::parse(file);
+      ASSERT_TRUE(!model || render::ModelMesh::of(*model, 1 << 20));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bulkhead::testing
