@@ -49,7 +49,7 @@ static edict_t* find_enemy(edict_t* bot) {
   float nearest = SIGHT;
   for (int slot = 0; slot < game.max_clients; ++slot) {
     edict_t* other = player_in(slot);
-    if (other == bot || !is_alive(other)) continue;
+    if (other == bot || !is_alive(other) || other->client->life.floats) continue;
     const float distance = vec_towards(direction, eyes, other->s.origin);
     const bool is_noticed =
         vec_dot(direction, ahead) > 0 || bot->client->life.pain > 0 || other == bot->client->brain.enemy;

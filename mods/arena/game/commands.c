@@ -44,7 +44,7 @@ static void use(edict_t* player) {
 
 static void give_up(edict_t* player) { hurt(player, player, 1000, HARM_SUICIDE); }
 
-// For screenshots.
+// For screenshots: the player hangs there, ignored by bots and unhurt by weapons, until they move.
 static void place(edict_t* player) {
   if (!game.cheats->value) {
     gi.cprintf(player, PRINT_HIGH, "place is a cheat; start the server with +set cheats 1\n");

@@ -61,6 +61,7 @@ void hurt(edict_t* victim, edict_t* attacker, int damage, Harm harm) {
   if (!is_alive(victim) || game.level.intermission_since) return;
   Life* life = &victim->client->life;
   const bool is_weapon = harm == HARM_BULLET || harm == HARM_ROCKET;
+  if (is_weapon && life->floats) return;
   const int absorbed = is_weapon ? (int)fminf((float)life->armour, (float)damage * 0.6f) : 0;
   life->armour -= absorbed;
   life->health -= damage - absorbed;

@@ -106,7 +106,7 @@ class Shader {
     const float gloss = std::pow(std::max(dot(upper, normalized({-0.1F, 0.6F, 0.8F})), 0.0F), 14.0F);
     const float diffuse = (0.8F + 0.25F * normal[2] + 0.25F * wear) * open;
     return {(diffuse + (1 - diffuse) * material.glow) * (1 + material.mottle * dirt),
-            (34 * gloss + 26 * wear) * open * (1 - material.glow)};
+            ((material.is_round ? 26 : 8) * gloss + 24 * wear) * open * (1 - material.glow)};
   }
 
  private:

@@ -62,6 +62,7 @@ TEST(Generator, MistakesNameTheirLine) {
       {"font 0,0,0 0,0,0 {\nglyph 65 XXXXXXXX\n}", "at most 6 wide"},
       {"\nmodel a b", "skin is not yet defined"},
       {"skin b\nmodel a b", "no solid"},
+      {"skin b\nmodel a b b", "another model's"},
       {"sound a {\nsine 99 100 100\n}", "within 10 seconds"},
       {"sound a {\nsine 1 0 100\n}", "pitches"},
   };
@@ -78,6 +79,24 @@ TEST(Generator, MistakesNameTheirLine) {
 TEST(Generator, PicKeepsItsPixelsAndItsGaps) {
   const Bytes file = made("pic a 4 2 {\nrect 1 0 2 1 7,7,7\nrect 3 1 2 1 200,200,200\n}", "a");
   EXPECT_EQ(pcx_pixels(file), Bytes({255, 7, 7, 255, 200, 255, 255, 200}));
+}
+
+TEST(Generator, FinePicHasALargerTwinWithTheSameGaps) {
+  constexpr std::string_view kSource = "pic a.pcx 2 1 fine=2 {\nrect 1 0 1 1 9,9,9\n}";
+  EXPECT_EQ(pcx_pixels(made(kSource, "a.pcx")), Bytes({255, 9}));
+  const Bytes twin = made(kSource, "a.tga");
+  ASSERT_EQ(twin.size(), 18 + 4 * 2 * 4);
+  EXPECT_EQ(Bytes(twin.end() - 12, twin.end() - 4), Bytes({0, 0, 0, 0, 9, 9, 9, 255}));
+}
+
+TEST(Generator, EachSkinOfAModelTakesItsOwnPaint) {
+  Content content = greys();
+  ASSERT_TRUE(generate(
+      "skin dark paint=20,20,20\nskin pale paint=200,200,200\nmodel a dark pale {\nbox 0 0 0 1 1 1 paint\n}",
+      content));
+  const std::size_t texel = 8 * 256 + 8;  // Within the first facet.
+  EXPECT_LT(pcx_pixels(content.files.at("dark"))[texel], 60);
+  EXPECT_GT(pcx_pixels(content.files.at("pale"))[texel], 100);
 }
 
 TEST(Generator, TextureEndsInItsSmallestMipmap) {

@@ -89,6 +89,14 @@ TEST(BuiltMap, BoxStopsAtTheRidgeOfAWedge) {
   EXPECT_NEAR(level.sweep({72, 0, 200}, {72, 0, 0}, 16).endpos[2], 64 + 16, 0.1);
 }
 
+TEST(BuiltMap, ArchIsHighestInTheMiddleAndAColumnHasNoCorners) {
+  Level level("room -256 -256 0 256 256 256\nbox -64 -8 64 64 8 128 arch=x\nbox 96 96 0 160 160 64 round=z");
+  EXPECT_NEAR(level.sweep({0, 0, 8}, {0, 0, 200}).endpos[2], 120, 0.1);
+  EXPECT_LT(level.sweep({60, 0, 8}, {60, 0, 200}).endpos[2], 90);
+  EXPECT_NEAR(level.floor_at(128, 98), 64, 0.1);
+  EXPECT_NEAR(level.floor_at(98, 98), 0, 0.1);
+}
+
 TEST(BuiltMap, PortalPartsTwoAreas) {
   Level level(kTwoRooms);
   const Vec3 west{-200, 0, 50}, east{200, 0, 50};
@@ -181,6 +189,23 @@ TEST(BuiltMap, WallCastsAShadow) {
     EXPECT_NEAR(first[1], first[0] / 2.0, 1);
     EXPECT_EQ(first[2], 0);
   }
+}
+
+TEST(BuiltMap, BounceReachesBehindASpotlightAndAStyleGetsItsOwnLayer) {
+  const auto mid_ceiling = [](std::string_view world) {
+    const Bytes file =
+        *build_map(fmt::format("{}\nroom -64 -64 0 64 64 64\nlight 0 0 32 999 aim=0,0,-1 style=2", world));
+    int level = -1;
+    for (const auto& face : records<bsp::Face<bsp::Ibsp>>(file, bsp::Lump::kFaces)) {
+      const bool is_ceiling = mapbuilder::centre(polygon_of(file, face))[2] == 64;
+      EXPECT_EQ(face.light_styles[1], is_ceiling ? 255 : 2);
+      if (is_ceiling)
+        level = records<std::uint8_t>(file, bsp::Lump::kLighting).at(face.lighting + 3 * (4 * 9 + 4));
+    }
+    return level;
+  };
+  EXPECT_EQ(mid_ceiling(""), 0);
+  EXPECT_GT(mid_ceiling("world bounce=0.5,0.5,0.5"), 5);
 }
 
 }  // namespace

@@ -34,6 +34,10 @@ TEST(MapSource, MistakesNameTheirLine) {
       {"entity a {", "never closed"},
       {"entity a {\nlight 0 0 0 9\n}", "no shape"},
       {"sun 0 0 0", "no direction"},
+      {"place nothing 0 0 0", "no such group"},
+      {"box 0 0 0 8 8 8 arch=x", "at least 16 high"},
+      {"box 0 0 0 8 8 8 round=z sides=2", "from 4 to 32"},
+      {"light 0 0 0 9 style=64", "from 0 to 63"},
       {"}", "closes nothing"},
   };
   for (const auto& [line, complaint] : cases) {
@@ -47,6 +51,14 @@ TEST(MapSource, MistakesNameTheirLine) {
 TEST(MapSource, ByteOrderMarkLineEndsAndCommentsChangeNothing) {
   EXPECT_EQ(*build_map("\xEF\xBB\xBFroom -256 -256 0 256 256 128\r\n# a \"note\r\n\tentity a b=c # more\r\n"),
             *build_map(kRoom + "entity a b=c"));
+}
+
+TEST(MapSource, GroupIsPlacedInARowButNotInItself) {
+  EXPECT_EQ(
+      *build_map(kRoom + "group g {\nbox 0 0 0 8 16 8\n}\nplace g 64 0 0 facing=+y count=2 step=32,0,0"),
+      *build_map(kRoom + "box 48 0 0 64 8 8\nbox 80 0 0 96 8 8"));
+  EXPECT_THAT(build_map(kRoom + "group g {\nplace g 0 0 0\n}\nplace g 0 0 0").error().message,
+              HasSubstr("holds itself"));
 }
 
 TEST(MapSource, EntitiesKeepTheirKeysAndTurn) {
