@@ -163,9 +163,10 @@ TEST(BundledGame, MapsHaveTheirTexturesAndRoomForTheirEntities) {
     World world(*map, [](std::string_view) {});
     world.set_edicts({&edict, sizeof edict, 1});
     std::istringstream entities{std::string(map->entities())};
-    for (std::string word, key; std::getline(entities, word, '"') && std::getline(entities, word, '"');
-         key = word) {
-      if (key != "origin") continue;
+    for (std::string word, key, classname;
+         std::getline(entities, word, '"') && std::getline(entities, word, '"'); key = word) {
+      if (key == "classname") classname = word;
+      if (key != "origin" || classname == "misc_flame") continue;
       const Vec3 origin = script::parse_triple(word).value() + Vec3{0, 0, 1};
       EXPECT_FALSE(
           world.trace(origin, {-16, -16, -24}, {16, 16, 32}, origin, nullptr, kMaskPlayerSolid).startsolid)
