@@ -130,7 +130,7 @@ void Menu::Parts::pass(Gesture gesture, Time now) {
   Layer<Dialog>* const top = top_dialog();
   const bool back = show_page(top != nullptr ? Gesture() : gesture, now) || gesture.action == Action::kBack;
   if (top != nullptr) {
-    Form form("dialog", gui, gesture, top->focus, now);
+    Form form(Form::kDialogLayer, gui, gesture, top->focus, now);
     top->page->show(form);
   }
   gui.end_pass();

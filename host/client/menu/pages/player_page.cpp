@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kLongestName = 15;  // Mods keep 16 bytes.
 constexpr Rect kRowsArea{52, 136, 520, 462}, kPreviewArea{584, 136, 324, 462};
-constexpr float kPreviewDistance = 130, kPreviewFov = 22, kPreviewFovY = 31, kDegreesASecond = 45;
+constexpr float kPreviewDistance = 165, kPreviewFov = 22, kPreviewFovY = 31, kDegreesASecond = 45;
 
 // The models whose obituaries mods have words for.
 constexpr std::pair<std::string_view, std::string_view> kGenders[] = {

@@ -17,9 +17,11 @@ Form::Form(const char* layer, const Gui& gui, const Gesture& gesture, Focus& foc
     : painter_(gui), gesture_(gesture), focus_(focus), now_(now) {
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-  ImGui::Begin(
-      layer, nullptr,
-      kBare | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
+  const ImGuiWindowFlags depth =
+      std::string_view(layer) == kDialogLayer ? 0 : ImGuiWindowFlags_NoBringToFrontOnFocus;
+  ImGui::Begin(layer, nullptr,
+               kBare | depth | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse);
   move_focus();
 }
 
@@ -99,7 +101,8 @@ void Form::scroll_to(const Rect& where) {
   const float top = ImGui::GetWindowPos().y, bottom = top + ImGui::GetWindowHeight();
   const float beyond = where.y < top ? where.y - top : std::max(where.y + where.height - bottom, 0.F);
   focus_.reveal = beyond != 0;
-  if (focus_.reveal) ImGui::SetScrollY(ImGui::GetScrollY() + beyond);
+  // The first row brings the heading above it along.
+  if (focus_.reveal) ImGui::SetScrollY(focus_.row == 0 ? 0 : ImGui::GetScrollY() + beyond);
 }
 
 bool Form::is_clicked(const Rect& where) {

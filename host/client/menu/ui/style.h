@@ -18,7 +18,7 @@ inline constexpr std::array<float, 4> kTextHeights{19, 23, 38, 104};
 
 inline constexpr Rgba kInk{228, 234, 240}, kDimInk{140, 155, 170}, kDarkInk{16, 18, 22};
 inline constexpr Rgba kAccent{255, 174, 42}, kNight{7, 10, 14}, kSteel{30, 42, 54};
-inline constexpr Rgba kPanel{10, 14, 19, 215}, kFaint{255, 255, 255, 26};
+inline constexpr Rgba kPanel{10, 14, 19, 238}, kFaint{255, 255, 255, 26};
 
 constexpr Rgba with_alpha(Rgba colour, std::uint8_t alpha) { return {colour.r, colour.g, colour.b, alpha}; }
 

@@ -1,0 +1,1 @@
+bulkhead_tests(. USES host_client_menu tests_client_fakes)
