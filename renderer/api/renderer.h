@@ -13,7 +13,7 @@ namespace bulkhead {
 // Gamma and intensity apply to scenes and to pictures from files, but not to fills or uploads.
 struct FrameOptions {
   Size size;               // Of the window, in pixels.
-  float gamma = 1;         // Above 1 is brighter. Anything but 1 costs every pixel a power.
+  float gamma = 1;         // Above 1 is brighter. From 0.5 to 3, and 1 is the fastest.
   float intensity = 1.5F;  // Multiplies textures, skins and pictures.
   bool smooth_textures = true;
   bool dynamic_lights = true;

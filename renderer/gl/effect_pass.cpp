@@ -91,7 +91,7 @@ void EffectPass::draw_quads(const Stage& stage, ImageId image, float brightness)
   if (vertices_.empty()) return;
   const Program& program = stage.programs.use(Shader::kEffect);
   program.set(Uniform::kClip, stage.camera.clip_from({}));
-  program.set(Uniform::kColour, Vec4{brightness, brightness, brightness, 1});
+  program.set(Uniform::kShade, brightness, 1);
   stage.images.bind(image, ImageUse::kInScene);
   stage.device.gl.BindVertexArray(quad_layout_.name());
   stage.device.fill(GL_ARRAY_BUFFER, quad_buffer_, vertices_, GL_STREAM_DRAW);

@@ -31,9 +31,8 @@ void FlatPass::draw(const Canvas& canvas, const FrameOptions& options) {
   program.set(Uniform::kMapping, Vec4{2.0F / window.width, -2.0F / window.height, -1, 1});
   for (const Canvas::Batch& batch : canvas.batches()) {
     const bool from_file = images_.bind(batch.image, ImageUse::kOnCanvas).from_file;
-    const float brightness = from_file ? options.intensity : 1;
-    program.set(Uniform::kColour, Vec4{brightness, brightness, brightness, 1});
-    program.set(Uniform::kExponent, from_file ? 1 / options.gamma : 1);
+    program.set(Uniform::kShade, from_file ? options.intensity : 1, 1);
+    program.set(Uniform::kGamma, from_file ? programs_.gamma() : kNoGamma);
     const PixelBox clip = PixelBox::of(batch.clip, window);
     gl.Scissor(clip.x, clip.y, clip.width, clip.height);
     device_.draw_triangles(batch.first, batch.count);

@@ -107,7 +107,7 @@ class GlRenderer final : public Renderer {
     options_ = options;
     options_.size = {std::clamp(options.size.width, 1, kMaxWindowSide),
                      std::clamp(options.size.height, 1, kMaxWindowSide)};
-    options_.gamma = bounded(options.gamma, 0.25F, 4);
+    options_.gamma = bounded(options.gamma, kMinGamma, kMaxGamma);
     options_.intensity = bounded(options.intensity, 0.25F, 8);
     programs_.set_gamma(options_.gamma);
     images_.set_smooth(options.smooth_textures);

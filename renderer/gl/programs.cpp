@@ -67,9 +67,9 @@ void Programs::set_blend(const Vec4& blend) {
 }
 
 const Program& Programs::use(Shader shader) const {
-  const Program& program = (exponent_ == 1 ? plain_ : with_gamma_)[static_cast<int>(shader)];
+  const Program& program = (gamma_ == kNoGamma ? plain_ : with_gamma_)[static_cast<int>(shader)];
   program.use();
-  program.set(Uniform::kExponent, exponent_);
+  program.set(Uniform::kGamma, gamma_);
   program.set(Uniform::kBlend, blend_);
   return program;
 }

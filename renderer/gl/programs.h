@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "renderer/common/camera.h"
+#include "renderer/common/colour.h"
 #include "renderer/gl/device.h"
 #include "renderer/gl/shaders.h"
 
@@ -43,7 +44,8 @@ class Programs {
  public:
   static Result<Programs> link(const Gl& gl);
 
-  void set_gamma(float gamma) { exponent_ = 1 / gamma; }
+  void set_gamma(float gamma) { gamma_ = gamma == 1 ? kNoGamma : gamma_curve(gamma); }
+  const GammaCurve& gamma() const { return gamma_; }
   // A colour and its alpha, each from 0 to 1, to lay over all that scenes draw.
   void set_blend(const Vec4& blend);
 
@@ -51,7 +53,7 @@ class Programs {
 
  private:
   std::vector<Program> plain_, with_gamma_;
-  float exponent_ = 1;
+  GammaCurve gamma_ = kNoGamma;
   Vec4 blend_{0, 0, 0, 1};
 };
 

@@ -3,66 +3,81 @@
 namespace bulkhead::render {
 namespace {
 
+// What is the same for all pixels reaches them as flat inputs. llvmpipe checks the bounds of a uniform each
+// time that it reads one, which would take a tenth of a frame.
 constexpr const char* kVertexPrelude = R"(
 uniform mat4 clip;
+uniform vec4 blend;  // The colour that is laid over the scene, times its alpha; then what shows through it.
+uniform vec4 gamma;
+flat out vec4 veil;
+flat out vec4 curve;
+
+void place(vec3 position) {
+  veil = blend;
+  curve = gamma;
+  gl_Position = clip * vec4(position, 1.0);
+}
 )";
 
 constexpr const char* kFragmentPrelude = R"(
-uniform vec4 blend;  // The colour that is laid over the scene, times its alpha; then what shows through it.
-uniform float exponent;
+flat in vec4 veil;
+flat in vec4 curve;
 out vec4 pixel;
 
 vec3 displayed(vec3 colour) {
 #if HAS_GAMMA
-  return pow(clamp(colour, 0.0, 1.0), vec3(exponent));
+  vec3 root = sqrt(min(colour, 1.0));
+  return root * (curve.x + root * (curve.y + root * (curve.z + root * curve.w)));
 #else
   return min(colour, 1.0);
 #endif
 }
 
 // Blending is linear, so to tint each thing is to tint the whole, and saves a pass over the screen.
-void paint(vec3 colour, float alpha) { pixel = vec4(displayed(colour) * blend.a + blend.rgb, alpha); }
+void paint(vec3 colour, float alpha) { pixel = vec4(displayed(colour) * veil.a + veil.rgb, alpha); }
 )";
 
 constexpr const char* kSurfaceVertex = R"(
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 texel_and_light;
 uniform vec4 mapping;  // Scales texels, then moves them.
+uniform vec2 shade, phase;
 out vec4 point;
+flat out vec4 look;  // The brightness, the alpha, and the phases of the waves and of the flow.
 void main() {
+  look = vec4(shade, phase);
   point = vec4(texel_and_light.xy * mapping.xy + mapping.zw, texel_and_light.zw);
-  gl_Position = clip * vec4(position, 1.0);
+  place(position);
 }
 )";
 
 constexpr const char* kLitFragment = R"(
 uniform sampler2D image, lightmap;
-uniform vec4 colour;
 in vec4 point;
-void main() { paint(texture(image, point.xy).rgb * texture(lightmap, point.zw).rgb * colour.r, colour.a); }
+flat in vec4 look;
+void main() { paint(texture(image, point.xy).rgb * texture(lightmap, point.zw).rgb * look.x, look.y); }
 )";
 
 constexpr const char* kUnlitFragment = R"(
 uniform sampler2D image;
-uniform vec4 colour;
 in vec4 point;
+flat in vec4 look;
 void main() {
   vec4 texel = texture(image, point.xy);
-  paint(texel.rgb * colour.r, texel.a * colour.a);
+  paint(texel.rgb * look.x, texel.a * look.y);
 }
 )";
 
 // The waves are 4 texels high and 16 pi long. Two parabolas are as good as a sine for them, and far cheaper.
 constexpr const char* kWarpedFragment = R"(
 uniform sampler2D image;
-uniform vec4 colour;
-uniform vec2 phase;  // Of the waves, and of the flow.
 in vec4 point;
+flat in vec4 look;
 void main() {
-  vec2 ramp = 1.0 - 2.0 * fract(point.yx * 1.2732395 + phase.x);
+  vec2 ramp = 1.0 - 2.0 * fract(point.yx * 1.2732395 + look.z);
   vec2 wave = 4.0 * ramp * (1.0 - abs(ramp));
-  vec4 texel = texture(image, point.xy + wave / 16.0 - vec2(phase.y, 0.0));
-  paint(texel.rgb * colour.r, texel.a * colour.a);
+  vec4 texel = texture(image, point.xy + wave / 16.0 - vec2(look.w, 0.0));
+  paint(texel.rgb * look.x, texel.a * look.y);
 }
 )";
 
@@ -72,7 +87,7 @@ uniform mat4 sky;
 out vec3 direction;
 void main() {
   direction = (sky * vec4(position, 1.0)).xyz;
-  gl_Position = clip * vec4(position, 1.0);
+  place(position);
 }
 )";
 
@@ -100,7 +115,7 @@ void main() {
   tint = vec4(light * sun.w, colour.a);
   point = skin_point;
   vec3 posed = position.xyz * scale + old_position.xyz * old_scale + offset.xyz + normal.xyz * offset.w;
-  gl_Position = clip * vec4(posed, 1.0);
+  place(posed);
 }
 )";
 
@@ -118,13 +133,13 @@ constexpr const char* kEffectVertex = R"(
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 image_point;
 layout(location = 2) in vec4 own_colour;
-uniform vec4 colour;
+uniform vec2 shade;
 out vec2 point;
 out vec4 tint;
 void main() {
   point = image_point;
-  tint = own_colour * colour;
-  gl_Position = clip * vec4(position, 1.0);
+  tint = own_colour * shade.xxxy;
+  place(position);
 }
 )";
 
@@ -135,7 +150,7 @@ flat out vec4 tint;
 void main() {
   tint = own_colour;
   gl_PointSize = position_and_size.w;
-  gl_Position = clip * vec4(position_and_size.xyz, 1.0);
+  place(position_and_size.xyz);
 }
 )";
 
@@ -151,9 +166,13 @@ constexpr const char* kCanvasVertex = R"(
 layout(location = 0) in vec4 position_and_point;
 layout(location = 1) in vec4 own_colour;
 uniform vec4 mapping;
+uniform vec2 shade;
 out vec2 point;
 out vec4 tint;
+flat out float brightness;
 void main() {
+  brightness = shade.x;
+  curve = gamma;
   point = position_and_point.zw;
   tint = own_colour;
   gl_Position = vec4(position_and_point.xy * mapping.xy + mapping.zw, 0.0, 1.0);
@@ -162,12 +181,12 @@ void main() {
 
 constexpr const char* kCanvasFragment = R"(
 uniform sampler2D image;
-uniform vec4 colour;
 in vec2 point;
 in vec4 tint;
+flat in float brightness;
 void main() {
   vec4 texel = texture(image, point);
-  pixel = vec4(displayed(texel.rgb * colour.r), texel.a) * tint;
+  pixel = vec4(displayed(texel.rgb * brightness), texel.a) * tint;
 }
 )";
 

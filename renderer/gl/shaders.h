@@ -14,6 +14,7 @@ enum class Uniform {
   kClip,
   kSky,
   kColour,
+  kShade,
   kMapping,
   kPhase,
   kScale,
@@ -21,10 +22,10 @@ enum class Uniform {
   kOffset,
   kSun,
   kBlend,
-  kExponent
+  kGamma
 };
-inline constexpr std::array kUniformNames = {"clip",      "sky",    "colour", "mapping", "phase",   "scale",
-                                             "old_scale", "offset", "sun",    "blend",   "exponent"};
+inline constexpr std::array kUniformNames = {"clip",  "sky",       "colour", "shade", "mapping", "phase",
+                                             "scale", "old_scale", "offset", "sun",   "blend",   "gamma"};
 
 // The sampler `image` reads texture unit 0, and `lightmap` this one.
 inline constexpr int kLightmapUnit = 1;

@@ -148,7 +148,7 @@ void WorldPass::draw(const Stage& stage, std::span<const SurfaceList::Batch> bat
     }
     program->set(Uniform::kMapping, Vec4{1.0F / layout.width, 1.0F / layout.height, shift, 0});
     const float light = stage.intensity * light_of(material.kind, mesh_.textures[texture]);
-    program->set(Uniform::kColour, Vec4{light, light, light, material.alpha * instance.alpha});
+    program->set(Uniform::kShade, light, material.alpha * instance.alpha);
     draw_batch(stage, batch);
   }
 }

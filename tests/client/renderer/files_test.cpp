@@ -2,6 +2,7 @@
 
 #include "renderer/assets/model_mesh.h"
 #include "renderer/assets/retouch.h"
+#include "renderer/common/colour.h"
 #include "shared/media/model_names.h"
 #include "shared/media/picture_files.h"
 #include "shared/media/png.h"
@@ -59,6 +60,18 @@ TEST(Retouch, HolesAndTheBackgroundOfASkinTakeTheColoursBesideThem) {
   IndexedImage skin{{4, 1}, {7, 7, 3, 7}};
   render::fill_skin_background(skin, fallback_palette());
   EXPECT_EQ(skin.indexes, (Bytes{0, 3, 3, 7}));
+}
+
+TEST(Gamma, TheCurveIsCloseToThePower) {
+  for (const float gamma : {0.5F, 0.8F, 1.2F, 1.5F, 2.0F, 3.0F}) {
+    const render::GammaCurve curve = render::gamma_curve(gamma);
+    for (int level = 0; level < 256; ++level) {
+      const float root = std::sqrt(level / 255.0F);
+      const float shown = root * (curve[0] + root * (curve[1] + root * (curve[2] + root * curve[3])));
+      ASSERT_NEAR(shown * 255, std::pow(level / 255.0F, 1 / gamma) * 255, gamma > 2 ? 6 : 2)
+          << gamma << " " << level;
+    }
+  }
 }
 
 TEST(ModelFiles, SkinsAreNamedUnlessTheFileIsDamaged) {
