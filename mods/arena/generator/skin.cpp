@@ -122,6 +122,7 @@ class Shader {
 
 Skin::Skin(Mesh& mesh) : texels_(kSkinSize * kSkinSize) {
   std::vector<Patch> patches;
+  patches.reserve(mesh.facets.size());
   for (Mesh::Facet& facet : mesh.facets)
     patches.push_back(patch_for(facet, mesh.solids[facet.solid].volume[facet.side]));
   // Mipmaps mix neighbours, so the paint is kept together.
