@@ -1,0 +1,2 @@
+test_mod(snoop snoop.c)
+bulkhead_tests(. USES host_client_listen tests_harness)
