@@ -44,13 +44,13 @@ std::optional<Refusal> Lineage::reload(const std::string& path) {
   fresh->init();
   next_->take_baseline(*runtime_.rehearsing_after);
 
-  if (std::optional<Refusal> misfit = move_to(*next_, *fresh, rehearsal)) return misfit;
+  if (std::optional<Refusal> misfit = move_to_next(*fresh, rehearsal)) return misfit;
   std::exchange(build_, std::move(next_))->retire();
   return std::nullopt;
 }
 
 // The second edict tells whether the array has really been laid out for the new size.
-std::optional<Refusal> Lineage::move_to(LoadedBuild& next, const GameExport& fresh, Rehearsal& rehearsal) {
+std::optional<Refusal> Lineage::move_to_next(const GameExport& fresh, Rehearsal& rehearsal) {
   const EdictArray edicts = runtime_.edicts();
   const int stride = fresh.edict_size;
   const auto at = [](const void* pointer) { return EnginePointer{reinterpret_cast<Address>(pointer)}; };
@@ -59,7 +59,7 @@ std::optional<Refusal> Lineage::move_to(LoadedBuild& next, const GameExport& fre
   const auto is_cvar = [&](Address address) {
     return runtime_.cvars.is_cvar(reinterpret_cast<void*>(address));
   };
-  const Result<Moved> moved = transfer({*build_, next, runtime_.heap, last_of_first_init_,
+  const Result<Moved> moved = transfer({*build_, *next_, runtime_.heap, last_of_first_init_,
                                         *runtime_.rehearsing_after, rehearsal.new_descriptors(), is_cvar},
                                        pointers);
   if (!moved) return Refusal{moved.error().message, true};

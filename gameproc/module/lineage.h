@@ -28,7 +28,7 @@ class Lineage {
   LoadedBuild& build() { return *build_; }
 
  private:
-  std::optional<Refusal> move_to(LoadedBuild& next, const GameExport& fresh, Rehearsal& rehearsal);
+  std::optional<Refusal> move_to_next(const GameExport& fresh, Rehearsal& rehearsal);
 
   Runtime& runtime_;
   const Board::Clock& clock_;

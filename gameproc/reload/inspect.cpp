@@ -33,9 +33,8 @@ class Printer {
         offset %= type->size;
         continue;
       }
-      const auto field = std::ranges::find_if(
-          type->fields, [&](const Type::Field& each) { return offset - each.offset < each.type->size; });
-      if (field == type->fields.end()) return nullptr;
+      const Type::Field* field = type->field_at(offset);
+      if (field == nullptr) return nullptr;
       type = field->type;
       offset -= field->offset;
     }

@@ -26,6 +26,18 @@ bool needs_constructor(const Type& type) {
          });
 }
 
+void refuse_lost_value(Scene& scene, std::string_view place) {
+  scene.refuse("{} holds a value, and its type has changed to one that cannot", place);
+}
+
+void refuse_number(Scene& scene, std::string_view place, const Number& value) {
+  scene.refuse("{} is {}, which its new type cannot hold", place, value.text());
+}
+
+void refuse_lost_element(Scene& scene, Address place, std::size_t count) {
+  scene.refuse("{} is in use, and the array now has only {} elements", scene.survey.describe(place), count);
+}
+
 // A file, or else two sockets or two pipes.
 bool serve_one_purpose(int one, int other) {
   struct stat a {
@@ -73,8 +85,7 @@ void Mover::merge_flag(const Name& from, const Name& to) {
   kept_any_ = true;
   const bool are_numbers = from.variable != nullptr && to.variable != nullptr &&
                            from.variable->type->is_number() && to.variable->type->is_number();
-  if (!are_numbers)
-    return scene_.refuse("{} holds a value, and its type has changed to one that cannot", from.text());
+  if (!are_numbers) return refuse_lost_value(scene_, from.text());
   // The low bytes of each are the value in the variable's own type.
   const Type &old_type = *from.variable->type, &new_type = *to.variable->type;
   std::int64_t converted = 0;
@@ -82,8 +93,7 @@ void Mover::merge_flag(const Name& from, const Name& to) {
                                                    &(*from.variable->values)[peek<char>(from.start) & 1])
                                              : from.start};
   const Number next{new_type, to.is_flag() ? reinterpret_cast<Address>(&converted) : to.start};
-  if (!next.assign(live))
-    return scene_.refuse("{} is {}, which its new type cannot hold", from.text(), live.text());
+  if (!next.assign(live)) return refuse_number(scene_, from.text(), live);
   if (!to.is_flag()) return;
   for (const int flag : {0, 1}) {
     if (same_bytes(next.place, reinterpret_cast<Address>(&(*to.variable->values)[flag]), new_type.size))
@@ -146,7 +156,7 @@ void Mover::merge_elements(const Shape& shape, Address live, Address fresh) {
   const Address cut = live + count * step;
   if (const std::size_t lost = shape.from.size - count * step;
       !all_zero(cut, lost) && !scene_.unchanged(cut, lost))
-    scene_.refuse("{} is in use, and the array now has only {} elements", scene_.survey.describe(cut), count);
+    refuse_lost_element(scene_, cut, count);
 }
 
 // An aligned pointer is taken whole, and all else four bytes at a time.
@@ -217,9 +227,7 @@ void Mover::convert(const Shape& shape, Address from, Address to) {
     return holds_address ? move_pointer(from, to, nullptr)
                          : convert_number({shape.from, from}, {shape.to, to});
   }
-  if (!all_zero(from, shape.from.size))
-    return scene_.refuse("{} holds a value, and its type has changed to one that cannot",
-                         scene_.survey.describe(from));
+  if (!all_zero(from, shape.from.size)) return refuse_lost_value(scene_, scene_.survey.describe(from));
   clear_bytes(to, shape.to.size);
 }
 
@@ -258,14 +266,11 @@ void Mover::convert_elements(const Shape& shape, Address from, Address to) {
   }
   const bool text_fits = shape.from.is_text() && scene_.text_at(from).size() < count;
   if (!text_fits && !all_zero(from + kept, shape.from.size - kept))
-    scene_.refuse("{} is in use, and the array now has only {} elements", scene_.survey.describe(from + kept),
-                  count);
+    refuse_lost_element(scene_, from + kept, count);
 }
 
 void Mover::convert_number(const Number& from, const Number& to) {
-  if (!to.assign(from))
-    scene_.refuse("{} is {}, which its new type cannot hold", scene_.survey.describe(from.place),
-                  from.text());
+  if (!to.assign(from)) refuse_number(scene_, scene_.survey.describe(from.place), from);
 }
 
 }  // namespace bulkhead

@@ -10,8 +10,6 @@ namespace {
 using Kind = Type::Kind;
 using Way = Shape::Way;
 
-bool covers(const Type::Field& field, std::size_t offset) { return offset - field.offset < field.type->size; }
-
 bool has_fields(const Type& type) {
   return type.kind == Kind::kStruct || (type.kind == Kind::kUnion && type.fields.size() == 1);
 }
@@ -92,12 +90,10 @@ std::string path_within(const Type& type, std::size_t offset, const Type* goal) 
   if (type.kind == Kind::kArray && !type.is_text() && type.target->size > 0)
     return fmt::format("[{}]{}", offset / type.target->size,
                        path_within(*type.target, offset % type.target->size, goal));
-  for (const Type::Field& field : type.fields) {
-    if (has_fields(type) && covers(field, offset))
-      return (field.is_transparent ? "" : "." + field.name) +
-             path_within(*field.type, offset - field.offset, goal);
-  }
-  return "";
+  const Type::Field* field = has_fields(type) ? type.field_at(offset) : nullptr;
+  if (field == nullptr) return "";
+  return (field->is_transparent ? "" : "." + field->name) +
+         path_within(*field->type, offset - field->offset, goal);
 }
 
 const Shape* Shape::target() const {
@@ -121,8 +117,8 @@ Shape::Spot Shape::follow(std::size_t offset, const Type* pointee) const {
   for (std::size_t index = parts.size(); index-- > 0;) {
     const Part& part = parts[index];
     // A pointer may be to just after an array.
-    if (!covers(*part.from, offset) && !(offset == from.size && part.from->type->kind == Kind::kArray &&
-                                         offset == part.from->offset + part.from->type->size))
+    if (!part.from->covers(offset) && !(offset == from.size && part.from->type->kind == Kind::kArray &&
+                                        offset == part.from->offset + part.from->type->size))
       continue;
     const bool is_the_field = pointee != nullptr && alike(*part.from->type, *pointee);
     Spot spot =

@@ -18,9 +18,8 @@ void note_pointer_key(Region& region, const Type& node) {
   const std::size_t offset = (is_hashed ? 1 : 4) * sizeof(Address);
   const Type* type = &node;
   for (std::size_t within = offset; type->kind == Type::Kind::kStruct;) {
-    const auto field = std::ranges::find_if(
-        type->fields, [&](const Type::Field& each) { return within - each.offset < each.type->size; });
-    if (field == type->fields.end()) return;
+    const Type::Field* field = type->field_at(within);
+    if (field == nullptr) return;
     within -= field->offset;
     type = field->type;
   }

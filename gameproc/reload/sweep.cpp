@@ -52,15 +52,17 @@ std::vector<std::FILE*> Sweep::close_descriptors(const Found& held) {
   std::set<int> unused = scene_.handover.new_descriptors;
   for (const Block& block : blocks_) {
     if (block.serial <= scene_.handover.last_old_block) continue;
+    const bool is_held = held.contains(&block);
     const auto stream = streams_.find(block.start);
     if (stream == streams_.end()) {
-      for (std::size_t at = 0; at + sizeof(int) <= block.size && held.contains(&block); at += sizeof(int))
+      if (!is_held) continue;
+      for (std::size_t at = 0; at + sizeof(int) <= block.size; at += sizeof(int))
         unused.erase(peek<int>(block.start + at));
       continue;
     }
     suspects_.erase(block.start);
     unused.erase(fileno(stream->second));
-    if (!held.contains(&block)) streams.push_back(stream->second);
+    if (!is_held) streams.push_back(stream->second);
   }
   for (const Address place : scene_.descriptor_places) unused.erase(peek<int>(place));
   for (const int descriptor : unused) close(descriptor);

@@ -40,14 +40,12 @@ const Type* part_at(const Type& type, std::size_t offset, std::size_t size, std:
     path.push_back(std::to_string(offset / type.target->size));
     return part_at(*type.target, offset % type.target->size, size, path);
   }
-  for (const Type::Field& field : type.fields) {
-    if (offset - field.offset >= field.type->size || field.bits != 0) continue;
-    path.push_back(field.name);
-    return size == field.type->size && offset == field.offset
-               ? field.type
-               : part_at(*field.type, offset - field.offset, size, path);
-  }
-  return nullptr;
+  const Type::Field* field = type.field_at(offset, Type::BitFields::kSkip);
+  if (field == nullptr) return nullptr;
+  path.push_back(field->name);
+  return size == field->type->size && offset == field->offset
+             ? field->type
+             : part_at(*field->type, offset - field->offset, size, path);
 }
 
 bool is_closure(const Entry& entry) {

@@ -16,6 +16,8 @@ struct Type {
     std::size_t offset;
     unsigned first_bit = 0, bits = 0;  // Of a bit field, from that offset.
     bool is_transparent = false;       // Its fields are written as if they were those of the struct.
+
+    bool covers(std::size_t place) const { return place - offset < type->size; }
   };
 
   struct Enumerator {
@@ -38,6 +40,15 @@ struct Type {
   bool is_character() const { return size == 1 && name == "char"; }
   bool is_text() const { return kind == Kind::kArray && target->is_character(); }
   bool is_from_standard_library() const { return name.starts_with("std::"); }
+
+  enum class BitFields { kCount, kSkip };
+  // The first that covers the offset, or null.
+  const Field* field_at(std::size_t offset, BitFields bit_fields = BitFields::kCount) const {
+    for (const Field& field : fields) {
+      if (field.covers(offset) && (field.bits == 0 || bit_fields == BitFields::kCount)) return &field;
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace bulkhead
