@@ -24,11 +24,12 @@ void SurfaceList::add_world(const Instance& world, std::span<const std::uint32_t
   std::ranges::sort(model_panes_, std::greater<>(),
                     [&](const Pane& pane) { return length(finite_or_zero(pane.centre - eye)); });
   auto next = model_panes_.begin();
-  for (auto pane = world_panes_.rbegin(); pane != world_panes_.rend(); ++pane) {
-    for (; next != model_panes_.end() && mesh_.faces[pane->face].height_of(next->centre) < 0; ++next) {
+  std::ranges::reverse(world_panes_);
+  for (const Pane& pane : world_panes_) {
+    for (; next != model_panes_.end() && mesh_.faces[pane.face].height_of(next->centre) < 0; ++next) {
       append(translucent_, next->instance, next->face);
     }
-    append(translucent_, pane->instance, pane->face);
+    append(translucent_, pane.instance, pane.face);
   }
   for (; next != model_panes_.end(); ++next) append(translucent_, next->instance, next->face);
 }
