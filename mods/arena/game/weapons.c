@@ -28,7 +28,7 @@ static void fire_bullet(edict_t* player, const vec3_t eyes) {
 static void explode(const edict_t* rocket, const edict_t* struck) {
   for (int slot = 0; slot < game.max_clients; ++slot) {
     edict_t* victim = player_in(slot);
-    if (!is_alive(victim)) continue;
+    if (!is_alive(victim) || victim->client->life.floats) continue;
     vec3_t away;
     const float distance = vec_towards(away, rocket->s.origin, victim->s.origin);
     const float damage = ROCKET_DAMAGE * (victim == struck ? 1 : 1 - distance / BLAST_RADIUS);
