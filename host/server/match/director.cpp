@@ -163,6 +163,8 @@ void Director::abandon(const Fault& fault) {
 
 void Director::give_up_level() {
   services_.log.line("No player can enter {}", match_.plan.map->name);
+  services_.note_failed_map(fmt::format("No player can enter {}; it may have no start for this kind of game",
+                                        match_.plan.map->name));
   loader_.abandon();
   boot_at_ = services_.now;
   start_again({true, false, 0, false}, false);
