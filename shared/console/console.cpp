@@ -89,6 +89,7 @@ Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   if (words.size() == 0) return kOk;
 
   const Invocation call{words, rights, buffer};
+  if (const std::optional<Status> routed = router_ ? router_(call) : std::nullopt) return *routed;
   const std::string name = to_lower(words[0]);
   if (const auto command = commands_.find(name); command != commands_.end()) {
     return invoke(command->second, call, cvars_.policy());
@@ -99,11 +100,7 @@ Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   if (const CvarTable::Entry* entry = cvars_.find_typed(words[0])) {
     return words.size() == 1 ? show_cvar(*entry, call) : set_cvar(call, words[0], words.join(1), 0);
   }
-  return fallback_ ? fallback_(call) : unknown_command(words[0]);
-}
-
-Error unknown_command(std::string_view name) {
-  return fail("Unknown command \"{}\"; cmdlist and cvarlist show what there is", name);
+  return fail("Unknown command \"{}\"; cmdlist and cvarlist show what there is", words[0]);
 }
 
 Status insert_script(CommandBuffer& buffer, Script script, std::string_view name) {

@@ -57,8 +57,9 @@ class Console {
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;
 
-  // Takes the statements whose first word is not known, in place of an error.
-  void set_fallback(std::function<Status(const Invocation&)> fallback) { fallback_ = std::move(fallback); }
+  // Is offered each statement first. One for which it returns nothing is run as usual.
+  using Router = std::function<std::optional<Status>(const Invocation&)>;
+  void set_router(Router router) { router_ = std::move(router); }
 
   // From now on, Rights::kMod may run only these of the commands that have been declared.
   void limit_mods_to(std::span<const std::string_view> commands);
@@ -89,10 +90,8 @@ class Console {
   CvarTable cvars_;
   std::map<std::string, CommandSpec, std::less<>> commands_;
   std::map<std::string, Alias, std::less<>> aliases_;
-  std::function<Status(const Invocation&)> fallback_;
+  Router router_;
 };
-
-Error unknown_command(std::string_view name);
 
 // Has `script` run before the rest of the buffer. `name` is for the error, should it never end.
 Status insert_script(CommandBuffer& buffer, Script script, std::string_view name);

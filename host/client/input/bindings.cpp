@@ -35,23 +35,29 @@ void Bindings::declare_commands(Console& console) {
                    .run = [this](const Invocation& call) -> Status {
                      const Result<Key> key = key_in(call);
                      if (!key) return key.error();
-                     bind(*key, "");
+                     bind(*key, "", call.rights);
+                     return kOk;
+                   }});
+  console.declare({.name = "unbindall",
+                   .help = "Makes every key do nothing.",
+                   .run = [this](const Invocation& call) -> Status {
+                     for (int code = 0; code < kKeyCount; code++)
+                       bind(static_cast<Key>(code), "", call.rights);
                      return kOk;
                    }});
   console.declare(
-      {.name = "unbindall", .help = "Makes every key do nothing.", .run = [this](auto&) -> Status {
-         scripts_ = {};
-         return kOk;
-       }});
-  console.declare(
       {.name = "bindlist", .help = "Lists what the keys run.", .run = [this](auto& call) -> Status {
-         call.print("{}", to_config());
+         for (int code = 0; code < kKeyCount; code++) {
+           const auto key = static_cast<Key>(code);
+           if (!text_of(key).empty()) call.print("{:<14}{}\n", name_of(key), text_of(key));
+         }
          return kOk;
        }});
 }
 
 void Bindings::bind(Key key, std::string text, Rights rights) {
   std::erase(text, '"');  // No config could hold it.
+  if (!runs_unasked(rights)) chosen_[static_cast<int>(key)] = text;
   scripts_[static_cast<int>(key)] = {std::move(text), rights};
 }
 
@@ -82,7 +88,7 @@ std::optional<Script> Bindings::release(Key key) {
 std::string Bindings::to_config() const {
   std::string config;
   for (int code = 0; code < kKeyCount; code++) {
-    const std::string& text = scripts_[code].text;
+    const std::string& text = chosen_[code];
     if (!text.empty()) config += fmt::format("bind {} \"{}\"\n", name_of(static_cast<Key>(code)), text);
   }
   return config;

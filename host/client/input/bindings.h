@@ -28,11 +28,12 @@ class Bindings {
   std::optional<Script> press(Key key);
   std::optional<Script> release(Key key);
 
-  // As commands for a config.
+  // As commands for a config. What ran unasked is left out: saving it would raise its rights.
   std::string to_config() const;
 
  private:
   std::array<Script, kKeyCount> scripts_;
+  std::array<std::string, kKeyCount> chosen_;  // By the player, whatever has been bound since without asking.
   std::array<std::optional<Script>, kKeyCount> releases_;
 };
 

@@ -39,10 +39,11 @@ Result<Connection::Received> Connection::receive(ByteView packet, Time now) {
     }
     return heard;
   }
+  const bool parity = channel_.received().parity;
   const std::optional<Netchan::Incoming> incoming = established() ? channel_.receive(packet) : std::nullopt;
   if (!incoming) return Received{};
   heard_at_ = now;
-  owes_receipt_ = owes_receipt_ || !incoming->payload.empty();
+  owes_receipt_ = owes_receipt_ || channel_.received().parity != parity;
   channel_.acknowledge(channel_.received());
   return Received{Received::Kind::kMessages, *incoming};
 }
@@ -85,7 +86,8 @@ void Connection::send_reliably(const ClientMessage& message) {
   channel_.send_reliably(out.view());
 }
 
-std::uint32_t Connection::send_move(const UserCmd& move, std::int32_t last_frame) {
+std::uint32_t Connection::send_move(const UserCmd& move, std::int32_t last_frame, Time now) {
+  sent_at_ = now;
   moves_ = {last_frame, {moves_.moves[1], moves_.moves[2], move}, channel_.next_sequence()};
   Writer out;
   write_client_message(out, moves_);
@@ -93,9 +95,10 @@ std::uint32_t Connection::send_move(const UserCmd& move, std::int32_t last_frame
   return moves_.sequence;
 }
 
-void Connection::keep_alive(Time now) {
+void Connection::keep_alive(Time now, bool moving) {
   if (!established()) return;
-  if (!owes_receipt_ && channel_.reliable_due() == 0 && now < sent_at_ + kKeepAliveInterval) return;
+  const bool urgent = !moving && (owes_receipt_ || channel_.reliable_due() > 0);
+  if (!urgent && now < sent_at_ + kKeepAliveInterval) return;
   sent_at_ = now;
   transmit({});
 }

@@ -43,9 +43,10 @@ class Connection {
   void send_userinfo(std::string_view userinfo);
 
   // Returns the number of the packet.
-  std::uint32_t send_move(const UserCmd& move, std::int32_t last_frame);
+  std::uint32_t send_move(const UserCmd& move, std::int32_t last_frame, Time now);
   // Sends a packet without a move, if there is something to say or the server needs a sign of life.
-  void keep_alive(Time now);
+  // While `moving`, what is to be said waits for the next move.
+  void keep_alive(Time now, bool moving);
   // Says so several times, since nobody waits for the answer.
   void say_goodbye();
 
@@ -64,7 +65,7 @@ class Connection {
   std::string userinfo_, download_url_;
   Netchan channel_{qport_};
   MoveMessage moves_;
-  bool owes_receipt_ = false;
+  bool owes_receipt_ = false;  // For a reliable block, after which the server holds back the next.
 };
 
 }  // namespace bulkhead

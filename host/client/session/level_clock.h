@@ -13,6 +13,7 @@ class LevelClock {
   static constexpr double kFrameSeconds = 0.1;
 
   void advance(double seconds) { time_ += seconds; }
+  void go_to(const Frame& frame) { time_ = frame.number * kFrameSeconds; }
   // Whether it has run past the frame, so that a demo's next is due.
   bool is_past(const Frame& frame) const { return time_ > frame.number * kFrameSeconds; }
 

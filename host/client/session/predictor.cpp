@@ -61,8 +61,17 @@ int Predictor::frame_arrived(std::uint32_t packet) {
   }
 
   world_.show(level_);
+  predict_afresh();
+  return miss <= kTeleport ? miss : 0;
+}
+
+void Predictor::forget_moves(std::uint32_t packet) {
+  if (std::erase_if(sent_, [&](const Sent& sent) { return sent.packet <= packet; }) > 0) predict_afresh();
+}
+
+void Predictor::predict_afresh() {
   rules_.air_accelerate = std::strtof(std::string(level_.configstrings[kCsAirAccelerate]).c_str(), nullptr);
-  PmoveState state = state_of(player);
+  PmoveState state = state_of(level_.frame.player);
   for (Sent& sent : sent_) {
     state = after(state, sent.move);
     sent.leads_to = state.origin;
@@ -76,7 +85,6 @@ int Predictor::frame_arrived(std::uint32_t packet) {
     shown_.reset();
   }
   state_ = state;
-  return miss <= kTeleport ? miss : 0;
 }
 
 std::optional<Vec3> Predictor::origin(const UserCmd& unsent, float seconds) {

@@ -19,6 +19,8 @@ class Predictor {
   // The level's frame shows the moves up to that of `packet`. Returns by how far they had been mispredicted,
   // in eighths of a unit; 0 also for a teleport, and where nothing was predicted.
   int frame_arrived(std::uint32_t packet);
+  // The server has thrown those moves away.
+  void forget_moves(std::uint32_t packet);
 
   // `unsent` is the move so far, and `seconds` the game time since the last call. None where the mod has
   // turned prediction off.
@@ -41,6 +43,7 @@ class Predictor {
   };
 
   bool is_allowed() const;
+  void predict_afresh();
   PmoveState after(PmoveState state, const UserCmd& move);
   void notice_stair(const PmoveState& shown);
 

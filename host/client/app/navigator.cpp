@@ -1,0 +1,135 @@
+#include "host/client/app/navigator.h"
+
+#include "host/core/files/disk.h"
+#include "host/core/net/resolve.h"
+#include "shared/base/text.h"
+
+namespace bulkhead {
+
+Navigator::Navigator(Facilities& facilities, ServerSession::Equipment equipment, Network& network,
+                     LocalServer& server, Listener listener)
+    : facilities_(facilities),
+      equipment_(std::move(equipment)),
+      network_(network),
+      server_(server),
+      listener_(std::move(listener)),
+      qport_(static_cast<std::uint16_t>(facilities.seed)) {}
+
+Status Navigator::send(const Address& to, ByteView packet) {
+  if (!network_.endpoint()) {
+    if (Status opened = network_.listen({}); !opened) return opened;
+  }
+  network_.send(to, packet);
+  return kOk;
+}
+
+Status Navigator::connect(std::string_view address, Hold hold) {
+  const Result<Address> to = resolve_server(address);
+  if (!to) return to.error();
+  if (Status opened = network_.endpoint() ? Status(kOk) : network_.listen({}); !opened) return opened;
+  last_address_ = address;
+  leave();
+  remote_ = *to;
+  visit({last_address_, [this, to = *to](ByteView packet) { network_.send(to, packet); }, qport_});
+  facilities_.output.line("Connecting to {}", to->text());
+  hold_ = std::move(hold);
+  return kOk;
+}
+
+Status Navigator::reconnect(Hold hold) {
+  if (last_address_.empty()) return fail("no server has been joined yet; `connect ADDRESS` joins one");
+  return connect(std::string(last_address_), std::move(hold));
+}
+
+void Navigator::visit(ServerSession::Link link) {
+  visit_ = std::make_unique<ServerSession>(facilities_, equipment_, std::move(link), userinfo_);
+  listener_.setting_out();
+}
+
+void Navigator::host(std::string statement, Rights rights, Hold hold) {
+  server_.run(std::move(statement), rights);
+  awaits_local_game_ = true;
+  hold_ = std::move(hold);
+  listener_.setting_out();
+}
+
+void Navigator::join_local_game() {
+  const LocalServer::State state = server_.state();
+  if (state.busy && !state.failure) return;
+  awaits_local_game_ = false;
+  if (state.running && !is_local()) {
+    Hold hold = std::move(hold_);
+    leave();
+    hold_ = std::move(hold);
+    visit({"This game", [this](ByteView packet) { server_.send(packet); }, qport_, true});
+  } else if (session() == nullptr) {
+    hold_.reset();
+    listener_.stranded(state.failure.value_or(""));
+  }
+}
+
+Status Navigator::play_demo(std::string_view name, bool timed, Hold hold) {
+  const std::string path = fmt::format("demos/{}{}", name, has_extension(name, ".dm2") ? "" : ".dm2");
+  Result<Bytes> file = facilities_.files.read(path);
+  if (!file) return file.error();
+  leave();
+  demo_ = std::make_unique<DemoSession>(facilities_, path, std::move(*file), timed);
+  hold_ = std::move(hold);
+  listener_.setting_out();
+  return kOk;
+}
+
+void Navigator::disconnect() {
+  leave();
+  listener_.stranded("");
+}
+
+void Navigator::leave() {
+  if (is_local() || awaits_local_game_) server_.run("killserver", Rights::kLocal);
+  awaits_local_game_ = false;
+  hold_.reset();
+  if (session() == nullptr) return;
+  visit_.reset();
+  demo_.reset();
+  remote_.reset();
+  clear_stage(facilities_);
+  listener_.left();
+}
+
+bool Navigator::take(const PacketEvent& packet) {
+  if (packet.from != remote_) return false;
+  visit_->receive(packet.data);
+  return true;
+}
+
+void Navigator::take_local(ByteView packet) {
+  if (is_local()) visit_->receive(packet);
+}
+
+void Navigator::set_userinfo(const std::string& userinfo) {
+  userinfo_ = userinfo;
+  if (visit_) visit_->set_userinfo(userinfo);
+}
+
+float Navigator::time_scale() {
+  if (demo_) return parse_number<float>(trim(server_.value_of("timescale"))).value_or(1);
+  return is_local() ? static_cast<float>(server_.state().time_scale) : 1;
+}
+
+void Navigator::advance(float real_seconds) {
+  if (awaits_local_game_) join_local_game();
+  Session* const current = session();
+  if (current == nullptr) return;
+  current->advance({real_seconds, time_scale()});
+
+  const std::optional<std::string> failure = is_local() ? server_.state().failure : std::nullopt;
+  if (const std::optional<std::string> why = failure ? failure : current->ending();
+      why && !awaits_local_game_) {
+    leave();
+    return listener_.stranded(*why);
+  }
+  const bool arrived = current->playing() || (visit_ && visit_->in_interlude());
+  if (arrived && !awaits_local_game_ && !(demo_ && demo_->timed())) hold_.reset();
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,78 @@
+#include "host/client/app/screen.h"
+
+#include "host/core/files/disk.h"
+#include "shared/media/png.h"
+
+namespace bulkhead {
+
+void Screen::draw() {
+  Renderer& renderer = video_.renderer();
+  Hud& hud = facilities_.hud;
+  const FrameOptions options = video_.frame_options();
+  const Rect window{0, 0, static_cast<float>(options.size.width), static_cast<float>(options.size.height)};
+  const HudTarget surface{canvas_, renderer, window, facilities_.now};
+  renderer.begin_frame(options);
+
+  Session* const session = navigator_.session();
+  if (navigator_.awaits_local_game() && !navigator_.is_local()) {
+    hud.draw_loading(surface, {"Starting the game", "Loading the mod in its sandbox"});
+  } else if (session != nullptr && session->playing()) {
+    draw_game(*session, window);
+  } else if (session != nullptr && !session->draw_interlude(canvas_, options.size)) {
+    hud.draw_loading(surface, session->loading_screen());
+  }
+  flush();
+  menu_.draw(renderer, options.size, facilities_.now);
+  hud.draw_overlays(surface, session == nullptr && hud.console().is_open());
+  flush();
+
+  const FrameCounts counts = renderer.end_frame();
+  const ServerSession* const visit = navigator_.visit();
+  hud.graphs().set_caption(fmt::format("{} draws, {} triangles, {} misses", counts.draw_calls,
+                                       counts.triangles, visit != nullptr ? visit->prediction_misses() : 0));
+  if (const std::optional<Order> order = std::exchange(screenshot_, std::nullopt))
+    save_screenshot(order->path);
+  video_.window().present();
+}
+
+void Screen::draw_game(Session& session, const Rect& window) {
+  const VideoSettings& settings = video_.settings();
+  const int eyes = settings.stereo.is_on() ? 2 : 1;
+  const float width = std::floor(window.width / static_cast<float>(eyes));
+  Scene& scene = session.compose({0, 0, width, window.height});
+  for (int eye = 0; eye < eyes; eye++) {
+    scene.viewport.x = static_cast<float>(eye) * width;
+    scene.eye_offset = eyes == 1 ? 0 : (static_cast<float>(eye) - 0.5F) * settings.separation.number();
+    if (eye == 1) scene.viewport.width = window.width - width;
+    video_.renderer().draw(scene);
+    facilities_.hud.draw_game({canvas_, video_.renderer(), scene.viewport, facilities_.now}, session.level(),
+                              session.signs());
+  }
+}
+
+void Screen::flush() {
+  video_.renderer().draw(canvas_);
+  canvas_.clear();
+}
+
+Status Screen::order_screenshot(std::string_view name, CommandBuffer::Hold hold) {
+  const auto place = [&](std::string_view stem) {
+    return facilities_.files.place_for(
+        fmt::format("screenshots/{}{}", stem, has_extension(stem, ".png") ? "" : ".png"));
+  };
+  std::error_code failure;
+  Result<std::filesystem::path> path = place(name.empty() ? "0001" : name);
+  for (int number = 2; name.empty() && path && std::filesystem::exists(*path, failure); number++) {
+    path = place(fmt::format("{:04}", number));
+  }
+  if (!path) return path.error();
+  screenshot_ = {*path, std::move(hold)};
+  return kOk;
+}
+
+void Screen::save_screenshot(const std::filesystem::path& path) {
+  const Status saved = write_atomically(path, encode_png(video_.renderer().screenshot()));
+  facilities_.output.line("{}", saved ? "Wrote " + path.string() : saved.error().message);
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,138 @@
+#include "host/client/app/shell.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "shared/base/text.h"
+
+namespace bulkhead {
+
+std::string requoted(const Words& words, std::size_t first) {
+  std::string statement;
+  for (std::size_t i = first; i < words.size(); i++) {
+    std::string word = words.list[i];
+    std::erase(word, '"');
+    const bool plain =
+        !word.empty() && !word.starts_with("//") &&
+        std::ranges::none_of(word, [](signed char c) { return c <= ' ' || c == ';' || c == '$'; });
+    statement += (i == first ? "" : " ") + (plain ? word : '"' + word + '"');
+  }
+  return statement;
+}
+
+Shell::Shell(Console& console, Output& output, LocalServer& server, const Time& now)
+    : console_(console),
+      output_(output),
+      server_(server),
+      player_{[&output](std::string_view text) { output.write(text); }, true},
+      keys_(player_),
+      autoexec_(player_),
+      stuffed_({[&output, &now](std::string_view text) { output.write_for_server(text, now); }, true}) {
+  console.set_router([this](const Invocation& call) { return route(call); });
+  console.declare({.name = "server",
+                   .arguments = "COMMAND",
+                   .help = "Runs a command at the listen server's console, as in `server cvarlist`.",
+                   .run = [this](const Invocation& call) -> Status {
+                     server_.run(requoted(call.words, 1), call.rights);
+                     return kOk;
+                   }});
+}
+
+void Shell::connect(SendToGame send, std::function<bool()> is_away) {
+  send_to_game_ = std::move(send);
+  is_away_ = std::move(is_away);
+}
+
+void Shell::submit(Script script) {
+  if (!scripts_.emplace_back(player_).append(std::move(script)))
+    output_.line("that is too many commands at once");
+}
+
+void Shell::submit_for_key(Script script) {
+  if (!keys_.append(std::move(script)))
+    output_.line("too many commands are waiting; that key's were dropped");
+}
+
+void Shell::submit_for_server(std::string_view text) {
+  std::ignore = stuffed_.append_text(text, Rights::kMod);
+}
+
+void Shell::run_autoexec(const std::function<Status(CommandBuffer&)>& insert) {
+  if (const Status inserted = insert(autoexec_); !inserted) output_.line("{}", inserted.error().message);
+  console_.run(autoexec_);
+}
+
+void Shell::run() {
+  for (CommandBuffer* buffer : {&stuffed_, &autoexec_, &keys_}) console_.run(*buffer);
+  for (CommandBuffer& buffer : scripts_) console_.run(buffer);
+  scripts_.remove_if([](const CommandBuffer& buffer) { return buffer.finished(); });
+}
+
+void Shell::frame_passed() {
+  for (CommandBuffer* buffer : {&stuffed_, &autoexec_, &keys_}) buffer->frame_passed();
+  for (CommandBuffer& buffer : scripts_) buffer.frame_passed();
+}
+
+void Shell::forget_server() {
+  stuffed_.clear();
+  if (keys_.waiting()) keys_.clear();  // One of its aliases may have made the keys wait.
+  console_.remove_aliases_of(Rights::kMod);
+  console_.cvars().policy().forget_denials();
+}
+
+std::vector<std::string> Shell::names() const {
+  std::vector<std::string> all = console_.names();
+  std::ranges::move(server_.names(), std::back_inserter(all));
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+// A cvar that a config has made is kept here for $macros, but is meant for a mod.
+bool Shell::is_own(std::string_view name) const {
+  const CvarTable::Entry* entry = console_.cvars().find_typed(name);
+  return entry != nullptr ? entry->spec.has_value() : console_.knows(name);
+}
+
+bool Shell::may_pass_on(const Invocation& call) const {
+  return call.rights != Rights::kMod && &call.buffer != &autoexec_;
+}
+
+std::optional<Status> Shell::route(const Invocation& call) {
+  const Words& words = call.words;
+  const std::string name = to_lower(words[0]);
+  if ((name == "set" || name == "seta" || name == "sets") && words.size() > 2) {
+    return route_setting(call, words[1], requoted(words));
+  }
+  const bool asks_server = name == "help" && !is_own(words[1]) && server_.knows(words[1]);
+  if (is_own(name) && !asks_server) return std::nullopt;
+
+  const CvarTable::Entry* made = console_.cvars().find_typed(words[0]);
+  // Otherwise a server could hide one of the player's commands for good, behind a cvar of that name.
+  if (made != nullptr && made->author == Rights::kMod && call.rights != Rights::kMod) made = nullptr;
+  if (made != nullptr && words.size() > 1) return route_setting(call, words[0], "set " + requoted(words));
+
+  const bool known_there = server_.knows(words[0]);
+  if (known_there && &call.buffer == &autoexec_) return kOk;
+  if (known_there && may_pass_on(call) &&
+      (asks_server || !is_away_() || !server_.value_of(words[0]).empty())) {
+    server_.run(requoted(words), call.rights);
+    return kOk;
+  }
+  if (made != nullptr) return std::nullopt;
+  if (name.starts_with('+') || name.starts_with('-')) return std::nullopt;  // The mod would take it for chat.
+  const std::string command = words.rest.empty() ? words.list[0] : words.list[0] + " " + words.rest;
+  return send_to_game_(command) ? std::optional<Status>(kOk) : std::nullopt;
+}
+
+// No copy is kept of the engine's settings for the listen server, where another server could read them.
+std::optional<Status> Shell::route_setting(const Invocation& call, std::string_view name,
+                                           std::string_view statement) {
+  if (is_own(name) || call.rights == Rights::kMod) return std::nullopt;
+  if (may_pass_on(call)) server_.run(std::string(statement), call.rights);
+  const bool wanted_here =
+      equal_ignoring_case(call.words[0], "seta") || console_.cvars().find_typed(name) != nullptr;
+  return server_.knows(name) && !wanted_here ? std::optional<Status>(kOk) : std::nullopt;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,87 @@
+#include "host/client/app/commands.h"
+#include "host/core/files/disk.h"
+
+namespace bulkhead {
+namespace {
+
+// Other engines' scripts say `timedemo 1`, and then `demomap NAME`.
+constexpr std::string_view kTimingCvar = "timedemo";
+
+void declare_going(Console& console, Navigator& navigator) {
+  const auto demo = [&](const Invocation& call) {
+    const CvarTable::Entry* timing = console.cvars().find(kTimingCvar);
+    return navigator.play_demo(call.words[1], timing != nullptr && timing->cvar.is_on(), call.buffer.hold());
+  };
+  const auto host = [&navigator, demo](const Invocation& call) -> Status {
+    if (has_extension(call.words[1], ".dm2")) return demo(call);
+    navigator.host(requoted(call.words), call.rights, call.buffer.hold());
+    return kOk;
+  };
+  console.declare(
+      {.name = "connect",
+       .arguments = "ADDRESS",
+       .help = "Joins a server, as HOST or HOST:PORT.",
+       .run = [&](const Invocation& call) { return navigator.connect(call.words[1], call.buffer.hold()); }});
+  declare_action(console, "disconnect", "Leaves the server, the game or the demo.",
+                 [&] { navigator.disconnect(); });
+  console.declare({.name = "map",
+                   .arguments = "MAP",
+                   .help = "Starts the mod that the cvar game names, confined, and joins it.",
+                   .run = host});
+  console.declare(
+      {.name = "gamemap", .arguments = "MAP", .help = "Takes the running mod to another map.", .run = host});
+  console.declare({.name = "demo", .arguments = "NAME", .help = "Plays demos/NAME.dm2.", .run = demo});
+  console.declare({.name = "demomap", .arguments = "NAME", .help = "The same as demo.", .run = demo});
+  console.declare({.name = "timedemo",
+                   .arguments = "NAME",
+                   .help = "Draws each frame of a demo once, as fast as it can, and prints the rate.",
+                   .run = [&](const Invocation& call) {
+                     const std::string_view name = call.words[1];
+                     return name == "0" || name == "1" ? console.cvars().set(call.rights, kTimingCvar, name)
+                                                       : navigator.play_demo(name, true, call.buffer.hold());
+                   }});
+}
+
+void declare_entering(Console& console, Navigator& navigator) {
+  const auto on_visit = [&](const std::function<void(ServerSession&, const Words&)>& act) {
+    return [&navigator, act](const Invocation& call) -> Status {
+      if (navigator.visit() != nullptr && call.rights == Rights::kMod) act(*navigator.visit(), call.words);
+      return kOk;
+    };
+  };
+  console.declare(
+      {.name = "precache",
+       .help = "From a server: the level has been described, and is to be loaded.",
+       .slow = true,
+       .run = on_visit([](ServerSession& visit, const Words& words) { visit.precache(words[1]); })});
+  console.declare({.name = "changing",
+                   .help = "From a server: the level has ended.",
+                   .run = on_visit([](ServerSession& visit, const Words&) { visit.changing(); })});
+  declare_action(console, "skins", "Does nothing, as skins load when they change. Some servers send it.",
+                 [] {});
+  console.declare({.name = "reconnect",
+                   .help = "Joins the last server again.",
+                   .slow = true,
+                   .run = [&](const Invocation& call) -> Status {
+                     if (navigator.visit() != nullptr) navigator.visit()->reconnect();
+                     if (navigator.visit() != nullptr || call.rights == Rights::kMod) return kOk;
+                     return navigator.reconnect(call.buffer.hold());
+                   }});
+}
+
+}  // namespace
+
+void declare_travel_commands(Console& console, Navigator& navigator, LocalServer& server) {
+  declare_going(console, navigator);
+  declare_entering(console, navigator);
+  console.declare({.name = "pause",
+                   .help = "Stops a demo or a game for one, or lets it go on.",
+                   .run = [&](const Invocation& call) -> Status {
+                     if (navigator.demo() != nullptr) navigator.demo()->toggle_pause();
+                     if (navigator.is_local()) server.run("pause", call.rights);
+                     if (navigator.remote()) navigator.visit()->send_command("pause");
+                     return kOk;
+                   }});
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+
+#include "host/client/session/demo_file.h"
+
+namespace bulkhead {
+
+// A demo on its way to the disk. Each block is written at once, so one that a crash cuts off still plays.
+class Recording {
+ public:
+  // Refuses to replace a file.
+  static Result<std::unique_ptr<Recording>> start(const std::filesystem::path& path, const LevelState& level);
+
+  DemoWriter& writer() { return writer_; }
+  bool has_failed() const { return file_.fail(); }
+  // Returns a line for the player.
+  std::string finish();
+
+ private:
+  Recording(const std::filesystem::path& path, const LevelState& level);
+
+  std::filesystem::path path_;
+  std::ofstream file_;
+  DemoWriter writer_;
+};
+
+}  // namespace bulkhead

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "host/client/cinematic/cinematic.h"
+#include "host/client/download/downloads.h"
+#include "host/client/play/pilot.h"
+#include "host/client/play/recording.h"
+#include "host/client/play/session.h"
+
+namespace bulkhead {
+
+// A visit to a server. It leads the client into a level by stuffing commands, of which the console calls the
+// functions here:
+//
+//   new ─▶ the level's description, `precache ID` ─▶ downloads, loading ─▶ begin ID ─▶ frames
+//   `changing`, `reconnect` ─▶ new
+class ServerSession final : public Session {
+ public:
+  struct Link {
+    std::string name;  // For people.
+    Connection::Send send;
+    std::uint16_t qport;
+    bool in_memory = false;  // It cannot vanish, however long it is silent.
+  };
+
+  // What only a visit draws on.
+  struct Equipment {
+    Controls& controls;
+    ClientDownloads& downloads;
+    std::function<void(std::string_view text)> stuff;  // Queues text for the console, with a server's rights.
+  };
+
+  ServerSession(Facilities& facilities, Equipment equipment, Link link, std::string userinfo);
+  ~ServerSession() override;
+
+  void receive(ByteView packet);
+  void advance(Tick tick) override;
+  GameSigns signs() const override;
+  LoadingScreen loading_screen() const override;
+  bool draw_interlude(Canvas& canvas, Size window) override;
+  void renderer_changed() override;
+
+  bool established() const { return connection_.established(); }
+  bool in_interlude() const { return in_interlude_; }
+  int prediction_misses() const { return pilot_ ? pilot_->misses() : 0; }
+
+  void send_command(std::string_view text) { connection_.send_command(text); }
+  void set_userinfo(std::string userinfo) { userinfo_ = std::move(userinfo); }
+
+  void precache(std::string_view level_id);
+  void changing() { leave_level(); }
+  void reconnect();
+  void skip_interlude();
+
+  Status record(const std::filesystem::path& path);
+  Status stop_recording();
+
+ private:
+  void on_message(const ServerMessage& message, ByteView as_sent) override;
+  void on_frame() override;
+  void leave_level() override;
+
+  void read_packet(const Netchan::Incoming& packet);
+  void begin_interlude();
+  void enter_level();
+  void steer(Tick tick);
+  void start_over();
+  void fail_with(std::string_view why) { end(fmt::format("{}: {}", link_.name, why)); }
+
+  Equipment equipment_;
+  Link link_;
+  std::string userinfo_;
+  Connection connection_;
+  Cinematic cinematic_{facilities_.files, *facilities_.renderer, facilities_.audio};
+  std::optional<std::string> awaited_level_;  // Its id, from `precache` until `begin`.
+  std::optional<Pilot> pilot_;
+  std::unique_ptr<Recording> recording_;
+  std::string last_print_;  // In this packet. A server says why before it disconnects.
+  bool packet_had_frame_ = false, in_interlude_ = false, paused_ = false;
+};
+
+}  // namespace bulkhead

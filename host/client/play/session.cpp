@@ -1,0 +1,96 @@
+#include "host/client/play/session.h"
+
+#include "shared/base/overloaded.h"
+#include "shared/base/text.h"
+
+namespace bulkhead {
+
+Scene& Session::compose(Rect viewport) {
+  stage_->view().compose(moment_, viewport, scene_);
+  return scene_;
+}
+
+LoadingScreen Session::loading_screen() const {
+  const std::string title = level().title.substr(0, level().title.find('\n'));
+  if (phase_ != Phase::kLoading) return {title.empty() ? "Loading" : title, "Waiting for the level"};
+  return {title, "Loading models and sounds", stage_->progress()};
+}
+
+void Session::renderer_changed() {
+  if (!stage_) return;
+  if (const Status loaded = stage_->reload(); !loaded) end(loaded.error().message);
+}
+
+void Session::leave_level() {
+  phase_ = Phase::kWaiting;
+  stage_.reset();
+  facilities_.audio.stop_sounds();
+}
+
+void Session::begin_loading() {
+  Result<std::unique_ptr<Stage>> stage = Stage::load(level(), facilities_);
+  if (!stage) return end(stage.error().message);
+  stage_ = std::move(*stage);
+  phase_ = Phase::kLoading;
+}
+
+bool Session::go_on_loading() {
+  if (phase_ != Phase::kLoading || stage_->load_some()) return false;
+  phase_ = Phase::kPlaying;
+  return true;
+}
+
+void Session::end(std::string why) {
+  if (!ending_) ending_ = std::move(why);
+  leave_level();
+}
+
+Status Session::take(const ServerMessage& message, ByteView as_sent) {
+  if (const auto* start = std::get_if<svc::LevelStart>(&message)) {
+    if (Status started = start_level(*start); !started) return started;
+  }
+  show(message);
+  on_message(message, as_sent);
+  return kOk;
+}
+
+Status Session::start_level(const svc::LevelStart& start) {
+  leave_level();
+  const std::string_view game = start.game.empty() ? kBaseGame : start.game;
+  if (equal_ignoring_case(game, facilities_.files.folders().game)) return kOk;
+  Status selected = facilities_.files.select(game);
+  clear_stage(facilities_);
+  return selected;
+}
+
+void Session::show(const ServerMessage& message) {
+  const auto to_view = [&](const auto& effect) {
+    if (playing()) stage_->view().take(effect);
+  };
+  std::visit(Overloaded{[&](const svc::Print& text) { print(text); },
+                        [&](const svc::CenterPrint& centre) {
+                          facilities_.hud.centre_print(centre.text, facilities_.now);
+                        },
+                        [&](const svc::Configstring& string) {
+                          if (stage_) stage_->view().configstring_changed(string.index);
+                        },
+                        [&](const TempEntity& effect) { to_view(effect); },
+                        [&](const svc::MuzzleFlash& flash) { to_view(flash); },
+                        [&](const SoundStart& sound) { to_view(sound); }, [](const auto&) {}},
+             message);
+}
+
+void Session::print(const svc::Print& print) {
+  const bool chat = print.level == PrintLevel::kChat;
+  facilities_.output.write_for_server(print.text, facilities_.now, chat);
+  if (!chat) return;
+  Audio& audio = facilities_.audio;
+  audio.play({.sound = audio.sound("misc/talk.wav"), .channel = 1, .attenuation = 0});
+}
+
+void Session::frame_arrived() {
+  if (stage_) stage_->view().frame_arrived();
+  on_frame();
+}
+
+}  // namespace bulkhead
