@@ -9,8 +9,8 @@ void read_glyph(script::Reader& in, Font& font) {
   auto& rows = font.glyphs[read_count(in, 127)];
   for (rows.clear(); in.has_argument();) {
     rows.push_back(in.word());
-    in.require(rows.size() < Font::kCell && rows.back().size() < Font::kCell - 1,
-               "it can be at most 6 wide and 7 high");
+    in.require(rows.size() <= Font::kCell && rows.back().size() < Font::kCell - 1,
+               "it can be at most 6 wide and 8 high");
   }
 }
 
@@ -20,10 +20,10 @@ Image font_sheet(const Font& font, const std::array<Colour, 2>& colours, int fin
   const bool is_fine = fine > 1;  // Otherwise each dot must be exactly a pixel.
   for (int code = 0; code < 256; ++code) {
     const int column = code % 16, row = code / 16;
-    const Vec3 corner = Vec3(column, row, 0) * Font::kCell + Vec3{1, is_fine ? 0.5F : 0, 0};
-    const Figure glyph = font.figure(static_cast<char>(code), 1, is_fine ? 1.15F : 0.9F);
-    if (!is_fine) sheet.draw(glyph, {}, corner + Vec3{1, 1, 0});
-    sheet.draw(glyph, {.colour = colours[code / 128], .outline = is_fine ? 0.4F : 0}, corner);
+    const Vec3 corner = Vec3(column, row, 0) * Font::kCell + Vec3{1, is_fine ? 0.32F : 0, 0};
+    const Figure glyph = font.figure(static_cast<char>(code), is_fine ? 0.92F : 1, is_fine ? 1.15F : 0.9F);
+    if (!is_fine) sheet.draw(glyph, {}, corner + Vec3{1, 0, 0});
+    sheet.draw(glyph, {.colour = colours[code / 128], .outline = is_fine ? 0.25F : 0}, corner);
   }
   return sheet.image();
 }
