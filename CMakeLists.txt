@@ -4,6 +4,7 @@ project(Bulkhead VERSION 0.1.0 LANGUAGES C CXX)
 option(BULKHEAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BULKHEAD_FUZZ "Instrument for libFuzzer, which takes Clang" OFF)
 option(BULKHEAD_CLIENT "Build the client, which needs SDL and OpenGL" ON)
+option(BULKHEAD_UNITY "Compile the sources of each box and test program in batches" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/Compiler.cmake)

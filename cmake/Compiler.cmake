@@ -21,3 +21,13 @@ endif()
 if(BULKHEAD_FUZZ)
   add_compile_options(-g1 -fsanitize=fuzzer-no-link)
 endif()
+
+# bulkhead_batch(TARGET) compiles a dozen of its sources at a time if BULKHEAD_UNITY is on, since most of a compiler's
+# time goes on headers. Names that are local to a file must therefore differ within a target.
+function(bulkhead_batch target)
+  if(BULKHEAD_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+    # GCC takes a batch's members for headers. The linter keeps anonymous namespaces out of the real ones.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
+endfunction()

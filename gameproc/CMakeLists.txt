@@ -1,9 +1,10 @@
-bulkhead_box(sandbox USES shared_base ipc_launch CapnProto::kj PkgConfig::seccomp)
-bulkhead_box(checkpoint USES gameproc_sandbox ipc_memory ${CMAKE_DL_LIBS})
+# The unbatched boxes define functions of the C library or a sanitizer, which must be linked only where they are meant.
+bulkhead_box(sandbox UNBATCHED USES shared_base ipc_launch CapnProto::kj PkgConfig::seccomp)
+bulkhead_box(checkpoint UNBATCHED USES gameproc_sandbox ipc_memory ${CMAKE_DL_LIBS})
 bulkhead_box(autopsy USES ipc_memory ipc_launch)
 bulkhead_box(symbols USES shared_base ${CMAKE_DL_LIBS})
-bulkhead_box(heap USES shared_base ${CMAKE_DL_LIBS})
-bulkhead_box(image USES gameproc_heap gameproc_symbols ipc_launch shared_abi CapnProto::kj)
+bulkhead_box(heap UNBATCHED USES shared_base ${CMAKE_DL_LIBS})
+bulkhead_box(image UNBATCHED USES gameproc_heap gameproc_symbols ipc_launch shared_abi CapnProto::kj)
 bulkhead_box(reload USES gameproc_image)
 bulkhead_box(module
   USES gameproc_checkpoint gameproc_autopsy gameproc_reload ipc_rpc shared_world shared_movement shared_protocol)

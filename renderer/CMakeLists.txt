@@ -1,5 +1,5 @@
 # OpenGL's loader. With --mx its functions are members of a struct and not globals.
-find_program(BULKHEAD_GLAD glad REQUIRED)
+find_program(BULKHEAD_GLAD glad HINTS /usr/bin REQUIRED)  # Before any that pip or pyenv has put on PATH.
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
   COMMAND ${BULKHEAD_GLAD} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c --mx

@@ -10,6 +10,7 @@ function(bulkhead_tests folder)
   string(REPLACE "/" "_" name ${path}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${source}/*.cpp)
   add_executable(${name} ${sources})
+  bulkhead_batch(${name})
   target_link_libraries(${name} PRIVATE tests_support GTest::gtest_main GTest::gmock ${arg_USES})
   target_compile_options(${name} PRIVATE -O0)  # Halves the build; the code under test stays optimised.
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

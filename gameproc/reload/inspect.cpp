@@ -8,8 +8,6 @@
 namespace bulkhead {
 namespace {
 
-using Kind = Type::Kind;
-
 constexpr std::size_t kMostLines = 1000, kLongestText = 200, kLongestRow = 4;
 
 class Printer {
@@ -27,8 +25,8 @@ class Printer {
     if (region == nullptr || region->shape == nullptr) return nullptr;
     const Type* type = &region->shape->from;
     for (std::size_t offset = address - region->start;
-         offset > 0 || type->kind != Kind::kStruct || type->size > limit || type->name.empty();) {
-      if (type->kind == Kind::kArray && type->target->size > 0) {
+         offset > 0 || type->kind != Type::Kind::kStruct || type->size > limit || type->name.empty();) {
+      if (type->kind == Type::Kind::kArray && type->target->size > 0) {
         type = type->target;
         offset %= type->size;
         continue;
@@ -45,9 +43,9 @@ class Printer {
     if (all_zero(value, type.size) || lines.size() > kMostLines) return;
     if (type.is_text()) return add(path, quoted(value, type.size));
     if (type.is_number()) return add(path, Number{type, value}.text());
-    if (type.kind == Kind::kPointer) return add(path, target_of(peek(value), *type.target));
-    if (type.kind == Kind::kArray) return print_elements(type, value, path);
-    if (type.kind == Kind::kOpaque) return add(path, fmt::format("({} bytes)", type.size));
+    if (type.kind == Type::Kind::kPointer) return add(path, target_of(peek(value), *type.target));
+    if (type.kind == Type::Kind::kArray) return print_elements(type, value, path);
+    if (type.kind == Type::Kind::kOpaque) return add(path, fmt::format("({} bytes)", type.size));
     for (const Type::Field& field : type.fields) {
       const std::string name = field.is_transparent ? path
                                : path.empty()       ? field.name

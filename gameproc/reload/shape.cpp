@@ -7,17 +7,16 @@
 namespace bulkhead {
 namespace {
 
-using Kind = Type::Kind;
 using Way = Shape::Way;
 
 bool has_fields(const Type& type) {
-  return type.kind == Kind::kStruct || (type.kind == Kind::kUnion && type.fields.size() == 1);
+  return type.kind == Type::Kind::kStruct || (type.kind == Type::Kind::kUnion && type.fields.size() == 1);
 }
 
 // A value that is stored keeps its name if the enumerators are renumbered.
 bool numbers_mean_the_same(const Type& from, const Type& to) {
   if (from.size != to.size || from.is_integer() != to.is_integer()) return false;
-  for (std::size_t i = 0; i < from.enumerators.size() && to.kind == Kind::kEnum; i++) {
+  for (std::size_t i = 0; i < from.enumerators.size() && to.kind == Type::Kind::kEnum; i++) {
     const Type::Enumerator& old = from.enumerators[i];
     const auto kept = i < to.enumerators.size() && to.enumerators[i].name == old.name
                           ? to.enumerators.begin() + static_cast<std::ptrdiff_t>(i)
@@ -48,7 +47,8 @@ bool is_deque_of_resized(const Type& from, const Type& to) {
 // Adds a field at its place in an outer struct, or if it is a base or has no name, its own fields.
 void lift(Type::Field field, std::size_t offset, std::vector<Type::Field>& list) {
   field.offset += offset;
-  if (!field.is_transparent || field.type->kind != Kind::kStruct) return list.push_back(std::move(field));
+  if (!field.is_transparent || field.type->kind != Type::Kind::kStruct)
+    return list.push_back(std::move(field));
   for (const Type::Field& inner : field.type->fields) lift(inner, field.offset, list);
 }
 
@@ -65,10 +65,10 @@ void find_unpaired(const Shape& shape, std::size_t old_offset, std::size_t new_o
 
 // The last field of a struct that is allocated with room for more of its elements.
 const Type::Field* open_end(const Type& type) {
-  if (type.kind != Kind::kStruct || type.fields.empty()) return nullptr;
+  if (type.kind != Type::Kind::kStruct || type.fields.empty()) return nullptr;
   const Type& last = *type.fields.back().type;
-  return last.kind == Kind::kArray && last.count <= 1 && last.target->size > 0 ? &type.fields.back()
-                                                                               : nullptr;
+  return last.kind == Type::Kind::kArray && last.count <= 1 && last.target->size > 0 ? &type.fields.back()
+                                                                                     : nullptr;
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ bool alike(const Type& a, const Type& b) {
 
 std::string path_within(const Type& type, std::size_t offset, const Type* goal) {
   if (offset == 0 && goal != nullptr && alike(type, *goal)) return "";
-  if (type.kind == Kind::kArray && !type.is_text() && type.target->size > 0)
+  if (type.kind == Type::Kind::kArray && !type.is_text() && type.target->size > 0)
     return fmt::format("[{}]{}", offset / type.target->size,
                        path_within(*type.target, offset % type.target->size, goal));
   const Type::Field* field = has_fields(type) ? type.field_at(offset) : nullptr;
@@ -117,7 +117,7 @@ Shape::Spot Shape::follow(std::size_t offset, const Type* pointee) const {
   for (std::size_t index = parts.size(); index-- > 0;) {
     const Part& part = parts[index];
     // A pointer may be to just after an array.
-    if (!part.from->covers(offset) && !(offset == from.size && part.from->type->kind == Kind::kArray &&
+    if (!part.from->covers(offset) && !(offset == from.size && part.from->type->kind == Type::Kind::kArray &&
                                         offset == part.from->offset + part.from->type->size))
       continue;
     const bool is_the_field = pointee != nullptr && alike(*part.from->type, *pointee);
@@ -171,19 +171,19 @@ const Shape& Shapes::of(const Type& from, const Type& to) {
   } else if (has_fields(from) && has_fields(to)) {
     pair_fields(shape);
     if (!shape.same) pair_strays(shape);
-  } else if (from.kind == Kind::kPointer && to.kind == Kind::kPointer) {
+  } else if (from.kind == Type::Kind::kPointer && to.kind == Type::Kind::kPointer) {
     shape.way = Way::kPointer;
     shape.same = shape.has_pointers = true;
-  } else if (from.kind == Kind::kArray && to.kind == Kind::kArray) {
+  } else if (from.kind == Type::Kind::kArray && to.kind == Type::Kind::kArray) {
     shape.way = Way::kElements;
     shape.element = &of(*from.target, *to.target);
     shape.same = shape.element->same && from.count == to.count;
     shape.has_pointers = shape.element->has_pointers ||
                          (shape.element->same && from.target->size == 1 && from.size >= sizeof(Address));
-  } else if (from.kind == Kind::kUnion && to.kind == Kind::kUnion) {
+  } else if (from.kind == Type::Kind::kUnion && to.kind == Type::Kind::kUnion) {
     pair_members(shape);
   } else if (from.size == to.size && from.name == to.name &&
-             (from.kind == Kind::kOpaque || to.kind == Kind::kOpaque)) {
+             (from.kind == Type::Kind::kOpaque || to.kind == Type::Kind::kOpaque)) {
     shape.way = Way::kBytes;
     shape.same = shape.has_pointers = true;
   }
@@ -253,22 +253,23 @@ const Shape* Shapes::by_name(const Type& from) {
 }
 
 const Type& Shapes::repeated(const Type& type, std::size_t count) {
-  return count == 1 ? type : made_.emplace_back(Type{Kind::kArray, type.size * count, "", &type, count});
+  return count == 1 ? type
+                    : made_.emplace_back(Type{Type::Kind::kArray, type.size * count, "", &type, count});
 }
 
 const Type& Shapes::stretched(const Type& type, std::size_t count) {
   Type& longer = made_.emplace_back(type);
   Type::Field& last = longer.fields.back();
-  last.type =
-      &made_.emplace_back(Type{Kind::kArray, last.type->target->size * count, "", last.type->target, count});
+  last.type = &made_.emplace_back(
+      Type{Type::Kind::kArray, last.type->target->size * count, "", last.type->target, count});
   longer.size = std::max(type.size, last.offset + last.type->size);
   return longer;
 }
 
 const Type& Shapes::framed(const Type& type, std::size_t lead, std::size_t tail) {
-  const Type* before = &made_.emplace_back(Type{Kind::kOpaque, lead});
-  const Type* after = &made_.emplace_back(Type{Kind::kOpaque, tail});
-  Type& frame = made_.emplace_back(Type{Kind::kStruct, lead + type.size + tail});
+  const Type* before = &made_.emplace_back(Type{Type::Kind::kOpaque, lead});
+  const Type* after = &made_.emplace_back(Type{Type::Kind::kOpaque, tail});
+  Type& frame = made_.emplace_back(Type{Type::Kind::kStruct, lead + type.size + tail});
   frame.fields = {{"lead", before, 0, 0, 0, true},
                   {"value", &type, lead, 0, 0, true},
                   {"tail", after, lead + type.size, 0, 0, true}};

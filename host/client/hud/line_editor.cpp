@@ -6,7 +6,7 @@
 namespace bulkhead {
 namespace {
 
-constexpr auto kBlinkTime = std::chrono::milliseconds(400);
+constexpr auto kCursorBlinkTime = std::chrono::milliseconds(400);
 
 enum class Reach { kLetterBack, kLetterOn, kWordBack, kWordOn, kStart, kEnd };
 
@@ -103,7 +103,7 @@ void LineEditor::draw(const Painter& painter, Spot at, int columns) const {
   const auto room = static_cast<std::size_t>(std::max(columns, 1));
   const std::size_t first = cursor_ < room ? 0 : cursor_ - room + 1;
   painter.text(at, std::string_view(text_).substr(first, room));
-  const bool lit = painter.now().time_since_epoch() / kBlinkTime % 2 == 0;
+  const bool lit = painter.now().time_since_epoch() / kCursorBlinkTime % 2 == 0;
   painter.fill({at.x + static_cast<int>(cursor_ - first) * kGlyph - 1, at.y - 1}, {1, kLineHeight},
                faded(kAccentColour, lit ? 1 : 0.35F));
 }

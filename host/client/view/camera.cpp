@@ -6,7 +6,7 @@
 namespace bulkhead::view {
 namespace {
 
-constexpr float kLongestStep = 256;  // Along any axis. More than that in one frame is a teleport.
+constexpr float kLongestEyeStep = 256;  // Along any axis. More than that in one frame is a teleport.
 constexpr float kUsualFov = 90, kWidestFov = 170;
 constexpr float kClassicAspect = 4.F / 3;
 // Origins are in eighths, so this keeps the eye from lying exactly in a water surface, which would then
@@ -52,7 +52,8 @@ Camera Camera::at(const Moment& moment, const LevelState& level, const ViewSetti
                   bool teleported) {
   const WirePlayer& now = level.frame.player;
   const Vec3 step = unpack_position(now.origin) - unpack_position(level.previous_player.origin);
-  const bool jumped = std::ranges::any_of(step.v, [](float along) { return std::abs(along) > kLongestStep; });
+  const bool jumped =
+      std::ranges::any_of(step.v, [](float along) { return std::abs(along) > kLongestEyeStep; });
   const WirePlayer& before = teleported || jumped ? now : level.previous_player;
   const float share = moment.share;
 

@@ -5,11 +5,6 @@
 #include "host/server/match/take_over.h"
 
 namespace bulkhead {
-namespace {
-
-using Stage = Loader::Stage;
-
-}  // namespace
 
 Director::Director(Services& services, Match& match, Roster& roster, Launcher& launcher, Orders& orders,
                    Reporter& reporter, std::function<void()> configure)
@@ -24,9 +19,9 @@ Director::Director(Services& services, Match& match, Roster& roster, Launcher& l
 bool Director::advance() {
   // A debugger may hold the mod for ever, and whoever asks for a stop has no more use for it.
   if (orders_.stop_is_next() && match_.debugger() != 0) loader_.abandon();
-  if (loader_.stage() != Stage::kIdle) {
+  if (loader_.stage() != Loader::Stage::kIdle) {
     // Loading may take a minute, and whoever asks for a stop is not waiting for the level.
-    if (orders_.stop_is_next() && loader_.stage() != Stage::kShuttingDown) {
+    if (orders_.stop_is_next() && loader_.stage() != Loader::Stage::kShuttingDown) {
       match_.game->hurry(Settings::milliseconds(services_.settings.game_timeout));
     }
     return false;
@@ -107,11 +102,11 @@ void Director::boot() {
 }
 
 void Director::step_completed() {
-  const Stage stage = loader_.stage();
+  const Loader::Stage stage = loader_.stage();
   if (const Status sound = loader_.step_completed(); !sound) {
     return fail({sound.error().message, Fault::Kind::kRefusal});
   }
-  if (stage == Stage::kShuttingDown) return follow_shutdown();
+  if (stage == Loader::Stage::kShuttingDown) return follow_shutdown();
   if (!match_.playing()) return;
   const bool fell_back = std::exchange(fell_back_, false);
   reporter_.close(
@@ -139,15 +134,15 @@ void Director::handle_failure(const Fault& fault) {
 }
 
 void Director::abandon(const Fault& fault) {
-  const Stage stage = loader_.stage();
+  const Loader::Stage stage = loader_.stage();
   const bool loading = !match_.playing();
   const int frames = loading ? 0 : match_.level->frame;
   last_failure_ = fmt::format("{} {}", match_.plan.mod->file.where, fault.describe());
   loader_.abandon();
   boot_at_ = services_.now;
   // The old level's last moments failed, which says nothing against the new one.
-  if (stage == Stage::kShuttingDown) return follow_shutdown();
-  if (stage == Stage::kLeaving || orders_.stop_is_next()) return;
+  if (stage == Loader::Stage::kShuttingDown) return follow_shutdown();
+  if (stage == Loader::Stage::kLeaving || orders_.stop_is_next()) return;
   if (fault.kind == Fault::Kind::kRefusal && fallbacks_.empty()) {
     tell_of_failed_order();
     return stop();
@@ -158,7 +153,7 @@ void Director::abandon(const Fault& fault) {
   const bool outside = fault.kind == Fault::Kind::kOutside;
   const bool provoked = outside || (input != nullptr && !input->is<input::RunFrame>());
   start_again({loading && !outside, provoked, input != nullptr && input->client ? frames + 1 : frames, false},
-              stage <= Stage::kBooting && loading);
+              stage <= Loader::Stage::kBooting && loading);
 }
 
 void Director::give_up_level() {

@@ -13,8 +13,8 @@
 #include "shared/base/overloaded.h"
 #include "shared/protocol/configstrings.h"
 #include "shared/protocol/game_messages.h"
-#include "tests/fuzz/rig/answers.h"
 #include "tests/fuzz/rig/target.h"
+#include "tests/fuzz/server_rig/answers.h"
 
 namespace bulkhead::fuzz {
 namespace {

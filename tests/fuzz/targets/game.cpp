@@ -4,8 +4,8 @@
 
 #include "ipc/memory/shared_region.h"
 #include "shared/abi/edict.h"
-#include "tests/fuzz/rig/answers.h"
-#include "tests/fuzz/rig/server_rig.h"
+#include "tests/fuzz/server_rig/answers.h"
+#include "tests/fuzz/server_rig/server_rig.h"
 
 namespace bulkhead::fuzz {
 namespace {

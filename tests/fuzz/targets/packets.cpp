@@ -1,8 +1,8 @@
 // Clients send what they like, with a connection and without one. All that they are sent must parse.
 #include "shared/protocol/client_messages.h"
 #include "shared/protocol/netchan.h"
-#include "tests/fuzz/rig/peer.h"
-#include "tests/fuzz/rig/server_rig.h"
+#include "tests/fuzz/server_rig/peer.h"
+#include "tests/fuzz/server_rig/server_rig.h"
 
 namespace bulkhead::fuzz {
 namespace {

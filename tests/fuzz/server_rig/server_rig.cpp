@@ -1,4 +1,4 @@
-#include "tests/fuzz/rig/server_rig.h"
+#include "tests/fuzz/server_rig/server_rig.h"
 
 #include <unistd.h>
 
@@ -7,8 +7,8 @@
 
 #include "host/server/server.h"
 #include "shared/abi/edict.h"
-#include "tests/fuzz/rig/answers.h"
-#include "tests/fuzz/rig/peer.h"
+#include "tests/fuzz/server_rig/answers.h"
+#include "tests/fuzz/server_rig/peer.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead {

@@ -1,4 +1,4 @@
-#include "tests/fuzz/rig/answers.h"
+#include "tests/fuzz/server_rig/answers.h"
 
 #include <capnp/message.h>
 #include <capnp/serialize.h>

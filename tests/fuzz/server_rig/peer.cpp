@@ -1,4 +1,4 @@
-#include "tests/fuzz/rig/peer.h"
+#include "tests/fuzz/server_rig/peer.h"
 
 #include "shared/console/tokens.h"
 #include "shared/protocol/game_messages.h"
