@@ -83,7 +83,9 @@ void Controls::take(const MouseEvent& mouse) {
   angles_[kYaw] -= mouse.dx * sensitivity * settings_.mouse_yaw.number();
   if (!settings_.free_look.is_on() && !is_on(kMouseLook)) return;
   const float down = settings_.mouse_invert.is_on() ? -mouse.dy : mouse.dy;
-  angles_[kPitch] += down * sensitivity * settings_.mouse_pitch.number();
+  // Held here, or a flick within one frame could pass half a turn and wrap round to the other pole.
+  const float pitch = view_angles()[kPitch] + down * sensitivity * settings_.mouse_pitch.number();
+  angles_[kPitch] = std::clamp(pitch, -kSteepestPitch, kSteepestPitch) - delta_[kPitch];
 }
 
 void Controls::release_all() {
