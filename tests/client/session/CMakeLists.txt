@@ -1,0 +1,1 @@
+bulkhead_tests(. USES host_client_app mods_arena_mapbuilder)
