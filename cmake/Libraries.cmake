@@ -14,6 +14,7 @@ find_library(BULKHEAD_LIBMD libmd.a REQUIRED)
 if(BULKHEAD_CLIENT)
   pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
   pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+  pkg_check_modules(jpeg REQUIRED IMPORTED_TARGET libturbojpeg)
   pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET vorbis ogg)
   pkg_check_modules(vorbisenc REQUIRED IMPORTED_TARGET vorbisenc)  # For tests.
   pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)

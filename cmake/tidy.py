@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PRELUDE = Path(__file__).resolve().with_name("lint_prelude.h")
+GCC_ONLY = ["-Wno-subobject-linkage"]
 
 
 class Unit:
@@ -21,7 +22,7 @@ class Unit:
     def __init__(self, entry):
         self.directory = entry["directory"]
         self.file = Path(entry["file"])
-        self.options = [word for word in shlex.split(entry["command"]) if word != entry["file"]]
+        self.options = [word for word in shlex.split(entry["command"]) if word not in (entry["file"], *GCC_ONLY)]
         batch = self.file.parent.name == "Unity"
         names = re.findall(r'^#include "(.+)"', self.file.read_text(), re.MULTILINE) if batch else [self.file]
         self.sources = [Path(name).resolve() for name in names]
@@ -45,7 +46,10 @@ class Unit:
             start, source = max(pair for pair in self.starts if pair[0] < line)
             return f"{source}:{line - start}"
 
-        return re.sub(re.escape(str(self.file)) + r":(\d+)", place, output) if self.starts else output
+        if not self.starts:
+            return output
+        output = re.sub(r"^ *\d+ \|", "      |", output, flags=re.MULTILINE)  # The margin counts the joined lines.
+        return re.sub(re.escape(str(self.file)) + r":(\d+)", place, output)
 
 
 def units_for(sources, build, work):

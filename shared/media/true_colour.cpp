@@ -1,10 +1,11 @@
-// stb_image decodes. It trusts its input more than we can, so each format is first checked for the ways in
-// which a small file could cost it much time or memory.
+// stb_image decodes PNG and TGA. It trusts its input more than we can, so each format is first checked for
+// the ways in which a small file could cost it much time or memory.
 #include <stb_image.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "shared/media/jpeg.h"
 #include "shared/media/picture_files.h"
 #include "shared/media/record.h"
 
@@ -12,7 +13,6 @@ namespace bulkhead {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = 80 << 20;
-constexpr int kMaxJpegScans = 64;
 constexpr std::string_view kPngMagic = "\x89PNG\r\n\x1a\n";
 
 struct Shape {
@@ -43,16 +43,6 @@ Status check_png(ByteView file, const Shape& shape) {
   return kOk;
 }
 
-// Each scan, however short, is a pass over the whole picture.
-Status check_jpeg(ByteView file, const Shape&) {
-  int scans = 0;
-  for (std::size_t i = 1; i < file.size(); ++i) scans += file[i - 1] == 0xff && file[i] == 0xda ? 1 : 0;
-  if (scans == 0 || scans > kMaxJpegScans) {
-    return fail("the picture has {} scans, but must have from 1 to {}", scans, kMaxJpegScans);
-  }
-  return kOk;
-}
-
 constexpr std::size_t kTgaHeaderBytes = 18;
 
 // TGA has no magic. These are the kinds of palette and of picture that it defines.
@@ -75,10 +65,8 @@ Result<Image> decode_true_colour(ByteView file) {
   if (file.size() > kMaxFileBytes) {
     return fail("the picture has {} bytes, but the limit is {}", file.size(), kMaxFileBytes);
   }
-  const auto check = as_text(file).starts_with(kPngMagic)    ? check_png
-                     : as_text(file).starts_with("\xff\xd8") ? check_jpeg
-                     : is_tga(file)                          ? check_tga
-                                                             : nullptr;
+  if (is_jpeg(file)) return decode_jpeg(file);
+  const auto check = as_text(file).starts_with(kPngMagic) ? check_png : is_tga(file) ? check_tga : nullptr;
   const int length = static_cast<int>(file.size());
   Shape shape;
   Size& size = shape.size;

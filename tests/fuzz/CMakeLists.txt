@@ -22,7 +22,7 @@ endfunction()
 
 fuzz_target(targets/bsp.cpp USES shared_world)
 fuzz_target(targets/console.cpp USES shared_console shared_formats)
-fuzz_target(targets/archive.cpp USES tests_fuzz_server_rig)
+fuzz_target(targets/archive.cpp USES host_core)
 fuzz_target(targets/channel.cpp USES tests_fuzz_server_rig)
 fuzz_target(targets/game.cpp USES tests_fuzz_server_rig)
 fuzz_target(targets/packets.cpp USES tests_fuzz_server_rig)
@@ -34,21 +34,39 @@ if(BULKHEAD_CLIENT)
   fuzz_target(client/model.cpp USES renderer_assets renderer_world)
   fuzz_target(client/layout.cpp USES host_client_hud tests_client_fakes)
   fuzz_target(client/server_status.cpp USES host_client_menu)
+  fuzz_target(client/server.cpp USES host_client_play tests_client_fakes)
+  fuzz_target(client/demo.cpp USES host_client_play tests_client_fakes)
 endif()
 
 if(NOT BULKHEAD_FUZZ)
   return()
 endif()
 
-# What only makes seeds, or is linked but never reached, is compiled the quick way.
-set(plain -O0 -fno-sanitize=all)
-foreach(box mods_arena_mapbuilder tests_support ipc_schema)
-  target_compile_options(${box} PRIVATE ${plain})
-endforeach()
-file(GLOB unreached ${PROJECT_SOURCE_DIR}/host/supervisor/confine/*.cpp)
-set_source_files_properties(${unreached} TARGET_DIRECTORY host_supervisor PROPERTIES COMPILE_OPTIONS "${plain}")
+# leave_out(BOX SOURCE...) keeps those sources of the box from being compiled into it.
+function(leave_out box)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${box} PROPERTIES HEADER_FILE_ONLY ON)
+endfunction()
 
 # server_rig/server_rig.cpp defines these files' functions in their place.
-set(replaced host/core/net/network.cpp host/supervisor/game_process.cpp)
-list(TRANSFORM replaced PREPEND ${PROJECT_SOURCE_DIR}/)
-set_source_files_properties(${replaced} TARGET_DIRECTORY host_core PROPERTIES HEADER_FILE_ONLY ON)
+leave_out(host_core ${PROJECT_SOURCE_DIR}/host/core/net/network.cpp)
+leave_out(host_supervisor ${PROJECT_SOURCE_DIR}/host/supervisor/game_process.cpp)
+
+# No target starts a process. Its confinement gets a library of its own, to be compiled with other options.
+file(GLOB confinement ${PROJECT_SOURCE_DIR}/host/supervisor/confine/*.cpp)
+leave_out(host_supervisor ${confinement})
+add_library(fuzz_confinement STATIC ${confinement})
+bulkhead_batch(fuzz_confinement)
+target_link_libraries(fuzz_confinement PRIVATE host_supervisor)
+target_link_libraries(host_supervisor INTERFACE fuzz_confinement)
+
+# What only makes seeds, or is linked but never reached, is compiled the quick way.
+foreach(box mods_arena_mapbuilder tests_support ipc_schema fuzz_confinement)
+  target_compile_options(${box} PRIVATE -O0 -fno-sanitize=all)
+endforeach()
+
+if(BULKHEAD_CLIENT)
+  # No target draws a menu.
+  get_target_property(menus host_client_menu SOURCES)
+  list(FILTER menus EXCLUDE REGEX "/server_status\\.cpp$")
+  leave_out(host_client_menu ${menus})
+endif()

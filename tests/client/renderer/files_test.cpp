@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <stb_image_write.h>
 
 #include "renderer/assets/model_mesh.h"
 #include "renderer/assets/retouch.h"
@@ -50,6 +51,24 @@ TEST(PictureFiles, APngCannotInflateToMoreThanItsSizeNeeds) {
   png[19] = png[23] = 1;  // The width and the height.
   EXPECT_EQ(complaint(decode_true_colour(png)),
             "the picture's data is damaged, or is more than its size needs");
+}
+
+TEST(PictureFiles, AJpegIsReadUnlessItsTablesAreDamaged) {
+  std::string jpeg;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
+  };
+  stbi_write_jpg_to_func(append, &jpeg, 3, 2, sizeof(Rgba), Pixels(6, kRed).data(), 100);
+  const Result<Image> image = decode_true_colour(as_bytes(jpeg));
+  ASSERT_EQ(complaint(image), "");
+  ASSERT_EQ(image->pixels.size(), 6U);
+  EXPECT_NEAR(image->pixels[5].r, kRed.r, 2);
+  EXPECT_NEAR(image->pixels[5].b, kRed.b, 2);
+  EXPECT_EQ(image->pixels[5].a, 255);
+
+  // A Huffman table with 255 codes of each of the 16 lengths, where 256 in all are allowed.
+  jpeg.insert(2, "\xff\xc4\x10\x03\x13" + std::string(16, '\xff') + std::string(16 * 255, 'A'));
+  EXPECT_TRUE(complaint(decode_true_colour(as_bytes(jpeg))).starts_with("the picture is damaged"));
 }
 
 TEST(Retouch, HolesAndTheBackgroundOfASkinTakeTheColoursBesideThem) {

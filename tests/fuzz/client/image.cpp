@@ -1,4 +1,10 @@
 // The same bytes are offered as each kind of picture, and then retouched as a skin would be.
+
+// This copy of stb_image takes the place of the system's library, whose insides the sanitizers cannot see.
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STBI_ONLY_TGA
+#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include "renderer/assets/retouch.h"
