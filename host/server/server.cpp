@@ -39,6 +39,12 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
     services_.local_player = local_player;
     network_.set_loopback([local_player](ByteView packet) { local_player->receive(packet); });
     listen_rules_.emplace(console_, services_, match_, roster_, orders_);
+    console_.cvars().let_choices_outrank_autoexec();
+    // A player's autoexec.cfg is mostly for the client, which runs it too and knows what is unknown to both.
+    console_.set_router([this](const Invocation& call) {
+      const bool for_client = &call.buffer == &config_commands_ && !console_.knows(call.words[0]);
+      return for_client ? std::optional<Status>(kOk) : std::nullopt;
+    });
     return;  // `quit` is the player's program's.
   }
   console_.declare({.name = "quit",
@@ -53,11 +59,6 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
 Status Server::start(const CommandLine& line) {
   if (settings_.is_dedicated()) log_.line("{}", settings_.version.value);
   return start_up_.begin(line, places_, typed_commands_);
-}
-
-// A player's autoexec.cfg is mostly for the client, which runs it too and knows what is unknown to both.
-void Server::print_for_config(std::string_view text) {
-  if (settings_.is_dedicated() || text.find(": Unknown command \"") == text.npos) log_.write(text);
 }
 
 void Server::handle(const Event& event) {

@@ -49,7 +49,6 @@ class Server {
   const Settings& settings() const { return settings_; }
 
  private:
-  void print_for_config(std::string_view text);
   void handle_packet(const PacketEvent& packet);
   void handle_game(const GameEvent& event);
   void report_incident(Incident incident);
@@ -75,7 +74,7 @@ class Server {
 
   Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
   CommandBuffer typed_commands_{terminal_};
-  CommandBuffer config_commands_{{[this](std::string_view text) { print_for_config(text); }, true}};
+  CommandBuffer config_commands_{terminal_};
   CommandBuffer mod_commands_{
       {[this](std::string_view text) { log_.write_for_mod(text, services_.now); }, true}};
 

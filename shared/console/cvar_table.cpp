@@ -120,6 +120,9 @@ Status CvarTable::assign(Entry& entry, Rights author, std::string_view value, Se
 
 Status CvarTable::set(Rights rights, std::string_view name, std::string_view value, int flags) {
   const Entry* known = find_typed(name);
+  const std::string_view own_name = known != nullptr ? std::string_view(known->cvar.name) : name;
+  if (chosen_ && rights == Rights::kAutoexec && chosen_->contains(own_name)) return kOk;
+  if (chosen_ && !runs_unasked(rights) && chosen_->size() < kMaxCvars) chosen_->emplace(own_name);
   if (known == nullptr) {
     const Result<Entry*> added = add({std::string(name), std::string(value), std::nullopt, flags}, rights);
     if (!added) return added.error();

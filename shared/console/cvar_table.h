@@ -66,6 +66,9 @@ class CvarTable {
   // change, Rights::kAutoexec never can.
   Status set_and_pin(std::string_view name, std::string_view value);
   void unpin() { pins_hold_ = false; }
+  // For a player, who chooses a game and its rules before that game's autoexec.cfg runs. From now on, such a
+  // file leaves alone whatever has been set with more rights.
+  void let_choices_outrank_autoexec() { chosen_.emplace(); }
   // The engine's own writes.
   void force(const Cvar& cvar, std::string_view value);
   // Gives a cvar back the value, flags and author that it had.
@@ -99,6 +102,7 @@ class CvarTable {
   std::set<std::string, std::less<>> unshared_;     // Changed here, which wins over a change made there.
   std::set<std::string, std::less<>> corrections_;  // Changed there in a way that left the copy wrong.
   std::set<std::string, std::less<>> pinned_;
+  std::optional<std::set<std::string, std::less<>>> chosen_;
   bool pins_hold_ = true;
   SetMode mode_ = SetMode::kNoGame;
 };

@@ -225,7 +225,7 @@ void ClientApp::strand(const std::string& why) {
   if (why.empty()) return;
   output_.line("{}", why);
   hud_.console().set_open(false, facilities_.now);
-  menu_.show_message("The game has ended", why);
+  menu_.show_message("Disconnected", why);
 }
 
 void ClientApp::forget_server() {

@@ -14,13 +14,17 @@ void Screen::draw() {
   renderer.begin_frame(options);
 
   Session* const session = navigator_.session();
-  if (navigator_.awaits_local_game() && !navigator_.is_local()) {
+  const bool starting = navigator_.awaits_local_game() && !navigator_.is_local();
+  const bool shows_world = !starting && session != nullptr && session->playing();
+  if (starting) {
     hud.draw_loading(surface, {"Starting the game", "Loading the mod in its sandbox"});
-  } else if (session != nullptr && session->playing()) {
+  } else if (shows_world) {
     draw_game(*session, window);
   } else if (session != nullptr && !session->draw_interlude(canvas_, options.size)) {
     hud.draw_loading(surface, session->loading_screen());
   }
+  if (!shows_world)
+    facilities_.audio.update({}, {}, [](int) { return Vec3{}; });  // A view does it otherwise.
   flush();
   menu_.draw(renderer, options.size, facilities_.now);
   hud.draw_overlays(surface, session == nullptr && hud.console().is_open());

@@ -114,8 +114,7 @@ std::optional<Status> Shell::route(const Invocation& call) {
 
   const bool known_there = server_.knows(words[0]);
   if (known_there && &call.buffer == &autoexec_) return kOk;
-  if (known_there && may_pass_on(call) &&
-      (asks_server || !is_away_() || !server_.value_of(words[0]).empty())) {
+  if (known_there && may_pass_on(call) && (asks_server || !is_away_() || server_.has_cvar(words[0]))) {
     server_.run(requoted(words), call.rights);
     return kOk;
   }

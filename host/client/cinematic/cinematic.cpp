@@ -6,6 +6,7 @@
 
 #include "shared/base/text.h"
 #include "shared/media/cin_file.h"
+#include "shared/media/picture_files.h"
 
 namespace bulkhead {
 namespace {
@@ -76,8 +77,11 @@ Status Cinematic::open(std::string_view name) {
   const std::string lowered = to_lower(name);
   if (lowered.ends_with(".pcx")) {
     const std::string path = fmt::format("pics/{}", name);
-    if (!assets_.has(path)) return fail("{} was not found", printable(path));
-    still_ = "/" + path;
+    const Result<Bytes> content = assets_.read(path);
+    if (!content) return content.error();
+    Result<Image> picture = decode_pcx(*content);
+    if (!picture) return fail("{}: {}", printable(path), picture.error().message);
+    still_ = *std::move(picture);
     return kOk;
   }
   if (!lowered.ends_with(".cin"))
@@ -95,7 +99,8 @@ Status Cinematic::open(std::string_view name) {
 void Cinematic::close() {
   if (film_ != nullptr) audio_.stop_sounds();
   film_.reset();
-  still_.clear();
+  still_.reset();
+  texture_is_current_ = false;
 }
 
 void Cinematic::advance(Time now) {
@@ -106,15 +111,10 @@ void Cinematic::advance(Time now) {
 
 void Cinematic::draw(Canvas& canvas, Size window) {
   canvas.fill({0, 0, static_cast<float>(window.width), static_cast<float>(window.height)}, {0, 0, 0, 255});
-  if (!still_.empty()) {
-    // Asked for each time, since the id lasts only as long as the renderer's level.
-    const ImageId picture = renderer_->picture(still_);
-    canvas.picture(picture, fitted(renderer_->size_of(picture), window));
-  } else if (film_ != nullptr && film_->shown()) {
-    if (!texture_is_current_) texture_ = renderer_->upload(*film_->shown(), texture_);
-    texture_is_current_ = true;
-    canvas.picture(texture_, fitted(film_->shown()->size, window));
-  }
+  const std::optional<Image>& picture = film_ != nullptr ? film_->shown() : still_;
+  if (!picture) return;
+  if (!std::exchange(texture_is_current_, true)) texture_ = renderer_->upload(*picture, texture_);
+  canvas.picture(texture_, fitted(picture->size, window));
 }
 
 void Cinematic::renderer_changed(Renderer& renderer) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include "host/client/sound/audio.h"
 #include "renderer/api/renderer.h"
 #include "shared/base/time.h"
@@ -30,7 +31,7 @@ class Cinematic {
   // Fills the window: the picture as large as fits with its shape kept, and black around it.
   void draw(Canvas& canvas, Size window);
   // True once a film has ended, and while nothing is open. A still picture stays until it is closed.
-  bool finished() const { return film_ == nullptr && still_.empty(); }
+  bool finished() const { return film_ == nullptr && !still_; }
 
   // The old renderer is not used again, and may be gone already.
   void renderer_changed(Renderer& renderer);
@@ -41,7 +42,7 @@ class Cinematic {
   const AssetSource& assets_;
   Renderer* renderer_;
   Audio& audio_;
-  std::string still_;  // As Renderer::picture() takes it.
+  std::optional<Image> still_;  // In its own palette, not the game's.
   std::unique_ptr<Film> film_;
   ImageId texture_ = ImageId::kNone;
   bool texture_is_current_ = false;

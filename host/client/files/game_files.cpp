@@ -44,6 +44,15 @@ Result<FoundFile> find_asset(const SearchPath& path, std::string_view name) {
   return file;
 }
 
+// A picture of the bundled game's would pass for a replacement of the game's own in another format.
+Result<FoundFile> find_lent(const SearchPath& own, const SearchPath& bundled, std::string_view name) {
+  Result<FoundFile> lent = find_asset(bundled, name);
+  for (const char* ending : {".pcx", ".wal", ".tga", ".png", ".jpg"}) {
+    if (lent && find_asset(own, fs::path(name).replace_extension(ending).native())) return Error{};
+  }
+  return lent;
+}
+
 // The name gets into paths and commands. A folder named as a config would take that config's place.
 bool is_game_name(std::string_view name) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && std::strchr("/\\:;\"$", c) == nullptr; };
@@ -113,7 +122,7 @@ bool GameFiles::has_own(std::string_view name) const {
 }
 
 bool GameFiles::has(std::string_view name) const {
-  return has_own(name) || static_cast<bool>(find_asset(*parts_->bundled, name));
+  return has_own(name) || static_cast<bool>(find_lent(search_path(), *parts_->bundled, name));
 }
 
 Result<Bytes> GameFiles::read(std::string_view name) const {
@@ -122,7 +131,7 @@ Result<Bytes> GameFiles::read(std::string_view name) const {
   };
   const Result<FoundFile> own = find_asset(search_path(), name);
   if (own) return read_from(search_path(), *own);
-  if (const Result<FoundFile> lent = find_asset(*parts_->bundled, name))
+  if (const Result<FoundFile> lent = find_lent(search_path(), *parts_->bundled, name))
     return read_from(*parts_->bundled, *lent);
   return own.error();
 }

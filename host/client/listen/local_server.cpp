@@ -27,7 +27,7 @@ void block_signals() {
 
 std::shared_ptr<const Mailbox::Directory> directory_of(const Server& server) {
   auto directory = std::make_shared<Mailbox::Directory>();
-  for (std::string& name : server.console().names()) directory->emplace(std::move(name), "");
+  for (std::string& name : server.console().names()) directory->emplace(std::move(name), std::nullopt);
   for (const CvarTable::Entry* entry : server.console().cvars().sorted()) {
     const Cvar& cvar = entry->cvar;
     const bool is_secret = entry->spec && entry->spec->mod == ModAccess::kNone;
@@ -40,7 +40,7 @@ std::shared_ptr<const Mailbox::Directory> directory_of(const Server& server) {
 }
 
 // Null if there is no such name. The engine's are in lower case, and may be typed in any.
-const std::string* look_up(const Mailbox::Directory& directory, std::string_view name) {
+const std::optional<std::string>* look_up(const Mailbox::Directory& directory, std::string_view name) {
   auto found = directory.find(name);
   if (found == directory.end()) found = directory.find(to_lower(name));
   return found != directory.end() ? &found->second : nullptr;
@@ -187,8 +187,14 @@ std::vector<std::string> LocalServer::names() const {
 
 std::string LocalServer::value_of(std::string_view cvar) const {
   const auto directory = parts_->mailbox.directory();
-  const std::string* value = look_up(*directory, cvar);
-  return value != nullptr ? *value : "";
+  const auto* value = look_up(*directory, cvar);
+  return value != nullptr ? value->value_or("") : "";
+}
+
+bool LocalServer::has_cvar(std::string_view name) const {
+  const auto directory = parts_->mailbox.directory();
+  const auto* value = look_up(*directory, name);
+  return value != nullptr && value->has_value();
 }
 
 }  // namespace bulkhead

@@ -49,6 +49,7 @@ class LocalServer {
 
   // Its console's commands and cvars, as of the last statement to finish. A mod's changes show a moment late.
   bool knows(std::string_view name) const;
+  bool has_cvar(std::string_view name) const;
   std::vector<std::string> names() const;
   // The latched value, if there is one. Empty for a secret. As soon as start() has returned, basedir, homedir
   // and game say where the game's files are; basedir may change with game.

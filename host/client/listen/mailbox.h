@@ -21,7 +21,7 @@ class Mailbox final : public LocalPlayer {
   static constexpr std::size_t kMaxSteps = 1024, kMaxGraph = 4096;
 
   // The console's names, each with its value if it is a cvar.
-  using Directory = std::map<std::string, std::string, std::less<>>;
+  using Directory = std::map<std::string, std::optional<std::string>, std::less<>>;
 
   struct Mail {
     std::deque<Bytes> packets;

@@ -22,10 +22,8 @@ Pilot::Pilot(Facilities& facilities, Controls& controls, Connection& connection,
 void Pilot::advance(Tick tick, Outlook outlook, Moment& moment) {
   const WirePlayer& player = level_.frame.player;
   controls_.advance(tick.real, tick.game(), player.delta_angles);
-  const std::chrono::duration<float> since = facilities_.now - last_move_at_;
-  if (since.count() * facilities_.settings.max_packets.number() >= 1 && controls_.move_so_far().msec > 0) {
-    send_move(outlook);
-  }
+  // By game time: under a low timescale, moves of a millisecond would lose their speed to rounding.
+  if (controls_.move_so_far().msec >= 1000 / facilities_.settings.max_packets.integer()) send_move(outlook);
 
   const std::optional<Vec3> origin = predictor_.origin(controls_.move_so_far(), tick.game());
   if (facilities_.settings.predict.is_on()) moment.origin = origin;
@@ -37,7 +35,7 @@ void Pilot::send_move(Outlook outlook) {
   move.lightlevel = std::clamp(truncate_to_int(outlook.light * kLightLevels), 0, 255);
   const std::uint32_t packet = connection_.send_move(move, outlook.last_frame, facilities_.now);
   predictor_.move_sent(packet, move);
-  sent_at_[packet % sent_at_.size()] = last_move_at_ = facilities_.now;
+  sent_at_[packet % sent_at_.size()] = facilities_.now;
 }
 
 void Pilot::packet_read(const Netchan::Incoming& packet, bool had_frame) {

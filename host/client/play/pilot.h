@@ -34,7 +34,7 @@ class Pilot {
   const LevelState& level_;
   Predictor predictor_;
   std::array<Time, 256> sent_at_{};  // By packet, round and round.
-  Time last_move_at_{}, last_frame_at_{};
+  Time last_frame_at_{};
   int misses_ = 0;
 };
 

@@ -83,7 +83,7 @@ void ServerSession::leave_level() {
 void ServerSession::precache(std::string_view level_id) {
   if (phase() != Phase::kWaiting || awaited_level_ || in_interlude_ || ending()) return;
   awaited_level_ = level_id;
-  equipment_.downloads.begin_level(level().configstrings);
+  if (!link_.in_memory) equipment_.downloads.begin_level(level().configstrings);
 }
 
 void ServerSession::reconnect() {

@@ -19,7 +19,7 @@ class ServerSession final : public Session {
     std::string name;  // For people.
     Connection::Send send;
     std::uint16_t qport;
-    bool in_memory = false;  // It cannot vanish, however long it is silent.
+    bool in_memory = false;  // The listen server, which has the same files, and cannot vanish.
   };
 
   // What only a visit draws on.

@@ -77,9 +77,7 @@ class Sound::Device {
 
 Sound::Sound(const SoundSettings& settings, const AssetSource& assets,
              std::function<void(std::string_view)> print)
-    : settings_(settings), print_(std::move(print)), mixer_(std::make_unique<Mixer>(settings, assets)) {
-  restart();
-}
+    : settings_(settings), print_(std::move(print)), mixer_(std::make_unique<Mixer>(settings, assets)) {}
 
 Sound::~Sound() = default;
 

@@ -25,7 +25,7 @@ class Sound {
 
   // The same object for as long as this lives.
   Audio& audio();
-  // For snd_restart: opens the device afresh. Sounds stop, but their ids stay good and the music goes on.
+  // Opens the device, at first or afresh. Sounds stop, but their ids stay good and the music goes on.
   void restart();
   void set_focus(bool focused);
   bool has_device() const { return device_ != nullptr; }

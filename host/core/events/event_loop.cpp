@@ -56,29 +56,10 @@ Event EventLoop::next(Time deadline) {
   run_promises();
   while (queue_.empty()) {
     sleep_until(deadline);
-    finish_turn();
+    run_promises();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     if (now() >= deadline) push(ClockEvent{});
   }
-  return pop();
-}
-
-std::optional<Event> EventLoop::poll() {
-  if (queue_.empty() && !polled_) {
-    uv_run(uv(), UV_RUN_NOWAIT);
-    finish_turn();
-    polled_ = true;
-  }
-  if (!queue_.empty()) return pop();
-  polled_ = false;
-  return std::nullopt;
-}
-
-void EventLoop::finish_turn() {
-  run_promises();
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-}
-
-Event EventLoop::pop() {
   Event event = std::move(queue_.front());
   queue_.pop_front();
   return event;

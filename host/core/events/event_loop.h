@@ -5,7 +5,6 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "host/core/events/event.h"
 
@@ -31,13 +30,9 @@ class EventLoop {
   // then.
   Event next(Time deadline);
 
-  // Takes what has come, without sleeping. The sources are read once between one empty result and the next,
-  // so a loop over this ends even in a flood.
-  std::optional<Event> poll();
-
   uv_loop_s* uv();
 
-  // For the body of a libuv callback. An exception is held, and thrown from next() or poll().
+  // For the body of a libuv callback. An exception is held, and thrown from next().
   void guard(const std::function<void()>& body) noexcept;
 
   // Runs the KJ promises that are ready. next() does so too; this is for not waiting until then.
@@ -47,13 +42,10 @@ class EventLoop {
   struct Parts;
 
   void sleep_until(Time deadline);
-  void finish_turn();
-  Event pop();
 
   std::unique_ptr<Parts> parts_;
   std::deque<Event> queue_;
   std::exception_ptr failure_;
-  bool polled_ = false;
 };
 
 // Closes a libuv handle that was made with malloc, and frees it when libuv has finished with it.

@@ -35,8 +35,9 @@ static void other_weapon(edict_t* player) {
 }
 
 // Stock key bindings say `use Rocket Launcher`, `use Blaster` and so on. All but the first mean the rifle.
+// The key 2 asks for the shotgun, unless a player has bound it anew.
 static void use(edict_t* player) {
-  const bool wants_launcher = strstr(gi.args(), "auncher") != NULL;
+  const bool wants_launcher = strstr(gi.args(), "auncher") != NULL || strstr(gi.args(), "hotgun") != NULL;
   if (!weapon_select(player, wants_launcher ? WEAPON_LAUNCHER : WEAPON_RIFLE)) {
     gi.cprintf(player, PRINT_HIGH, "You need a launcher and rockets\n");
   }

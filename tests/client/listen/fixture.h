@@ -87,8 +87,8 @@ class LocalServerTest : public ::testing::Test {
 
   void pump() {
     for (TestClient& client : clients) client.pump();
-    while (const std::optional<Event> event = loop.poll()) {
-      const auto& packet = std::get<PacketEvent>(event->what);
+    for (Event event; event = loop.next(Time::min()), !std::holds_alternative<ClockEvent>(event.what);) {
+      const auto& packet = std::get<PacketEvent>(event.what);
       player_address = packet.from;
       server->send(packet.data);
     }

@@ -139,14 +139,19 @@ TEST_F(Interlude, ANewRendererGetsTheSameFrame) {
   EXPECT_EQ(rebuilt.names[canvas.batches().back().image], "upload 1");
 }
 
-TEST_F(Interlude, APictureStays) {
-  assets.files["pics/victory.pcx"] = {};
-  renderer.sizes["/pics/victory.pcx"] = {320, 200};
+TEST_F(Interlude, APictureStaysInItsOwnColours) {
+  Bytes& pcx = assets.files["pics/victory.pcx"] = {10, 5, 1, 8, 0, 0, 0, 0, 7, 0, 4, 0};  // 8 by 5.
+  pcx.resize(128);
+  pcx[65] = 1;
+  pcx[66] = 8;
+  pcx.insert(pcx.end(), 8 * 5, 1);
+  pcx.insert(pcx.end(), {12, 0, 0, 0, 200, 100, 50});
+  pcx.resize(pcx.size() + 254 * 3);
   ASSERT_TRUE(cinematic.open("victory.pcx"));
   for (const Time now : {Time(1s), Time(1h)}) cinematic.advance(now);
   EXPECT_FALSE(cinematic.finished());
   EXPECT_EQ(place_in({640, 480}), (Rect{0, 40, 640, 400}));
-  EXPECT_EQ(renderer.names[canvas.batches().back().image], "/pics/victory.pcx");
+  EXPECT_EQ(renderer.uploads.at(0).pixels.at(0), (Rgba{200, 100, 50}));
 }
 
 TEST_F(Interlude, SaysWhyItCannotBeShown) {

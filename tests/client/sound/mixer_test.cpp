@@ -301,6 +301,7 @@ TEST_F(Mixing, NoDeviceIsOneLineAndARestartTriesAgain) {
   std::vector<std::string> lines;
   setenv("SDL_AUDIODRIVER", "none-such", 1);
   Sound sound(settings, assets, [&](std::string_view line) { lines.emplace_back(line); });
+  sound.restart();
   EXPECT_FALSE(sound.has_device());
   const SoundId id = sound.audio().sound("a.wav");
   sound.audio().play({.sound = id});
