@@ -37,6 +37,7 @@ void Session::begin_loading() {
 bool Session::go_on_loading() {
   if (phase_ != Phase::kLoading || stage_->load_some()) return false;
   phase_ = Phase::kPlaying;
+  facilities_.hud.console().hide_recent(facilities_.now);
   return true;
 }
 

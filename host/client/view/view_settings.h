@@ -29,7 +29,7 @@ class ViewSettings {
       kCvarUserinfo);
   const Cvar& gun =
       preference("cl_gun", "1", 0, 2, "Show your weapon: 0 never, 1 unless hand is 2, 2 always.");
-  const Cvar& gun_fov = preference("cl_gunfov", "90", 30, 160,
+  const Cvar& gun_fov = preference("cl_gunfov", "80", 30, 160,
                                    "The widest field of view, in degrees, with which your weapon is drawn.");
   const Cvar& visible_weapons = shown("cl_vwep", "Show which weapon each player holds.");
   const Cvar& no_skins =

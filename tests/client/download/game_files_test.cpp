@@ -33,6 +33,8 @@ TEST_F(GameFilesTest, TheBundledGameLendsOnlyWhatAGameLacks) {
   EXPECT_EQ(read("pics/logo.pcx"), "own");
   EXPECT_TRUE(files.has("pics/font.pcx"));
   EXPECT_FALSE(files.has_own("pics/font.pcx"));
+  root.put("bundled/arena/pics/logo.tga", "lent");
+  EXPECT_FALSE(files.has("pics/logo.tga")) << "it would pass for a replacement of the game's own";
 
   ASSERT_TRUE(files.select("arena"));
   EXPECT_EQ(files.folders().basedir, root.path() / "bundled");
