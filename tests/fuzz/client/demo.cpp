@@ -1,7 +1,7 @@
 // A demo is played and drawn. The input is a story of its blocks, so that a block can grow without its length
 // going wrong; a loose record goes into the file as it is.
 #include "host/client/play/demo_session.h"
-#include "tests/fuzz/client/session_rig.h"
+#include "session_rig.h"
 
 namespace bulkhead::fuzz {
 namespace {

@@ -1,8 +1,8 @@
 // A server admits the client and then sends it anything. What the client sends must be well formed, and what
 // it records must play. There is no socket, and no web site is asked.
 #include "host/client/play/server_session.h"
+#include "session_rig.h"
 #include "shared/protocol/client_messages.h"
-#include "tests/fuzz/client/session_rig.h"
 
 namespace bulkhead::fuzz {
 namespace {
