@@ -6,7 +6,7 @@ extern "C" std::FILE* _IO_list_all;  // The C library's open streams.
 
 namespace bulkhead {
 
-Sweep::Sweep(Scene& scene) : scene_(scene), blocks_(scene.new_blocks) {
+Sweeper::Sweeper(Scene& scene) : scene_(scene), blocks_(scene.new_blocks) {
   for (std::FILE* stream = _IO_list_all; stream != nullptr; stream = stream->_chain) {
     streams_[reinterpret_cast<Address>(stream)] = stream;
   }
@@ -20,7 +20,7 @@ Sweep::Sweep(Scene& scene) : scene_(scene), blocks_(scene.new_blocks) {
 }
 
 // Streams are chained to each other, which says nothing of who holds them.
-void Sweep::trace(Address start, std::size_t size, Found& found) {
+void Sweeper::trace(Address start, std::size_t size, Found& found) {
   std::vector<std::pair<Address, std::size_t>> unvisited{{start, size}};
   while (!unvisited.empty()) {
     const auto [first, length] = unvisited.back();
@@ -38,7 +38,7 @@ void Sweep::trace(Address start, std::size_t size, Found& found) {
   }
 }
 
-void Sweep::trace_variables(Found& found) {
+void Sweeper::trace_variables(Found& found) {
   for (const Image& image : scene_.handover.to.images()) {
     for (const Segment& segment : image.segments()) {
       if (segment.is_writable()) trace(segment.start, segment.size, found);
@@ -47,7 +47,7 @@ void Sweep::trace_variables(Found& found) {
 }
 
 // Returns the streams to close, which frees blocks, and so has to wait.
-std::vector<std::FILE*> Sweep::close_descriptors(const Found& held) {
+std::vector<std::FILE*> Sweeper::close_descriptors(const Found& held) {
   std::vector<std::FILE*> streams;
   std::set<int> unused = scene_.handover.new_descriptors;
   for (const Block& block : blocks_) {
@@ -69,7 +69,7 @@ std::vector<std::FILE*> Sweep::close_descriptors(const Found& held) {
   return streams;
 }
 
-void Sweep::finish() {
+void Sweeper::finish() {
   TagHeap& heap = scene_.handover.heap;
   for (const Region& region : scene_.survey.regions()) {
     if (region.is_renewed) suspects_.insert(region.start);

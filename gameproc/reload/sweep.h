@@ -8,10 +8,10 @@ namespace bulkhead {
 
 // The new build's Init has made blocks and opened files, and most of them only duplicate the match's. This
 // frees and closes those that no variable holds after the merge.
-class Sweep {
+class Sweeper {
  public:
   // Before the merge, while the new build's variables still lead to them.
-  explicit Sweep(Scene& scene);
+  explicit Sweeper(Scene& scene);
 
   // Also turns pointers to a twin to the block that stays.
   void finish();

@@ -148,7 +148,7 @@ Result<Moved> transfer(const Handover& handover, std::span<EnginePointer> engine
     return fail("{} has changed, and {} is not loaded again by Init", changed.front()->from.name,
                 staying.front()->path());
 
-  Sweep sweep(scene);
+  Sweeper sweep(scene);
   place_blocks(scene);
   check_untyped_blocks(scene, changed);
   check_arrays(scene);

@@ -4,22 +4,22 @@
 
 namespace bulkhead {
 
-Recording::Recording(const std::filesystem::path& path, const LevelState& level)
+DemoRecording::DemoRecording(const std::filesystem::path& path, const LevelState& level)
     : path_(path),
       file_(path, std::ios::binary),
       writer_(level, [this](ByteView block) { file_ << as_text(block) << std::flush; }) {}
 
-Result<std::unique_ptr<Recording>> Recording::start(const std::filesystem::path& path,
-                                                    const LevelState& level) {
+Result<std::unique_ptr<DemoRecording>> DemoRecording::start(const std::filesystem::path& path,
+                                                            const LevelState& level) {
   std::error_code failure;
   if (std::filesystem::exists(path, failure)) return fail("{} exists; choose another name", path.string());
   std::filesystem::create_directories(path.parent_path(), failure);
-  std::unique_ptr<Recording> recording(new Recording(path, level));
+  std::unique_ptr<DemoRecording> recording(new DemoRecording(path, level));
   if (recording->has_failed()) return fail("{} cannot be written: {}", path.string(), std::strerror(errno));
   return recording;
 }
 
-std::string Recording::finish() {
+std::string DemoRecording::finish() {
   writer_.finish();
   file_.close();
   return has_failed() ? fmt::format("{} is cut short, since it could not be written; is the disk full?",

@@ -8,10 +8,11 @@
 namespace bulkhead {
 
 // A demo on its way to the disk. Each block is written at once, so one that a crash cuts off still plays.
-class Recording {
+class DemoRecording {
  public:
   // Refuses to replace a file.
-  static Result<std::unique_ptr<Recording>> start(const std::filesystem::path& path, const LevelState& level);
+  static Result<std::unique_ptr<DemoRecording>> start(const std::filesystem::path& path,
+                                                      const LevelState& level);
 
   DemoWriter& writer() { return writer_; }
   bool has_failed() const { return file_.fail(); }
@@ -19,7 +20,7 @@ class Recording {
   std::string finish();
 
  private:
-  Recording(const std::filesystem::path& path, const LevelState& level);
+  DemoRecording(const std::filesystem::path& path, const LevelState& level);
 
   std::filesystem::path path_;
   std::ofstream file_;

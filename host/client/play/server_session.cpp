@@ -176,7 +176,7 @@ void ServerSession::renderer_changed() {
 Status ServerSession::record(const std::filesystem::path& path) {
   if (recording_) return fail("a demo is being recorded; `stop` ends it");
   if (!playing()) return fail("record needs a level that is being played");
-  Result<std::unique_ptr<Recording>> recording = Recording::start(path, level());
+  Result<std::unique_ptr<DemoRecording>> recording = DemoRecording::start(path, level());
   if (!recording) return recording.error();
   recording_ = std::move(*recording);
   facilities_.output.line("Recording {}", path.string());

@@ -73,7 +73,7 @@ class ServerSession final : public Session {
   Cinematic cinematic_{facilities_.files, *facilities_.renderer, facilities_.audio};
   std::optional<std::string> awaited_level_;  // Its id, from `precache` until `begin`.
   std::optional<Pilot> pilot_;
-  std::unique_ptr<Recording> recording_;
+  std::unique_ptr<DemoRecording> recording_;
   std::string last_print_;  // In this packet. A server says why before it disconnects.
   bool packet_had_frame_ = false, in_interlude_ = false, paused_ = false;
 };

@@ -77,7 +77,7 @@ Result<BundleReader> open_bundle(const std::string& path) {
 
 class Player {
  public:
-  Player(EventLoop& loop, Log& log, const Places& places, const CommandLine& line, Stage& stage)
+  Player(EventLoop& loop, Log& log, const Places& places, const CommandLine& line, ReplayStage& stage)
       : loop_(loop), log_(log), line_(line), stage_(stage), launcher_(loop, places.game_process, {}) {}
 
   Result<bool> play(BundleReader reader, const Survey& survey);
@@ -94,7 +94,7 @@ class Player {
   EventLoop& loop_;
   Log& log_;
   const CommandLine& line_;
-  Stage& stage_;
+  ReplayStage& stage_;
   Launcher launcher_;
   std::unique_ptr<Supervisor> game_;
   Time now_{}, progress_at_{};
@@ -262,7 +262,7 @@ Result<bool> replay(EventLoop& loop, Log& log, const Places& places, const Comma
   Result<BundleReader> reader = open_bundle(*line.replay);
   if (!reader) return reader.error();
   const Survey found = survey(*reader);
-  Stage stage(log, reader->header());
+  ReplayStage stage(log, reader->header());
   if (const Status ready = stage.set_up(places, line, found.files, found.builds); !ready)
     return fail("{} cannot be replayed: {}", *line.replay, ready.error().message);
   return Player(loop, log, places, line, stage).play(std::move(*reader), found);

@@ -18,13 +18,13 @@ void move_path(std::string& path, const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
-Stage::~Stage() {
+ReplayStage::~ReplayStage() {
   std::error_code ignored;
   if (!scratch_.empty()) fs::remove_all(scratch_, ignored);
 }
 
-Status Stage::set_up(const Places& places, const CommandLine& line, std::map<std::string, std::string> files,
-                     std::vector<NeededBuild> builds) {
+Status ReplayStage::set_up(const Places& places, const CommandLine& line,
+                           std::map<std::string, std::string> files, std::vector<NeededBuild> builds) {
   files_ = std::move(files);
   needed_ = std::move(builds);
   // A bundle may come from a stranger, so it can lower the limit but not raise it, and it grants nothing.
@@ -46,7 +46,7 @@ Status Stage::set_up(const Places& places, const CommandLine& line, std::map<std
 }
 
 // What the command line names, or else the recorded folder if it is here too, or else a server's default.
-Status Stage::choose_folders(const Places& places, const CommandLine& line) {
+Status ReplayStage::choose_folders(const Places& places, const CommandLine& line) {
   const auto choose = [&](const Cvar& cvar, const fs::path& recorded, const fs::path& usual) {
     std::error_code missing;
     const std::optional<std::string> named = line.setting(cvar.name);
@@ -64,7 +64,7 @@ Status Stage::choose_folders(const Places& places, const CommandLine& line) {
   return fail("basedir {} is not a folder", settings_.basedir.value);
 }
 
-Status Stage::read_mod(const CommandLine& line) {
+Status ReplayStage::read_mod(const CommandLine& line) {
   const auto files = std::make_shared<const SearchPath>(settings_.next_folders(),
                                                         [&](std::string_view text) { log_.warn_once(text); });
   std::optional<FoundFile> library;
@@ -91,7 +91,7 @@ Status Stage::read_mod(const CommandLine& line) {
 }
 
 // What the mod made while it was being recorded must not be there yet.
-Status Stage::copy_mod_data() {
+Status ReplayStage::copy_mod_data() {
   std::error_code error;
   std::string name = fs::temp_directory_path(error) / "bulkhead-replay-XXXXXX";
   if (error || mkdtemp(name.data()) == nullptr)
@@ -112,7 +112,7 @@ Status Stage::copy_mod_data() {
   return kOk;
 }
 
-Status Stage::load_map(const record::Map& map) {
+Status ReplayStage::load_map(const record::Map& map) {
   const auto file = MapFile::load(*mod_->files, map.name, settings_.map_override_path.value);
   if (!file) return file.error();
   bsp_ = (*file)->bsp;
@@ -121,7 +121,7 @@ Status Stage::load_map(const record::Map& map) {
   return kOk;
 }
 
-void Stage::fit(Request& request) {
+void ReplayStage::fit(Request& request) {
   const GameFolders& here = mod_->files->folders();
   for (Cvar& cvar : request.cvars) {
     if (cvar.name == settings_.basedir.name) cvar.value = here.basedir;
@@ -140,7 +140,7 @@ void Stage::fit(Request& request) {
   }
 }
 
-void Stage::compare(const FileRead& file) const {
+void ReplayStage::compare(const FileRead& file) const {
   const auto recorded = files_.find(file.name);
   if (recorded == files_.end() || recorded->second == file.fingerprint) return;
   log_.warn_once(fmt::format("{} {}", file.name,

@@ -10,12 +10,12 @@ namespace bulkhead {
 
 // The mod, the maps and the files that a bundle is replayed with, wherever they are on this machine. The mod
 // writes to a copy of its moddata, which goes with the stage.
-class Stage {
+class ReplayStage {
  public:
-  Stage(Log& log, const BundleHeader& header) : log_(log), header_(header) {}
-  ~Stage();
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
+  ReplayStage(Log& log, const BundleHeader& header) : log_(log), header_(header) {}
+  ~ReplayStage();
+  ReplayStage(const ReplayStage&) = delete;
+  ReplayStage& operator=(const ReplayStage&) = delete;
 
   // `files` are those that the mod read in the recording, and `builds` those that ran: one, and one for each
   // reload.

@@ -117,7 +117,7 @@ class ConfinedProcess::Parts {
   kj::AutoCloseFd watched_;  // An epoll set of all that can give service() work.
   kj::AutoCloseFd launch_socket_;
   kj::AutoCloseFd listener_;
-  Output output_;
+  ProcessOutput output_;
   std::unique_ptr<Child> child_;
 };
 
@@ -128,7 +128,7 @@ Status ConfinedProcess::Parts::launch(const Spec& spec) {
   const kj::AutoCloseFd their_socket(ends[1]);
   if (!send_greeting(launch_socket_, terms_.extra_layers)) return start_error(errno);
   if (pipe2(ends, O_CLOEXEC) != 0) return start_error(errno);
-  output_ = Output(kj::AutoCloseFd(ends[0]));
+  output_ = ProcessOutput(kj::AutoCloseFd(ends[0]));
   const kj::AutoCloseFd their_output(ends[1]);
 
   std::vector<int> descriptors(kFirstPassedDescriptor, their_output);

@@ -20,7 +20,7 @@ std::string_view take_line(std::string_view& text) {
 
 }  // namespace
 
-std::string Output::read() {
+std::string ProcessOutput::read() {
   std::array<char, kPipeCapacity> buffer;
   const ssize_t got = ::read(pipe_, buffer.data(), buffer.size());
   closed_ = got == 0;
@@ -41,14 +41,14 @@ std::string Output::read() {
   return news;
 }
 
-std::string Output::complete_step() {
+std::string ProcessOutput::complete_step() {
   std::string text = read();
   if (!std::exchange(muted_, false)) seen_.clear();
   of_step_.clear();
   return text;
 }
 
-std::string Output::fail_step() {
+std::string ProcessOutput::fail_step() {
   std::string text = read();
   for (std::string_view rest = of_step_; !rest.empty();) seen_.emplace(take_line(rest));
   of_step_.clear();

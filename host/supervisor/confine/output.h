@@ -8,11 +8,11 @@
 namespace bulkhead {
 
 // A confined process's stdout and stderr, less what it prints for a second time after a fault.
-class Output {
+class ProcessOutput {
  public:
-  Output() = default;
+  ProcessOutput() = default;
   // The pipe must not block.
-  explicit Output(kj::AutoCloseFd pipe) : pipe_(std::move(pipe)) {}
+  explicit ProcessOutput(kj::AutoCloseFd pipe) : pipe_(std::move(pipe)) {}
 
   int fd() const { return pipe_; }
   // No process holds the other end.

@@ -15,7 +15,7 @@ std::vector<WorldHash> hashes_after_reload(const fs::path& bundle, const fs::pat
   const std::string bytes = read_file(bundle);
   BundleReader reader = *BundleReader::open(std::make_shared<Bytes>(bytes.begin(), bytes.end()));
   Log log([](std::string_view) {});
-  Stage stage(log, reader.header());
+  ReplayStage stage(log, reader.header());
   CommandLine line;
   line.replay_game = first;
   EXPECT_TRUE(stage.set_up({}, line, {}, {{{reader.header().library, {}}, 0}}));
