@@ -1,5 +1,5 @@
 // A film is shown to its end. Its table of counts takes 64 KiB, which would swamp the fuzzer, so an input
-// holds only the rows for the first few colours, and they are repeated.
+// holds only the rows for the first few colours, and the rest are zero.
 #include "host/client/cinematic/cinematic.h"
 
 #include "tests/client/fakes/fakes.h"
@@ -19,11 +19,9 @@ Bytes shortened(Bytes film) {
 
 Bytes lengthened(ByteView input) {
   if (std::ssize(input) < kHeader + kRowsGiven) return {input.begin(), input.end()};
-  Writer film;
-  film.bytes(input.first(kHeader));
-  for (int i = 0; i < kTable / kRowsGiven; i++) film.bytes(input.subspan(kHeader, kRowsGiven));
-  film.bytes(input.subspan(kHeader + kRowsGiven));
-  return film.copy();
+  Bytes film(input.begin(), input.end());
+  film.insert(film.begin() + kHeader + kRowsGiven, kTable - kRowsGiven, 0);
+  return film;
 }
 
 }  // namespace
