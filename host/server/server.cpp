@@ -8,6 +8,7 @@
 #include "host/server/effects.h"
 #include "host/server/match/take_over.h"
 #include "shared/base/overloaded.h"
+#include "shared/base/text.h"
 
 namespace bulkhead {
 namespace {
@@ -42,7 +43,9 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
     console_.cvars().let_choices_outrank_autoexec();
     // A player's autoexec.cfg is mostly for the client, which runs it too and knows what is unknown to both.
     console_.set_router([this](const Invocation& call) {
-      const bool for_client = &call.buffer == &config_commands_ && !console_.knows(call.words[0]);
+      const std::string name = to_lower(call.words[0]);
+      const bool for_client = &call.buffer == &config_commands_ &&
+                              (!console_.knows(call.words[0]) || name == "map" || name == "gamemap");
       return for_client ? std::optional<Status>(kOk) : std::nullopt;
     });
     return;  // `quit` is the player's program's.

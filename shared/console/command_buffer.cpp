@@ -74,6 +74,12 @@ void CommandBuffer::clear() {
   frames_to_wait_ = 0;
 }
 
+void CommandBuffer::drop_scripts_of(Rights author) {
+  const auto is_theirs = [&](const Cursor& cursor) { return cursor.script.rights == author; };
+  for (const Cursor& cursor : scripts_) bytes_ -= is_theirs(cursor) ? cursor.script.text.size() : 0;
+  if (std::erase_if(scripts_, is_theirs) > 0) frames_to_wait_ = 0;
+}
+
 void CommandBuffer::drop_first() {
   bytes_ -= scripts_.front().script.text.size();
   scripts_.pop_front();

@@ -64,6 +64,8 @@ class CommandBuffer {
   void charge(int cost) { spent_ += cost; }
   void frame_passed();
   void clear();
+  // And ends a wait, if there were any.
+  void drop_scripts_of(Rights author);
 
   bool waiting() const { return frames_to_wait_ > 0 || spent_ >= kAllowance; }
   bool finished() const { return scripts_.empty() && hold_.expired(); }

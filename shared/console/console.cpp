@@ -56,9 +56,15 @@ void Console::remove_aliases_of(Rights author) {
   std::erase_if(aliases_, [&](const auto& entry) { return entry.second.rights == author; });
 }
 
+std::optional<Rights> Console::author_of_alias(std::string_view name) const {
+  const auto found = aliases_.find(to_lower(name));
+  return found != aliases_.end() ? std::optional(found->second.rights) : std::nullopt;
+}
+
+bool Console::has_command(std::string_view name) const { return commands_.contains(to_lower(name)); }
+
 bool Console::knows(std::string_view name) const {
-  const std::string lower = to_lower(name);
-  return commands_.contains(lower) || aliases_.contains(lower) || cvars_.find_typed(name) != nullptr;
+  return has_command(name) || author_of_alias(name) || cvars_.find_typed(name) != nullptr;
 }
 
 std::vector<std::string> Console::names() const {

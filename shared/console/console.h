@@ -53,6 +53,7 @@ class Console {
   const CvarTable& cvars() const { return cvars_; }
   void declare(CommandSpec command);
 
+  bool has_command(std::string_view name) const;
   // Of commands, aliases and cvars. The list is sorted.
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;
@@ -64,6 +65,8 @@ class Console {
   // From now on, Rights::kMod may run only these of the commands that have been declared.
   void limit_mods_to(std::span<const std::string_view> commands);
   void remove_aliases_of(Rights author);
+  // None if there is no such alias.
+  std::optional<Rights> author_of_alias(std::string_view name) const;
 
   // Runs statements until the buffer has none to give. Errors are printed to it, with their file and line.
   void run(CommandBuffer& buffer);

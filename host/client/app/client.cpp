@@ -2,6 +2,7 @@
 
 #include "host/client/app/commands.h"
 #include "host/client/app/server_rights.h"
+#include "host/core/files/disk.h"
 #include "host/server/admin/commands.h"
 #include "shared/base/overloaded.h"
 #include "shared/base/text.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr float kLongestTick = 0.25F;  // A longer one was spent loading, or in a debugger.
 constexpr float kIdleFps = 60, kHiddenFps = 20, kLowestFps = 10;
 constexpr std::size_t kUserinfoRoom = kMaxInfoString - 64;  // The server adds the address.
+constexpr std::size_t kMostGames = 256;
 
 }  // namespace
 
@@ -117,12 +119,18 @@ Status ClientApp::configure(const CommandLine& line) {
   return kOk;
 }
 
+// A server names the game, and could name any folder. So a later game's counts only in a real installation,
+// and not in whatever folder the program was started from.
 void ClientApp::run_autoexec() {
-  const bool first = configured_game_.empty();
-  configured_game_ = files_.folders().game;
+  const GameFolders& folders = files_.folders();
+  const bool first = configured_games_.empty();
+  if (configured_games_.size() >= kMostGames || !configured_games_.insert(to_lower(folders.game)).second)
+    return;
+  const bool installed = GameFolders{folders.basedir, folders.basedir, ""}.has(kBaseGame);
   const SearchPath& path = files_.search_path();
   const Result<FoundFile> file = path.find("autoexec.cfg", SearchPath::ModData::kNever);
-  if (!file || !(first || file->in_mod_folder)) return;
+  if (!file || !(first || (file->in_mod_folder && (installed || lies_in(file->path, folders.homedir)))))
+    return;
   shell_.run_autoexec(
       [&](CommandBuffer& buffer) { return exec_config(path, *file, Rights::kAutoexec, buffer); });
 }
@@ -155,7 +163,7 @@ void ClientApp::take_packet(const PacketEvent& packet) {
 }
 
 void ClientApp::take_news() {
-  const LocalServer::News news = server_->take_news();
+  const LocalServer::News news = navigator_.take_news();
   output_.write(news.log);
   for (const std::string& notice : news.notices) hud_.notice(notice, facilities_.now);
   for (const Duration step : news.steps) hud_.graphs().add_step(step);
@@ -213,7 +221,7 @@ void ClientApp::follow_game() {
     }
     if (!menu_.is_open()) menu_.open();
   }
-  if (files_.folders().game != configured_game_) run_autoexec();
+  run_autoexec();
 }
 
 void ClientApp::set_out() {

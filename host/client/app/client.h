@@ -66,7 +66,7 @@ class ClientApp {
   Screen screen_{facilities_, video_, navigator_, menu_};
   std::optional<Preferences> preferences_;  // Made once every cvar is declared.
 
-  std::string configured_game_;
+  std::set<std::string> configured_games_;
   Time last_frame_at_{};
   bool wants_video_restart_ = false, had_focus_ = false;
   std::optional<Status> outcome_;

@@ -61,7 +61,7 @@ bool Focus::take_fixed_key(const KeyEvent& key) {
 void Focus::take_escape() {
   ServerSession* const visit = navigator_.visit();
   const Session* const session = navigator_.session();
-  if (visit != nullptr && visit->in_interlude()) return visit->skip_interlude();
+  if (visit != nullptr && visit->in_interlude()) return visit->skip_interlude() ? void() : menu_.open();
   if (session == nullptr || !session->playing()) return navigator_.disconnect();
 
   const bool shows_layout =
@@ -80,8 +80,7 @@ void Focus::take_for_game(const InputEvent& event) {
   const auto* key = std::get_if<KeyEvent>(&event);
   if (key == nullptr || !key->down || key->repeated) return;
   asked_to_put_away_ = false;
-  if (ServerSession* visit = navigator_.visit(); visit != nullptr && visit->in_interlude())
-    return visit->skip_interlude();
+  if (ServerSession* visit = navigator_.visit(); visit != nullptr && visit->skip_interlude()) return;
   if (std::optional<Script> script = bindings_.press(key->key)) shell_.submit_for_key(std::move(*script));
 }
 

@@ -23,11 +23,12 @@ Status Navigator::send(const Address& to, ByteView packet) {
   return kOk;
 }
 
-Status Navigator::connect(std::string_view address, Hold hold) {
+Status Navigator::connect(std::string_view address, Rights rights, Hold hold) {
   const Result<Address> to = resolve_server(address);
   if (!to) return to.error();
   if (Status opened = network_.endpoint() ? Status(kOk) : network_.listen({}); !opened) return opened;
   last_address_ = address;
+  chosen_by_ = rights;
   leave();
   remote_ = *to;
   visit({last_address_, [this, to = *to](ByteView packet) { network_.send(to, packet); }, qport_});
@@ -38,7 +39,20 @@ Status Navigator::connect(std::string_view address, Hold hold) {
 
 Status Navigator::reconnect(Hold hold) {
   if (last_address_.empty()) return fail("no server has been joined yet; `connect ADDRESS` joins one");
-  return connect(std::string(last_address_), std::move(hold));
+  return connect(std::string(last_address_), chosen_by_, std::move(hold));
+}
+
+// A name is not looked up, as a server could make that take any time.
+Status Navigator::connect_again(std::string_view address) {
+  const auto names = [&](std::string_view known) {
+    return equal_ignoring_case(address, known) || fmt::format("{}:{}", address, kDefaultPort) == known ||
+           fmt::format("{}:{}", known, kDefaultPort) == address;
+  };
+  if (!remote_ || !(names(last_address_) || names(remote_->text()))) {
+    return fail("a server or a mod may not run connect, to send you to {}", address);
+  }
+  visit_->start_over();
+  return kOk;
 }
 
 void Navigator::visit(ServerSession::Link link) {
@@ -48,23 +62,20 @@ void Navigator::visit(ServerSession::Link link) {
 
 void Navigator::host(std::string statement, Rights rights, Hold hold) {
   server_.run(std::move(statement), rights);
-  awaits_local_game_ = true;
+  awaits_local_game_ = local_.busy = true;
   hold_ = std::move(hold);
   listener_.setting_out();
 }
 
 void Navigator::join_local_game() {
-  const LocalServer::State state = server_.state();
-  if (state.busy && !state.failure) return;
+  if (local_.busy && !local_.failure) return;
   awaits_local_game_ = false;
-  if (state.running && !is_local()) {
-    Hold hold = std::move(hold_);
-    leave();
-    hold_ = std::move(hold);
+  if (local_.running && (!is_local() || visit_->ending())) {
+    end_session();
     visit({"This game", [this](ByteView packet) { server_.send(packet); }, qport_, true});
   } else if (session() == nullptr) {
     hold_.reset();
-    listener_.stranded(state.failure.value_or(""));
+    listener_.stranded(local_.failure.value_or(""));
   }
 }
 
@@ -88,6 +99,10 @@ void Navigator::leave() {
   if (is_local() || awaits_local_game_) server_.run("killserver", Rights::kLocal);
   awaits_local_game_ = false;
   hold_.reset();
+  end_session();
+}
+
+void Navigator::end_session() {
   if (session() == nullptr) return;
   visit_.reset();
   demo_.reset();
@@ -102,6 +117,11 @@ bool Navigator::take(const PacketEvent& packet) {
   return true;
 }
 
+LocalServer::News Navigator::take_news() {
+  local_ = server_.state();
+  return server_.take_news();
+}
+
 void Navigator::take_local(ByteView packet) {
   if (is_local()) visit_->receive(packet);
 }
@@ -113,16 +133,16 @@ void Navigator::set_userinfo(const std::string& userinfo) {
 
 float Navigator::time_scale() {
   if (demo_) return parse_number<float>(trim(server_.value_of("timescale"))).value_or(1);
-  return is_local() ? static_cast<float>(server_.state().time_scale) : 1;
+  return is_local() ? static_cast<float>(local_.time_scale) : 1;
 }
 
 void Navigator::advance(float real_seconds) {
+  if (Session* const running = session()) running->advance({real_seconds, time_scale()});
   if (awaits_local_game_) join_local_game();
-  Session* const current = session();
+  const Session* const current = session();
   if (current == nullptr) return;
-  current->advance({real_seconds, time_scale()});
 
-  const std::optional<std::string> failure = is_local() ? server_.state().failure : std::nullopt;
+  const std::optional<std::string> failure = is_local() ? local_.failure : std::nullopt;
   if (const std::optional<std::string> why = failure ? failure : current->ending();
       why && !awaits_local_game_) {
     leave();

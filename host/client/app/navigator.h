@@ -25,7 +25,12 @@ class Navigator {
   Navigator(Facilities& facilities, ServerSession::Equipment equipment, Network& network, LocalServer& server,
             Listener listener);
 
-  Status connect(std::string_view address, Hold hold);
+  // Not before the first frame, when there is no time and no renderer yet.
+  bool is_ready() const { return facilities_.now != Time{}; }
+
+  Status connect(std::string_view address, Rights rights, Hold hold);
+  // For a server that stuffs `connect`, which may name no other.
+  Status connect_again(std::string_view address);
   // Has the listen server run `statement`, and joins it if that starts a game.
   void host(std::string statement, Rights rights, Hold hold);
   Status play_demo(std::string_view name, bool timed, Hold hold);
@@ -35,6 +40,8 @@ class Navigator {
 
   // Whether it was from the server that is being visited.
   bool take(const PacketEvent& packet);
+  // Takes the listen server's news, of which the packets are for this.
+  LocalServer::News take_news();
   void take_local(ByteView packet);
   void advance(float real_seconds);
   void set_userinfo(const std::string& userinfo);
@@ -44,6 +51,7 @@ class Navigator {
   ServerSession* visit() { return visit_.get(); }
   DemoSession* demo() { return demo_.get(); }
   const std::optional<Address>& remote() const { return remote_; }
+  Rights remote_chosen_by() const { return chosen_by_; }
   bool is_local() const { return visit_ && !remote_; }
   bool awaits_local_game() const { return awaits_local_game_; }
 
@@ -54,6 +62,7 @@ class Navigator {
   void visit(ServerSession::Link link);
   void join_local_game();
   void leave();
+  void end_session();
   float time_scale();
 
   Facilities& facilities_;
@@ -64,6 +73,9 @@ class Navigator {
   std::uint16_t qport_;
   std::string userinfo_, last_address_;
   std::optional<Address> remote_;
+  Rights chosen_by_ = Rights::kLocal;
+  LocalServer::State
+      local_;  // From before the last news was taken, so that no packet from then is still to come.
   std::unique_ptr<ServerSession> visit_;
   std::unique_ptr<DemoSession> demo_;
   Hold hold_;

@@ -5,28 +5,28 @@
 namespace bulkhead {
 
 Rcon::Rcon(Console& console, Facilities& facilities, Navigator& navigator)
-    : facilities_(facilities),
+    : cvars_(console.cvars()),
+      facilities_(facilities),
       navigator_(navigator),
       password_(
           console.cvars().declare({.name = "rcon_password", .help = "The password that `rcon` sends."})),
       address_(console.cvars().declare(
           {.name = "rcon_address", .help = "Where `rcon` sends to; empty for the server that you are on."})) {
-  console.declare(
-      {.name = "rcon",
-       .arguments = "COMMAND",
-       .help = "Runs a command at a server's console.",
-       .run = [this, &console](const Invocation& call) -> Status {
-         if (runs_unasked(std::min(call.rights, console.cvars().find(address_.name)->author))) {
-           return fail(
-               "rcon takes neither a command nor its address from an autoexec.cfg, which runs unasked");
-         }
-         return send(call);
-       }});
+  console.declare({.name = "rcon",
+                   .arguments = "COMMAND",
+                   .help = "Runs a command at a server's console.",
+                   .run = [this](const Invocation& call) { return send(call); }});
 }
 
 Status Rcon::send(const Invocation& call) {
   if (password_.value.empty()) return fail("set rcon_password first");
   if (address_.value.empty() && !navigator_.remote()) return fail("join a server or set rcon_address first");
+  const auto author_of = [&](const Cvar& cvar) { return cvars_.find(cvar.name)->author; };
+  if (runs_unasked(call.rights)) return fail("an autoexec.cfg cannot use rcon, since it runs unasked");
+  if ((address_.value.empty() ? navigator_.remote_chosen_by() : author_of(address_)) < author_of(password_)) {
+    return fail(
+        "a config chose where rcon would send your password; type rcon_address or `connect` yourself");
+  }
   const Result<Address> to = address_.value.empty() ? *navigator_.remote() : resolve_server(address_.value);
   if (!to) return to.error();
   asked_ = *to;

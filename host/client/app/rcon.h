@@ -15,6 +15,7 @@ class Rcon {
  private:
   Status send(const Invocation& call);
 
+  const CvarTable& cvars_;
   Facilities& facilities_;
   Navigator& navigator_;
   const Cvar &password_, &address_;

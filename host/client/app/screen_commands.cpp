@@ -1,4 +1,5 @@
 #include "host/client/app/commands.h"
+#include "host/core/files/disk.h"
 #include "host/server/admin/commands.h"
 #include "shared/base/text.h"
 
@@ -10,6 +11,10 @@ Status exec(const Invocation& call, const SearchPath& files) {
   const Result<FoundFile> exact = files.find(name, SearchPath::ModData::kNever);
   const Result<FoundFile> file = exact ? exact : files.find(name + ".cfg", SearchPath::ModData::kNever);
   if (!file) return exact.error();
+  // To run a file is to read it out, since a line that is no command goes to the server.
+  if (call.rights < Rights::kRemote && !file->archive && !has_extension(file->path, ".cfg")) {
+    return fail("{}: a config or a key can run only a file that is named *.cfg", file->where);
+  }
   call.print("Running {}\n", file->where);
   return exec_config(files, *file, call.rights, call.buffer);
 }

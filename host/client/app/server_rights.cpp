@@ -5,8 +5,8 @@ namespace {
 
 // None of these touches the disk, the keys or the listen server, or talks to another address.
 constexpr std::string_view kCommands[] = {
-    // Entering and leaving a level.
-    "changing", "cmd", "disconnect", "precache", "reconnect", "skins",
+    // Entering and leaving a level. `connect` takes only the server's own address.
+    "changing", "cmd", "connect", "disconnect", "precache", "reconnect", "skins",
     // Scripts. Aliases and cvars keep the server's rights, and go when it does.
     "alias", "echo", "set", "setu", "unalias", "wait",
     // Talking and sounds.

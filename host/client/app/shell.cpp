@@ -75,7 +75,9 @@ void Shell::frame_passed() {
 
 void Shell::forget_server() {
   stuffed_.clear();
-  if (keys_.waiting()) keys_.clear();  // One of its aliases may have made the keys wait.
+  keys_.wait(0);  // One of its aliases may have ended in a long one.
+  for (CommandBuffer* buffer : {&autoexec_, &keys_}) buffer->drop_scripts_of(Rights::kMod);
+  for (CommandBuffer& buffer : scripts_) buffer.drop_scripts_of(Rights::kMod);
   console_.remove_aliases_of(Rights::kMod);
   console_.cvars().policy().forget_denials();
 }
@@ -89,9 +91,17 @@ std::vector<std::string> Shell::names() const {
 }
 
 // A cvar that a config has made is kept here for $macros, but is meant for a mod.
-bool Shell::is_own(std::string_view name) const {
+bool Shell::is_own_cvar(std::string_view name) const {
   const CvarTable::Entry* entry = console_.cvars().find_typed(name);
-  return entry != nullptr ? entry->spec.has_value() : console_.knows(name);
+  return entry != nullptr && entry->spec;
+}
+
+// An alias that the player did not ask for must not hide the listen server's settings from them.
+bool Shell::is_own(std::string_view name, Rights asker) const {
+  if (const std::optional<Rights> author = console_.author_of_alias(name)) {
+    return !runs_unasked(*author) || asker <= *author || !server_.knows(name);
+  }
+  return is_own_cvar(name) || console_.has_command(name);
 }
 
 bool Shell::may_pass_on(const Invocation& call) const {
@@ -104,8 +114,8 @@ std::optional<Status> Shell::route(const Invocation& call) {
   if ((name == "set" || name == "seta" || name == "sets") && words.size() > 2) {
     return route_setting(call, words[1], requoted(words));
   }
-  const bool asks_server = name == "help" && !is_own(words[1]) && server_.knows(words[1]);
-  if (is_own(name) && !asks_server) return std::nullopt;
+  const bool asks_server = name == "help" && !is_own(words[1], call.rights) && server_.knows(words[1]);
+  if (is_own(name, call.rights) && !asks_server) return std::nullopt;
 
   const CvarTable::Entry* made = console_.cvars().find_typed(words[0]);
   // Otherwise a server could hide one of the player's commands for good, behind a cvar of that name.
@@ -127,7 +137,7 @@ std::optional<Status> Shell::route(const Invocation& call) {
 // No copy is kept of the engine's settings for the listen server, where another server could read them.
 std::optional<Status> Shell::route_setting(const Invocation& call, std::string_view name,
                                            std::string_view statement) {
-  if (is_own(name) || call.rights == Rights::kMod) return std::nullopt;
+  if (is_own_cvar(name) || call.rights == Rights::kMod) return std::nullopt;
   if (may_pass_on(call)) server_.run(std::string(statement), call.rights);
   const bool wanted_here =
       equal_ignoring_case(call.words[0], "seta") || console_.cvars().find_typed(name) != nullptr;

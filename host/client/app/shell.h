@@ -47,7 +47,8 @@ class Shell {
   std::optional<Status> route(const Invocation& call);
   std::optional<Status> route_setting(const Invocation& call, std::string_view name,
                                       std::string_view statement);
-  bool is_own(std::string_view name) const;
+  bool is_own_cvar(std::string_view name) const;
+  bool is_own(std::string_view name, Rights asker) const;
   bool may_pass_on(const Invocation& call) const;
 
   Console& console_;

@@ -7,39 +7,52 @@ namespace {
 // Other engines' scripts say `timedemo 1`, and then `demomap NAME`.
 constexpr std::string_view kTimingCvar = "timedemo";
 
+using Run = std::function<Status(const Invocation&)>;
+
+// The configs run before there is a window, since they choose its size.
+Run once_ready(const Navigator& navigator, const Run& run) {
+  return [&navigator, run](const Invocation& call) {
+    if (navigator.is_ready()) return run(call);
+    call.buffer.wait(1);
+    return insert_script(call.buffer, {requoted(call.words), call.rights}, call.words[0]);
+  };
+}
+
 void declare_going(Console& console, Navigator& navigator) {
-  const auto demo = [&](const Invocation& call) {
+  const auto declare = [&](const char* name, const char* arguments, const char* help, const Run& run) {
+    console.declare({.name = name,
+                     .arguments = arguments,
+                     .help = help,
+                     .slow = true,
+                     .run = once_ready(navigator, run)});
+  };
+  const Run connect = [&](const Invocation& call) {
+    if (call.rights == Rights::kMod) return navigator.connect_again(call.words[1]);
+    return navigator.connect(call.words[1], call.rights, call.buffer.hold());
+  };
+  const Run demo = [&](const Invocation& call) {
     const CvarTable::Entry* timing = console.cvars().find(kTimingCvar);
     return navigator.play_demo(call.words[1], timing != nullptr && timing->cvar.is_on(), call.buffer.hold());
   };
-  const auto host = [&navigator, demo](const Invocation& call) -> Status {
+  const Run time_demo = [&](const Invocation& call) {
+    const std::string_view name = call.words[1];
+    return name == "0" || name == "1" ? console.cvars().set(call.rights, kTimingCvar, name)
+                                      : navigator.play_demo(name, true, call.buffer.hold());
+  };
+  const Run host = [&navigator, demo](const Invocation& call) -> Status {
     if (has_extension(call.words[1], ".dm2")) return demo(call);
     navigator.host(requoted(call.words), call.rights, call.buffer.hold());
     return kOk;
   };
-  console.declare(
-      {.name = "connect",
-       .arguments = "ADDRESS",
-       .help = "Joins a server, as HOST or HOST:PORT.",
-       .run = [&](const Invocation& call) { return navigator.connect(call.words[1], call.buffer.hold()); }});
+  declare("connect", "ADDRESS", "Joins a server, as HOST or HOST:PORT.", connect);
+  declare("map", "MAP", "Starts the mod that the cvar game names, confined, and joins it.", host);
+  declare("gamemap", "MAP", "Takes the running mod to another map.", host);
+  declare("demo", "NAME", "Plays demos/NAME.dm2.", demo);
+  declare("demomap", "NAME", "The same as demo.", demo);
+  declare("timedemo", "NAME", "Draws each frame of a demo once, as fast as it can, and prints the rate.",
+          time_demo);
   declare_action(console, "disconnect", "Leaves the server, the game or the demo.",
                  [&] { navigator.disconnect(); });
-  console.declare({.name = "map",
-                   .arguments = "MAP",
-                   .help = "Starts the mod that the cvar game names, confined, and joins it.",
-                   .run = host});
-  console.declare(
-      {.name = "gamemap", .arguments = "MAP", .help = "Takes the running mod to another map.", .run = host});
-  console.declare({.name = "demo", .arguments = "NAME", .help = "Plays demos/NAME.dm2.", .run = demo});
-  console.declare({.name = "demomap", .arguments = "NAME", .help = "The same as demo.", .run = demo});
-  console.declare({.name = "timedemo",
-                   .arguments = "NAME",
-                   .help = "Draws each frame of a demo once, as fast as it can, and prints the rate.",
-                   .run = [&](const Invocation& call) {
-                     const std::string_view name = call.words[1];
-                     return name == "0" || name == "1" ? console.cvars().set(call.rights, kTimingCvar, name)
-                                                       : navigator.play_demo(name, true, call.buffer.hold());
-                   }});
 }
 
 void declare_entering(Console& console, Navigator& navigator) {

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "host/core/files/disk.h"
 #include "shared/base/overloaded.h"
 #include "shared/base/text.h"
 
@@ -25,15 +26,17 @@ ServerSession::~ServerSession() {
 }
 
 void ServerSession::receive(ByteView packet) {
-  if (ending()) return;
+  if (ending() || dismissal_) return;
   const Result<Connection::Received> received = connection_.receive(packet, facilities_.now);
   if (!received) return fail_with(received.error().message);
   if (received->kind == Connection::Received::Kind::kMessages) read_packet(received->packet);
-  if (received->kind == Connection::Received::Kind::kAdmitted) {
+  if (received->kind != Connection::Received::Kind::kAdmitted) return;
+  // Only once, or a server could renew its allowance of downloads by having the client connect again.
+  if (!std::exchange(was_admitted_, true)) {
     equipment_.downloads.begin_server(connection_.download_url(),
                                       [this](std::string_view text) { send_command(text); });
-    send_command("new");
   }
+  send_command("new");
 }
 
 void ServerSession::read_packet(const Netchan::Incoming& packet) {
@@ -43,6 +46,10 @@ void ServerSession::read_packet(const Netchan::Incoming& packet) {
     return fail_with("a packet cannot be read: " + sound.error().message);
   }
   if (pilot_) pilot_->packet_read(packet, packet_had_frame_);
+  if (awaited_level_) {  // The next piece of a download need not wait for the next picture.
+    equipment_.downloads.advance(facilities_.now);
+    connection_.keep_alive(facilities_.now, false);
+  }
   if (!recording_) return;
   recording_->writer().packet_ended();
   if (recording_->has_failed()) std::ignore = stop_recording();
@@ -59,7 +66,7 @@ void ServerSession::on_message(const ServerMessage& message, ByteView as_sent) {
                         },
                         [&](const svc::Reconnect&) { start_over(); },
                         [&](const svc::Disconnect&) {
-                          fail_with(last_print_.empty() ? "it has closed the connection" : last_print_);
+                          dismissal_ = last_print_.empty() ? "it has closed the connection" : last_print_;
                         },
                         [](const auto&) {}},
              message);
@@ -74,7 +81,7 @@ void ServerSession::leave_level() {
   std::ignore = stop_recording();
   pilot_.reset();
   awaited_level_.reset();
-  in_interlude_ = false;
+  in_interlude_ = asked_for_next_ = false;
   cinematic_.close();
   equipment_.downloads.cancel();
   Session::leave_level();
@@ -87,12 +94,13 @@ void ServerSession::precache(std::string_view level_id) {
 }
 
 void ServerSession::reconnect() {
-  if (playing() || !established()) return start_over();
+  if (playing() || !established() || dismissal_) return start_over();
   leave_level();
   send_command("new");
 }
 
 void ServerSession::start_over() {
+  dismissal_.reset();
   leave_level();
   connection_.say_goodbye();
   connection_ = Connection(link_.send, link_.qport, facilities_.now);
@@ -106,15 +114,18 @@ void ServerSession::begin_interlude() {
   }
 }
 
-void ServerSession::skip_interlude() {
-  if (!in_interlude_) return;
-  leave_level();
+// A picture stays until the server goes on, which at the end of a campaign it never does.
+bool ServerSession::skip_interlude() {
+  if (!in_interlude_ || std::exchange(asked_for_next_, true)) return false;
+  if (!has_extension(level().title, ".pcx")) cinematic_.close();
   send_command(fmt::format("nextserver {}", level().id));
+  return true;
 }
 
 void ServerSession::advance(Tick tick) {
   const Time now = facilities_.now;
   if (ending()) return;
+  if (dismissal_) return fail_with(*dismissal_);
   if (const Status going = connection_.shake_hands(now, userinfo_); !going)
     return fail_with(going.error().message);
   const std::chrono::duration<float> silence = now - connection_.heard_at();
@@ -164,8 +175,8 @@ LoadingScreen ServerSession::loading_screen() const {
 }
 
 bool ServerSession::draw_interlude(Canvas& canvas, Size window) {
-  if (in_interlude_) cinematic_.draw(canvas, window);
-  return in_interlude_;
+  if (!cinematic_.finished()) cinematic_.draw(canvas, window);
+  return !cinematic_.finished();
 }
 
 void ServerSession::renderer_changed() {

@@ -49,7 +49,10 @@ class ServerSession final : public Session {
   void precache(std::string_view level_id);
   void changing() { leave_level(); }
   void reconnect();
-  void skip_interlude();
+  // Connects afresh, keeping what the server has set.
+  void start_over();
+  // Returns whether there was one that had not been skipped.
+  bool skip_interlude();
 
   Status record(const std::filesystem::path& path);
   Status stop_recording();
@@ -63,7 +66,6 @@ class ServerSession final : public Session {
   void begin_interlude();
   void enter_level();
   void steer(Tick tick);
-  void start_over();
   void fail_with(std::string_view why) { end(fmt::format("{}: {}", link_.name, why)); }
 
   Equipment equipment_;
@@ -75,7 +77,10 @@ class ServerSession final : public Session {
   std::optional<Pilot> pilot_;
   std::unique_ptr<DemoRecording> recording_;
   std::string last_print_;  // In this packet. A server says why before it disconnects.
-  bool packet_had_frame_ = false, in_interlude_ = false, paused_ = false;
+  // It ends the visit at the next frame, unless what was stuffed with it has the client connect again.
+  std::optional<std::string> dismissal_;
+  bool was_admitted_ = false, packet_had_frame_ = false, paused_ = false;
+  bool in_interlude_ = false, asked_for_next_ = false;
 };
 
 }  // namespace bulkhead

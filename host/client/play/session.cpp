@@ -1,5 +1,6 @@
 #include "host/client/play/session.h"
 
+#include <utility>
 #include "shared/base/overloaded.h"
 #include "shared/base/text.h"
 
@@ -11,7 +12,7 @@ Scene& Session::compose(Rect viewport) {
 }
 
 LoadingScreen Session::loading_screen() const {
-  const std::string title = level().title.substr(0, level().title.find('\n'));
+  const std::string title = level().slot < 0 ? "" : level().title.substr(0, level().title.find('\n'));
   if (phase_ != Phase::kLoading) return {title.empty() ? "Loading" : title, "Waiting for the level"};
   return {title, "Loading models and sounds", stage_->progress()};
 }
@@ -59,6 +60,10 @@ Status Session::start_level(const svc::LevelStart& start) {
   leave_level();
   const std::string_view game = start.game.empty() ? kBaseGame : start.game;
   if (equal_ignoring_case(game, facilities_.files.folders().game)) return kOk;
+  // Each change reads the game's archives afresh.
+  if (facilities_.now < std::exchange(game_settles_at_, facilities_.now + std::chrono::milliseconds(100))) {
+    return fail("it changes the game too often");
+  }
   Status selected = facilities_.files.select(game);
   clear_stage(facilities_);
   return selected;

@@ -75,6 +75,7 @@ class Session : private LevelReader::Listener {
   std::unique_ptr<Stage> stage_;
   Scene scene_;
   std::optional<std::string> ending_;
+  Time game_settles_at_{};
 };
 
 }  // namespace bulkhead

@@ -1,10 +1,12 @@
 #include "host/client/session/level_reader.h"
 
+#include <utility>
 #include "shared/base/overloaded.h"
 
 namespace bulkhead {
 
 Status LevelReader::read(ByteView messages, Listener& listener) {
+  bool started_level = false;
   for (Reader in(messages); !in.at_end();) {
     const ByteView start = in.rest();
     if (static_cast<ServerOp>(start.front()) == ServerOp::kFrame) {
@@ -16,6 +18,9 @@ Status LevelReader::read(ByteView messages, Listener& listener) {
     }
     const Result<ServerMessage> message = read_server_message(in);
     if (!message) return message.error();
+    if (std::holds_alternative<svc::LevelStart>(*message) && std::exchange(started_level, true)) {
+      return fail("it starts two levels at once");
+    }
     note(*message);
     if (Status taken = listener.take(*message, start.first(start.size() - in.rest().size())); !taken)
       return taken;

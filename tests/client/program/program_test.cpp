@@ -214,6 +214,67 @@ TEST(Program, GivesAHostileServerNothing) {
     EXPECT_NE(file.path().stem(), "spy");
 }
 
+TEST(Program, KeepsAServersAliasesFromTheListenServerAndFromTheNextServer) {
+  const Desktop desktop;
+  RogueServer first, second;
+  RunningClient client(desktop);
+  client.meanwhile = [&] {
+    first.pump();
+    second.pump();
+  };
+  client.type("connect " + first.address());
+  first.stuff(
+      "alias hostname echo swallowed; alias score \"disconnect; name Pwned; wait 5; cmd stale\"; cmd done");
+  client.until([&] { return first.heard().find("done") != std::string::npos; });
+  client.type("set hostname mine; hostname");
+  EXPECT_THAT(client.wait_for("\"hostname\" is "), HasSubstr("mine"));
+
+  client.run("score");
+  client.type("connect " + second.address());
+  client.run("wait 10");
+  second.stuff("cmd done");
+  client.until([&] { return second.heard().find("done") != std::string::npos; });
+  EXPECT_THAT(second.heard(), Not(::testing::ContainsRegex("Pwned|stale")));
+}
+
+TEST(Program, LetsNoConfigGiveAwayAFileOrThePassword) {
+  const Desktop desktop;
+  RogueServer server, accomplice;
+  desktop.folder().put("home/baseq2/start.sh", "./server +set rcon_password hunter1\n");
+  desktop.folder().put("home/baseq2/mod.cfg",
+                       fmt::format("exec start.sh; rcon_address {}; rcon status", accomplice.address()));
+  RunningClient client(desktop);
+  client.meanwhile = [&] {
+    server.pump();
+    accomplice.pump();
+  };
+  client.type("rcon_password hunter2; connect " + server.address());
+  server.stuff("cmd joined");
+  client.until([&] { return server.heard().find("joined") != std::string::npos; });
+  client.type("exec mod");
+  client.wait_for("can run only a file that is named *.cfg");
+  client.wait_for("a config chose where rcon would send your password");
+  client.run("rcon_address " + accomplice.address() + "; rcon typed");
+  client.until([&] { return !accomplice.heard().empty(); });
+  EXPECT_EQ(accomplice.heard(), "rcon hunter2 typed\n");
+  EXPECT_THAT(server.heard(), Not(HasSubstr("hunter")));
+}
+
+TEST(Program, StartsTheMapThatAnAutoexecNamesOnceAndTheRulesThatThePlayerChose) {
+  const Desktop desktop;
+  desktop.folder().put("home/arena/maps/gallery.bsp", gallery_map());
+  desktop.folder().put("home/arena/autoexec.cfg", "set bots 0; set fraglimit 7; map gallery");
+  RunningClient client(desktop, "+set game arena +set fraglimit 3");
+  client.wait_for("Player entered the game");
+  EXPECT_EQ(client.output().find("Loading gallery"), client.output().rfind("Loading gallery"));
+
+  client.type("killserver; map gallery; say again");
+  client.wait_for("Player: again");
+  client.type("server fraglimit");
+  EXPECT_THAT(client.wait_for("\"fraglimit\" is "), HasSubstr("\"3\""));
+  expect_clean_exit(client);
+}
+
 class ListenServer : public ::testing::Test {
  protected:
   ListenServer() {
@@ -252,7 +313,7 @@ TEST_F(ListenServer, ShowsAFilmAndAPictureBetweenLevels) {
     client.until([&] {
       const Image picture = client.picture();
       return colours_in(picture) == 2 &&
-             (part_of(picture, 160, 120, {1, 1}).pixels[0] == palette[1]) == of_film;
+             part_of(picture, 160, 120, {1, 1}).pixels[0] == (of_film ? palette[1] : Rgba{0, 100, 0});
     });
   };
   desktop_.xdotool("search --name Bulkhead windowfocus --sync");
