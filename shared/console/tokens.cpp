@@ -67,6 +67,19 @@ Words split_words(std::string_view statement) {
   return words;
 }
 
+std::string requoted(const Words& words, std::size_t first) {
+  std::string statement;
+  for (std::size_t i = first; i < words.size(); i++) {
+    std::string word = words.list[i];
+    std::erase(word, '"');
+    const bool plain =
+        !word.empty() && !word.starts_with("//") &&
+        std::ranges::none_of(word, [](signed char c) { return c <= ' ' || c == ';' || c == '$'; });
+    statement += (i == first ? "" : " ") + (plain ? word : '"' + word + '"');
+  }
+  return statement;
+}
+
 std::size_t statement_length(std::string_view script) {
   bool quoted = false;
   for (std::size_t i = 0; i < script.size(); i++) {

@@ -36,6 +36,10 @@ struct Words {
 // Reads up to the first newline.
 Words split_words(std::string_view statement);
 
+// The words from `first` on as a statement, in which each stays one word and nothing is expanded. No word can
+// hold a quote, so those are left out.
+std::string requoted(const Words& words, std::size_t first = 0);
+
 // The length of the statement that `script` starts with, not counting what ends it.
 std::size_t statement_length(std::string_view script);
 

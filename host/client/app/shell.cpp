@@ -7,19 +7,6 @@
 
 namespace bulkhead {
 
-std::string requoted(const Words& words, std::size_t first) {
-  std::string statement;
-  for (std::size_t i = first; i < words.size(); i++) {
-    std::string word = words.list[i];
-    std::erase(word, '"');
-    const bool plain =
-        !word.empty() && !word.starts_with("//") &&
-        std::ranges::none_of(word, [](signed char c) { return c <= ' ' || c == ';' || c == '$'; });
-    statement += (i == first ? "" : " ") + (plain ? word : '"' + word + '"');
-  }
-  return statement;
-}
-
 Shell::Shell(Console& console, Output& output, LocalServer& server, const Time& now)
     : console_(console),
       output_(output),

@@ -61,7 +61,4 @@ class Shell {
   std::list<CommandBuffer> scripts_;
 };
 
-// The statement, with each word quoted so that nothing in it is expanded again.
-std::string requoted(const Words& words, std::size_t first = 0);
-
 }  // namespace bulkhead

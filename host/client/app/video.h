@@ -2,24 +2,14 @@
 
 #include "host/client/window/window.h"
 #include "renderer/api/renderer.h"
-#include "shared/console/cvar_table.h"
+#include "shared/console/preference_cvars.h"
 #include "shared/media/asset_source.h"
 
 namespace bulkhead {
 
-class VideoSettings {
-  CvarTable& table_;
-
-  const Cvar& number(const char* name, const char* initial, double lowest, double highest, const char* help) {
-    return table_.declare({.name = name,
-                           .initial = initial,
-                           .help = help,
-                           .flags = kCvarArchive,
-                           .check = number_between(lowest, highest)});
-  }
-
+class VideoSettings : PreferenceCvars {
  public:
-  explicit VideoSettings(CvarTable& table) : table_(table) {}
+  using PreferenceCvars::PreferenceCvars;
 
   const Cvar& width = number("vid_width", "1280", 320, 8192, "The window's width.");
   const Cvar& height = number("vid_height", "720", 240, 8192, "The window's height.");

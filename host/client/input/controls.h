@@ -5,22 +5,13 @@
 #include "host/client/input/input_event.h"
 #include "shared/abi/state.h"
 #include "shared/console/console.h"
+#include "shared/console/preference_cvars.h"
 
 namespace bulkhead {
 
-class ControlSettings {
-  CvarTable& table_;
-
-  const Cvar& number(const char* name, const char* initial, double lowest, double highest, const char* help) {
-    return table_.declare({.name = name,
-                           .initial = initial,
-                           .help = help,
-                           .flags = kCvarArchive,
-                           .check = number_between(lowest, highest)});
-  }
-
+class ControlSettings : PreferenceCvars {
  public:
-  explicit ControlSettings(CvarTable& table) : table_(table) {}
+  using PreferenceCvars::PreferenceCvars;
 
   const Cvar& sensitivity = number("sensitivity", "3", 0.01, 100, "How fast the mouse turns the view.");
   const Cvar& mouse_yaw = number("m_yaw", "0.022", -1, 1, "Degrees sideways for each count of the mouse.");

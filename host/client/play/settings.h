@@ -1,13 +1,11 @@
 #pragma once
 
-#include "shared/console/cvar_table.h"
+#include "shared/console/preference_cvars.h"
 
 namespace bulkhead {
 
 // The cvars of the player and of the connection.
-class PlaySettings {
-  CvarTable& table_;
-
+class PlaySettings : PreferenceCvars {
   const Cvar& info(const char* name, const char* initial, const char* help, int flags = kCvarArchive,
                    CvarCheck check = short_text) {
     return table_.declare({.name = name,
@@ -16,20 +14,12 @@ class PlaySettings {
                            .flags = kCvarUserinfo | flags,
                            .check = std::move(check)});
   }
-  const Cvar& number(const char* name, const char* initial, double lowest, double highest, const char* help,
-                     int flags = kCvarArchive) {
-    return table_.declare({.name = name,
-                           .initial = initial,
-                           .help = help,
-                           .flags = flags,
-                           .check = number_between(lowest, highest)});
-  }
   static Status short_text(std::string_view text) {
     return text.size() < 64 ? Status(kOk) : fail("must be shorter than 64 bytes");
   }
 
  public:
-  explicit PlaySettings(CvarTable& table) : table_(table) {}
+  using PreferenceCvars::PreferenceCvars;
 
   const Cvar& name = info("name", "Player", "Your name.");
   const Cvar& skin = info("skin", "male/grunt", "How others see you, as MODEL/SKIN from players/.");

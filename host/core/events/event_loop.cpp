@@ -3,6 +3,7 @@
 #include <kj/async.h>
 #include <uv.h>
 
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -29,7 +30,7 @@ Time now() { return std::chrono::steady_clock::now(); }
 struct EventLoop::Parts {
   uv_loop_t uv{};
   Handle<uv_timer_t> alarm;
-  Time alarm_set_for = Time::min();
+  std::optional<Time> alarm_set_for;
   PromisePort port;
   kj::EventLoop promises{port};
   kj::WaitScope scope{promises};
@@ -74,7 +75,7 @@ void EventLoop::sleep_until(Time deadline) {
     uv_update_time(uv());
     const auto delay = std::chrono::ceil<std::chrono::milliseconds>(std::max(deadline, now()) - now());
     const auto ring = [](uv_timer_t* timer) {
-      static_cast<Parts*>(timer->data)->alarm_set_for = Time::min();
+      static_cast<Parts*>(timer->data)->alarm_set_for.reset();
       uv_stop(timer->loop);  // Or a timer that runs before the poll leaves it to sleep without one.
     };
     uv_timer_start(parts_->alarm.get(), ring, std::max<std::int64_t>(delay.count(), 0), 0);

@@ -19,17 +19,12 @@ bool starts_command(std::string_view argument) {
 
 // The shell has already parted the words, so each must stay one word whatever it holds.
 Result<std::string> quoted(const Words& words) {
-  std::string line;
   for (const std::string& word : words.list) {
     if (word.find_first_of("\"\n") != word.npos) {
       return fail("+{} cannot take a quote or a line break, as in {}", words[0], word);
     }
-    const bool plain =
-        !word.empty() && !word.starts_with("//") &&
-        std::ranges::none_of(word, [](signed char c) { return c <= ' ' || c == ';' || c == '$'; });
-    line += fmt::format("{}{}", line.empty() ? "" : " ", plain ? word : '"' + word + '"');
   }
-  return line;
+  return requoted(words);
 }
 
 }  // namespace
