@@ -19,16 +19,16 @@ GCC_ONLY = ["-Wno-subobject-linkage"]
 class Unit:
     """What one compile command reads: a source, or a batch of them."""
 
-    def __init__(self, entry):
+    def __init__(self, entry: dict[str, str]) -> None:
         self.directory = entry["directory"]
         self.file = Path(entry["file"])
         self.options = [word for word in shlex.split(entry["command"]) if word not in (entry["file"], *GCC_ONLY)]
         batch = self.file.parent.name == "Unity"
-        names = re.findall(r'^#include "(.+)"', self.file.read_text(), re.MULTILINE) if batch else [self.file]
+        names = re.findall(r'^#include "(.+)"', self.file.read_text(), re.MULTILINE) if batch else [entry["file"]]
         self.sources = [Path(name).resolve() for name in names]
-        self.starts = []  # For each source in a joined file, the number of lines before it.
+        self.starts: list[tuple[int, Path]] = []  # For each source in a joined file, the number of lines before it.
 
-    def join(self, file):
+    def join(self, file: Path) -> None:
         text = ""
         for source in self.sources:
             self.starts.append((text.count("\n"), source))
@@ -37,11 +37,11 @@ class Unit:
         self.file = file
         self.options += [f"-iquote{folder}" for folder in sorted({source.parent for source in self.sources})]
 
-    def entry(self):
+    def entry(self) -> dict[str, object]:
         return {"directory": self.directory, "file": str(self.file), "arguments": [*self.options, str(self.file)]}
 
-    def relocate(self, output):
-        def place(match):
+    def relocate(self, output: str) -> str:
+        def place(match: re.Match[str]) -> str:
             line = int(match[1])
             start, source = max(pair for pair in self.starts if pair[0] < line)
             return f"{source}:{line - start}"
@@ -52,10 +52,10 @@ class Unit:
         return re.sub(re.escape(str(self.file)) + r":(\d+)", place, output)
 
 
-def units_for(sources, build, work):
+def units_for(sources: set[Path], build: Path, work: Path) -> list[Unit]:
     """Units that hold all of the sources between them."""
     left = set(sources)
-    units = []
+    units: list[Unit] = []
     for unit in map(Unit, json.loads((build / "compile_commands.json").read_text())):
         if sources.isdisjoint(unit.sources):
             continue
@@ -70,14 +70,14 @@ def units_for(sources, build, work):
     return units
 
 
-def main(tidy, build, *sources):
-    build = Path(build).resolve()
+def main(tidy: str, build_folder: str, *sources: str) -> int:
+    build = Path(build_folder).resolve()
     work = build / "lint"
     work.mkdir(exist_ok=True)
     units = units_for({Path(source).resolve() for source in sources}, build, work)
     (work / "compile_commands.json").write_text(json.dumps([unit.entry() for unit in units]))
 
-    def check(unit):
+    def check(unit: Unit) -> bool:
         result = subprocess.run([tidy, "-p", work, "--quiet", f"--extra-arg=-include{PRELUDE}", unit.file],
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
         output = re.sub(r".*( generated\.$|Processing file).*\n", "", result.stdout, flags=re.MULTILINE)

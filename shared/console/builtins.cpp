@@ -178,7 +178,7 @@ Status Console::list_commands(const Invocation& call) const {
   int count = 0;
   for (const auto& [name, command] : commands_) {
     if (!matches(call.words[1], name)) continue;
-    call.print("{:<12}{}\n", name, command.help);
+    call.print("{:<11} {}\n", name, command.help);
     count++;
   }
   call.print("{} commands\n", count);

@@ -90,7 +90,7 @@ void ClientApp::declare_commands() {
                             .flags = kCvarNoSet});
 }
 
-// The command line outranks the game's autoexec.cfg, which outranks the saved config.
+// The command line outranks the player's autoexec.cfg, that the game's, and that the saved config.
 Status ClientApp::configure(const CommandLine& line) {
   CvarTable& cvars = console_.cvars();
   for (const auto& [name, value] : line.settings) {
@@ -99,13 +99,13 @@ Status ClientApp::configure(const CommandLine& line) {
   }
   if (Status selected = files_.select(server_->value_of("game")); !selected) return selected;
   shell_.submit(preferences_->defaults());
-  if (Result<Script> config = preferences_->read()) {
-    shell_.submit(std::move(*config));
-  } else {
-    output_.line("{}", config.error().message);
-  }
-  run_commands();
+  const auto run = [&](Result<Script> script) {
+    script ? shell_.submit(std::move(*script)) : output_.line("{}", script.error().message);
+    run_commands();
+  };
+  run(preferences_->read());
   run_autoexec();
+  run(preferences_->read_autoexec());
   cvars.unpin();
   preferences_->read_history(hud_.console().history());
   navigator_.set_userinfo(cvars.info_string(kCvarUserinfo, kUserinfoRoom));
@@ -215,12 +215,15 @@ void ClientApp::run_frame() {
 // Between sessions, the files are those of the game that `map` would start.
 void ClientApp::follow_game() {
   if (navigator_.session() == nullptr && !navigator_.awaits_local_game()) {
-    const std::string game = server_->value_of("game");
-    if (!equal_ignoring_case(game.empty() ? kBaseGame : game, files_.folders().game) && files_.select(game)) {
+    const std::string next = server_->value_of("game");
+    if (!equal_ignoring_case(next.empty() ? kBaseGame : next, files_.folders().game) && files_.select(next)) {
       clear_stage(facilities_);
     }
     if (!menu_.is_open()) menu_.open();
   }
+  // The listen server can go to another mod without the player leaving it.
+  const std::string& game = files_.folders().game;
+  if (std::exchange(last_game_, game) != game && navigator_.is_local()) forget_server();
   run_autoexec();
 }
 

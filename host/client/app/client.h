@@ -67,6 +67,7 @@ class ClientApp {
   std::optional<Preferences> preferences_;  // Made once every cvar is declared.
 
   std::set<std::string> configured_games_;
+  std::string last_game_;
   Time last_frame_at_{};
   bool wants_video_restart_ = false, had_focus_ = false;
   std::optional<Status> outcome_;

@@ -62,7 +62,9 @@ void Focus::take_escape() {
   ServerSession* const visit = navigator_.visit();
   const Session* const session = navigator_.session();
   if (visit != nullptr && visit->in_interlude()) return visit->skip_interlude() ? void() : menu_.open();
-  if (session == nullptr || !session->playing()) return navigator_.disconnect();
+  // Not from a game of the player's own, where the key may have been meant for the last level's scores.
+  if (session == nullptr || !session->playing())
+    return navigator_.is_local() ? menu_.open() : navigator_.disconnect();
 
   const bool shows_layout =
       (session->level().frame.player.stats[kStatLayouts] & (kShowsLayout | kShowsInventory)) != 0;

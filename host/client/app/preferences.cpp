@@ -74,6 +74,13 @@ Result<Script> Preferences::read() {
   return Script{without_block_comments(*text), Rights::kConfig, config_path_};
 }
 
+Result<Script> Preferences::read_autoexec() const {
+  const std::filesystem::path path = config_path_.parent_path() / "autoexec.cfg";
+  const Result<std::string> text = read_text(path);
+  if (!text) return fail("{}: {}", path.string(), text.error().message);
+  return Script{without_block_comments(*text), Rights::kAutoexec, path};
+}
+
 bool Preferences::note_changes() {
   const std::vector<Cvar> changes = cvars_.share_changes();
   for (const Cvar& changed : changes) {
@@ -99,7 +106,7 @@ void Preferences::restore() {
 
 std::string Preferences::to_config() const {
   std::string text = fmt::format(
-      "{}{}\n// It is rewritten as you play. Put commands of your own in a game's autoexec.cfg.\n"
+      "{}{}\n// It is rewritten as you play. Put commands of your own in autoexec.cfg, beside it.\n"
       "unbindall\n{}",
       kHeading, kVersion, bindings_.to_config());
   for (const auto& [name, value] : chosen_) {

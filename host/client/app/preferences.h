@@ -22,6 +22,8 @@ class Preferences {
   // The default keys, and then the file. After an error the file is never written, so nothing in it is lost.
   Script defaults() const;
   Result<Script> read();
+  // The player's own commands for all games, from autoexec.cfg beside it.
+  Result<Script> read_autoexec() const;
 
   // Call it whenever commands have run. Returns whether any cvar has changed.
   bool note_changes();

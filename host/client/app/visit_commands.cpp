@@ -28,6 +28,7 @@ void declare_visit_commands(Console& console, Facilities& facilities, Navigator&
                    .arguments = "NAME",
                    .help = "Records demos/NAME.dm2, until `stop` or the end of the level.",
                    .run = on_visit([&](ServerSession& visit, const Words& words) -> Status {
+                     if (words[1].empty()) return fail("record needs a name for the demo");
                      const auto path = facilities.files.place_for(
                          fmt::format("demos/{}{}", words[1], has_extension(words[1], ".dm2") ? "" : ".dm2"));
                      return path ? visit.record(*path) : path.error();

@@ -102,6 +102,9 @@ std::vector<Need> needs_of_level(const Configstrings& level) {
   add_assets(level, needs);
   add_players(level, needs);
   add_sky(level[kCsSky], needs);
+  // A player with no game data has only the bundled game's palette, in which a map's textures have false
+  // colours.
+  if (!map_of_level(level).empty()) needs.push_back({"pics/colormap.pcx"});
   return needs;
 }
 

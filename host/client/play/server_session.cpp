@@ -166,6 +166,9 @@ GameSigns ServerSession::signs() const {
 LoadingScreen ServerSession::loading_screen() const {
   if (!established()) return {link_.name, "Connecting"};
   LoadingScreen screen = Session::loading_screen();
+  screen.can_cancel = !link_.in_memory;
+  if (paused_ && !awaited_level_)
+    screen.status = "Paused by game_pause or timescale 0; the console can end that";
   if (equipment_.downloads.finished()) return screen;
   const DownloadProgress progress = equipment_.downloads.progress();
   screen.status = fmt::format("Downloading {} ({} left, {:.0f} KiB/s)", progress.name, progress.files_left,

@@ -12,9 +12,8 @@ Scene& Session::compose(Rect viewport) {
 }
 
 LoadingScreen Session::loading_screen() const {
-  const std::string title = level().slot < 0 ? "" : level().title.substr(0, level().title.find('\n'));
-  if (phase_ != Phase::kLoading) return {title.empty() ? "Loading" : title, "Waiting for the level"};
-  return {title, "Loading models and sounds", stage_->progress()};
+  if (phase_ != Phase::kLoading) return {"Loading", "Waiting for the level"};
+  return {level().title.substr(0, level().title.find('\n')), "Loading models and sounds", stage_->progress()};
 }
 
 void Session::renderer_changed() {

@@ -32,6 +32,7 @@ std::string sprite_of(const std::string& frame) {
 // A client on the game ctf, whose server offers `offered`.
 struct DownloadsTest : ::testing::Test {
   DownloadsTest() {
+    root.put("base/baseq2/pics/colormap.pcx", "palette");
     EXPECT_TRUE(files.select("ctf"));
     connect("");
   }
@@ -101,14 +102,15 @@ struct DownloadsTest : ::testing::Test {
   Strings asked;
 };
 
-TEST_F(DownloadsTest, FetchesAllThatALevelNames) {
+TEST_F(DownloadsTest, FetchesAllThatALevelNamesAndAPaletteForIt) {
+  fs::remove(root.path() / "base/baseq2/pics/colormap.pcx");
   const std::string map(
       as_text(*build_map("room -64 -64 0  64 64 128\nentity info_player_deathmatch origin=\"0 0 24\"")));
   offered = {{"maps/one.bsp", map}, {"sprites/s.sp2", sprite_of("sprites/s_0.pcx")}};
-  for (const char* name :
-       {"sprites/s_0.pcx", "sound/a/b.wav", "players/x/hi.wav", "pics/i.pcx", "pics/full.pcx",
-        "players/cat/tris.md2", "players/cat/weapon.md2", "players/cat/weapon.pcx", "players/cat/w_gun.md2",
-        "players/cat/red.pcx", "players/cat/red_i.pcx", "env/skyrt.tga", "env/skyup.pcx"})
+  for (const char* name : {"sprites/s_0.pcx", "sound/a/b.wav", "players/x/hi.wav", "pics/i.pcx",
+                           "pics/full.pcx", "players/cat/tris.md2", "players/cat/weapon.md2",
+                           "players/cat/weapon.pcx", "players/cat/w_gun.md2", "players/cat/red.pcx",
+                           "players/cat/red_i.pcx", "env/skyrt.tga", "env/skyup.pcx", "pics/colormap.pcx"})
     offered[name] = name;
   const Result<bsp::File> parsed = bsp::File::parse(as_bytes(map));
   ASSERT_FALSE(parsed->texinfos.empty());

@@ -264,12 +264,13 @@ TEST(Program, StartsTheMapThatAnAutoexecNamesOnceAndTheRulesThatThePlayerChose) 
   const Desktop desktop;
   desktop.folder().put("home/arena/maps/gallery.bsp", gallery_map());
   desktop.folder().put("home/arena/autoexec.cfg", "set bots 0; set fraglimit 7; map gallery");
+  desktop.folder().put("home/autoexec.cfg", "\xef\xbb\xbfname Ann\r\n");
   RunningClient client(desktop, "+set game arena +set fraglimit 3");
-  client.wait_for("Player entered the game");
+  client.wait_for("Ann entered the game");
   EXPECT_EQ(client.output().find("Loading gallery"), client.output().rfind("Loading gallery"));
 
   client.type("killserver; map gallery; say again");
-  client.wait_for("Player: again");
+  client.wait_for("Ann: again");
   client.type("server fraglimit");
   EXPECT_THAT(client.wait_for("\"fraglimit\" is "), HasSubstr("\"3\""));
   expect_clean_exit(client);

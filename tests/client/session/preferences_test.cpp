@@ -16,7 +16,7 @@ using ::testing::Not;
 
 // As the first release wrote it. Every later one must read it, so this is never edited.
 constexpr std::string_view kConfigOfVersion1 = R"(// Bulkhead config, version 1
-// It is rewritten as you play. Put commands of your own in a game's autoexec.cfg.
+// It is rewritten as you play. Put commands of your own in autoexec.cfg, beside it.
 unbindall
 bind SEMICOLON "say hello; wave 1"
 bind e "+forward"

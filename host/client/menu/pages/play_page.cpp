@@ -26,12 +26,13 @@ class PlayPage final : public Page {
  public:
   explicit PlayPage(Desk& desk) : desk_(desk), games_(desk.context.files.playable_games()) {
     std::erase_if(games_, std::not_fn(can_be_argument));
-    // A server that has had no map yet has only the engine's defaults to offer.
+    // Until a game's autoexec.cfg or a match has set the rules, there are only the engine's defaults to
+    // offer.
     const bool has_played = !server_cvar("mapname").empty();
     const std::string game = server_cvar("game");
     if (has_played || !game.empty()) game_ = index_of(games_, game.empty() ? kBaseGame : game);
     list_maps();
-    if (has_played) adopt_rules();
+    if (has_played || !game.empty()) adopt_rules();
     listen_ = server_number("sv_listen").value_or(0) != 0;
   }
 
@@ -125,7 +126,10 @@ class PlayPage final : public Page {
   std::vector<std::string> games_, maps_;
   std::size_t game_ = 0, map_ = 0, mode_ = kDeathmatch, skill_ = 1;
   bool listen_ = false;
-  Rule bots_{"bots", {"Bots", "Opponents that the computer plays."}, {0, 15, 1, "None"}, 4};
+  Rule bots_{"bots",
+             {"Bots fill up to", "Bots join until there are this many players, you included."},
+             {0, 15, 1, "None"},
+             4};
   Rule bot_skill_{"bot_skill", {"Bot skill", "Their aim, turning and reactions."}, {1, 5, 1}, 2};
   Rule frag_limit_{"fraglimit", {"Frag limit", "The score that ends a level."}, {0, 100, 5, "None"}, 20};
   Rule time_limit_{"timelimit", {"Time limit", "The minutes that end a level."}, {0, 60, 5, "None"}, 10};
