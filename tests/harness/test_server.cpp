@@ -218,6 +218,11 @@ std::vector<int> TestServer::game_processes() const {
   return found;
 }
 
+int TestServer::running_process() {
+  const std::string status = run("game_status");
+  return std::stoi(status.substr(status.find("process  ") + 8));
+}
+
 std::vector<int> TestServer::standbys() const {
   std::vector<int> found = children();
   std::erase_if(found, [](int pid) { return !status_line(pid, "State").starts_with('T'); });

@@ -62,6 +62,8 @@ class TestServer {
   std::vector<int> children() const;
   // Those of its children that run a mod, which leaves out the keepers of PID namespaces, and standbys.
   std::vector<int> game_processes() const;
+  // The one that `game_status` names.
+  int running_process();
   std::vector<int> standbys() const;
   static bool has_ended(int pid);
 

@@ -134,7 +134,7 @@ void ServerSession::advance(Tick tick) {
   }
   paused_ = tick.time_scale == 0;
   connection_.send_userinfo(userinfo_);
-  equipment_.downloads.advance(now);
+  if (was_admitted_) equipment_.downloads.advance(now);  // Until then they are the last server's.
 
   if (in_interlude_) {
     cinematic_.advance(now);

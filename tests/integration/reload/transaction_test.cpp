@@ -20,11 +20,6 @@ constexpr const char* kCounter = R"(
 
 class TransactionTest : public ReloadTest {
  protected:
-  int running_process() {
-    const std::string status = server.run("game_status");
-    return std::stoi(status.substr(status.find("process  ") + 8));
-  }
-
   static std::string replay(const fs::path& bundle, std::vector<std::string> arguments = {}) {
     TestServer player;
     arguments.insert(arguments.begin(), {"--replay", bundle});
@@ -159,7 +154,7 @@ TEST_F(TransactionTest, AKillCostsNeitherTheReloadNorTheBuild) {
   play(kCounter);
   expect_reloaded(2);
   for (int microseconds = 0; microseconds < 6000; microseconds += 300) {
-    const int game = running_process(), reverts = server.count("Reverted");
+    const int game = server.running_process(), reverts = server.count("Reverted");
     server.type("game_revert");
     usleep(microseconds);
     kill(game, SIGKILL);
@@ -239,7 +234,7 @@ TEST_F(TransactionTest, RecoveryWorksAcrossAReload) {
     install(compile(source, build));
     server.type("game_reload");
     server.wait_for("Reloaded");
-    kill(running_process(), SIGKILL);
+    kill(server.running_process(), SIGKILL);
     EXPECT_THAT(server.wait_for("Recovery: "), AllOf(HasSubstr("rung 1"), Not(HasSubstr("differs"))));
     expect_unbroken_on(build);
   }
@@ -348,7 +343,7 @@ TEST_F(TransactionTest, ManyReloadsLeaveNothingBehind) {
   const auto held = [&] {
     server.run("game_step 3");
     server.until([&] { return server.children().size() == server.standbys().size() + keepers + 1; });
-    const int game = running_process();
+    const int game = server.running_process();
     const std::string maps = read_file(fmt::format("/proc/{}/maps", game));
     std::size_t libraries = 0;
     for (std::size_t at = 0; (at = maps.find("memfd:game.so", at + 1)) != maps.npos;) libraries++;

@@ -41,7 +41,7 @@ class DebuggerTest : public DebuggingTest {
  protected:
   void SetUp() override {
     play({"+set rcon_password pw"});
-    game = running_process();
+    game = server.running_process();
     if (ptrace(PTRACE_SEIZE, game, nullptr, nullptr) != 0) GTEST_SKIP() << "this machine allows no debugger";
     ASSERT_EQ(ptrace(PTRACE_INTERRUPT, game, nullptr, nullptr), 0);
     ASSERT_EQ(waitpid(game, nullptr, __WALL), game);
@@ -69,7 +69,7 @@ TEST_F(DebuggerTest, TheWatchdogWaitsAndClientsStay) {
   server.wait_for("said: queued");
   server.pass_frames(*ann, 3);
   expect_unbroken(false);
-  EXPECT_EQ(running_process(), game);
+  EXPECT_EQ(server.running_process(), game);
   EXPECT_EQ(server.count("holds the game"), 1);
 }
 
@@ -89,7 +89,7 @@ TEST_F(DebuggerTest, QuitDoesNotWaitForIt) {
 
 TEST_F(DebuggingTest, AHangIsOneAgainOnceTheDebuggerHasGone) {
   play({"+set sv_game_timeout 400"});
-  const int game = running_process();
+  const int game = server.running_process();
   if (ptrace(PTRACE_SEIZE, game, nullptr, nullptr) != 0) GTEST_SKIP() << "this machine allows no debugger";
   server.type("sv fault sleep");
   server.wait_for("holds the game");
@@ -160,7 +160,7 @@ TEST_F(SanitizerTest, ItsReportNamesTheLineAndTheMatchGoesOn) {
 
 TEST_F(SanitizerTest, TheConsentLoosensNothingForOtherMods) {
   server.play({"+set sv_game_debug 1"});
-  EXPECT_THAT(read_file(fmt::format("/proc/{}/limits", running_process())),
+  EXPECT_THAT(read_file(fmt::format("/proc/{}/limits", server.running_process())),
               ContainsRegex("Max address space +536870912"));
   EXPECT_THAT(server.run("sv read /proc/self/exe"), HasSubstr("read: unreadable"));
 }

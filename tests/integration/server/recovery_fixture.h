@@ -29,11 +29,6 @@ class RecoveryTest : public ServerTest {
   }
 
   // The one that game_status names, since a helper or a new standby may be running too.
-  int running_process() {
-    const std::string status = server.run("game_status");
-    return std::stoi(status.substr(status.find("process  ") + 8));
-  }
-
   // ann has had no level load, and the mod's frames have gone on as hers have. After a hang, the server may
   // have turned moves down.
   void expect_unbroken(bool with_every_move) {

@@ -55,8 +55,8 @@ TEST_P(EachSandbox, KillsAtRandomMomentsLoseNothingAndLeakNothing) {
   for (int round = 1; round <= 24; round++) {
     server.type("sv count; sv clocks");
     server.pass_frames(*ann, chance.below(2));
-    kill(running_process(), chance.one_in(2) ? SIGKILL : SIGSEGV);
-    if (chance.one_in(3)) kill(running_process(), SIGKILL);  // Perhaps in the middle of the recovery.
+    kill(server.running_process(), chance.one_in(2) ? SIGKILL : SIGSEGV);
+    if (chance.one_in(3)) kill(server.running_process(), SIGKILL);  // Perhaps in the middle of the recovery.
     server.wait_for("Recovery: ");
     ASSERT_EQ(stat(kStatCount), round);
     const std::filesystem::directory_iterator open(fmt::format("/proc/{}/fd", server.pid()));
@@ -101,7 +101,7 @@ TEST_F(RecoveryTest, AStandbyThatIsKilledIsReplaced) {
 TEST_F(RecoveryTest, AStallOfEverythingIsNoFaultAndOneOfTheModAloneLosesNothing) {
   play();
   server.run("sv_game_timeout 1000");
-  const int game = running_process();
+  const int game = server.running_process();
   kill(game, SIGSTOP);
   server.until([&, sent = ann->moves_made] { return ann->moves_made > sent + 5; });
   kill(server.pid(), SIGSTOP);
