@@ -18,7 +18,7 @@ class ViewSettings : PreferenceCvars {
                             "Where your weapon is: 0 on the right, 1 on the left, 2 unseen in the middle.",
                             kCvarArchive | kCvarUserinfo);
   const Cvar& gun = number("cl_gun", "1", 0, 2, "Show your weapon: 0 never, 1 unless hand is 2, 2 always.");
-  const Cvar& gun_fov = number("cl_gunfov", "80", 30, 160,
+  const Cvar& gun_fov = number("cl_gunfov", "90", 30, 160,
                                "The widest field of view, in degrees, with which your weapon is drawn.");
   const Cvar& visible_weapons = shown("cl_vwep", "Show which weapon each player holds.");
   const Cvar& no_skins = number("cl_noskins", "0", 0, 1, "Show all players with the same model and skin.");

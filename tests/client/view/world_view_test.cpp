@@ -75,7 +75,7 @@ TEST_F(WorldViewTest, AWideScreenShowsMoreAtTheSides) {
   EXPECT_NEAR(draw().fov_y, 73.74, 0.01);
   EXPECT_NEAR(scene.fov_x, 106.26, 0.01);
   level.frame.player.fov = 120;
-  EXPECT_NEAR(draw().weapon_fov_y, 64.37, 0.01);
+  EXPECT_NEAR(draw().weapon_fov_y, 73.74, 0.01);
 }
 
 TEST_F(WorldViewTest, TheDeadDoNotSteer) {
