@@ -15,6 +15,7 @@ if(BULKHEAD_CLIENT)
   pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
   pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
   pkg_check_modules(jpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+  pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
   pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET vorbis ogg)
   pkg_check_modules(vorbisenc REQUIRED IMPORTED_TARGET vorbisenc)  # For tests.
   pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)

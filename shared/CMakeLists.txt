@@ -10,5 +10,5 @@ bulkhead_box(console USES shared_base shared_abi)
 bulkhead_box(protocol USES shared_base shared_abi)
 
 if(BULKHEAD_CLIENT)
-  bulkhead_box(media USES shared_base shared_abi PkgConfig::stb PkgConfig::jpeg PkgConfig::vorbis)
+  bulkhead_box(media USES shared_base shared_abi PkgConfig::stb PkgConfig::jpeg PkgConfig::png PkgConfig::vorbis)
 endif()

@@ -46,11 +46,17 @@ TEST(PictureFiles, ASizePastTheLimitIsRefusedBeforeDecoding) {
   EXPECT_EQ(complaint(decode_true_colour(tga)), "the picture ends before its last row; it may be cut short");
 }
 
-TEST(PictureFiles, APngCannotInflateToMoreThanItsSizeNeeds) {
-  Bytes png = encode_png({{200, 200}, Pixels(40000)});
-  png[19] = png[23] = 1;  // The width and the height.
-  EXPECT_EQ(complaint(decode_true_colour(png)),
-            "the picture's data is damaged, or is more than its size needs");
+TEST(PictureFiles, APngIsReadWithAnEmptyBlockAndRefusedWithOneThatClaimsGigabytes) {
+  constexpr int kEndOfHeader = 33;
+  Bytes png = encode_png({{1, 1}, Pixels(1, kRed)});
+  png.insert(png.begin() + kEndOfHeader, {0, 0, 0, 0, 'I', 'D', 'A', 'T', 0x35, 0xaf, 0x06, 0x1e});
+  const Result<Image> image = decode_true_colour(png);
+  ASSERT_EQ(complaint(image), "");
+  EXPECT_EQ(image->pixels, Pixels(1, kRed));
+
+  png.resize(kEndOfHeader + 8);
+  png[kEndOfHeader] = 0x7f;
+  EXPECT_TRUE(complaint(decode_true_colour(png)).starts_with("the picture is damaged or cut short"));
 }
 
 TEST(PictureFiles, AJpegIsReadUnlessItsTablesAreDamaged) {

@@ -2,7 +2,6 @@
 
 // This copy of stb_image takes the place of the system's library, whose insides the sanitizers cannot see.
 #define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
 #define STBI_ONLY_TGA
 #include <stb_image.h>
 #include <stb_image_write.h>
