@@ -24,6 +24,8 @@ if(BULKHEAD_CLIENT)
   add_subdirectory(host/client)
 endif()
 add_subdirectory(mods)
+include(cmake/GameProcess32.cmake)
+include(cmake/Packages.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

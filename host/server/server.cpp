@@ -26,7 +26,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
       settings_(console_.cvars(), local_player != nullptr ? ServerKind::kListen : ServerKind::kDedicated),
       network_(loop),
       launcher_(loop, places.game_process, entropy.for_mods),
-      lobby_(services_, match_, roster_, entropy.secret,
+      lobby_(services_, match_, roster_, access_, entropy.secret,
              [this](const Address& from, std::string_view command) {
                if (!quitting_with_) remote_.submit(from, command);
              }) {
@@ -93,8 +93,10 @@ void Server::handle_game(const GameEvent& event) {
   if (reporter_.handle(event)) return;
   if (const auto* said = std::get_if<GameEvent::Said>(&event.what))
     log_.write_for_mod(said->text, services_.now);
-  if (const auto* denied = std::get_if<GameEvent::Denied>(&event.what))
+  if (const auto* denied = std::get_if<GameEvent::Denied>(&event.what)) {
     log_.line("sandbox: {}", denied->notice);
+    vitals_.note_denial();
+  }
   if (!match_.game || event.process != match_.game->id()) return orders_.handle(event);
 
   GameSession::News news = match_.game->handle(event, services_.now);
@@ -112,6 +114,7 @@ void Server::handle_game(const GameEvent& event) {
 void Server::report_incident(Incident incident) {
   const std::shared_ptr<const Mod> culprit = reloader_.note_fault(incident.fault);
   if (incident.fault.is_verdict()) return;
+  vitals_.note_fault(incident.fault);
   const Input* input = incident.fault.input();
   const CommandBuffer::Hold asker = input != nullptr ? input->asker() : nullptr;
   aftermath_.note(incident.fault);
@@ -139,6 +142,8 @@ void Server::finish_recovery(const Recovery& recovery, const Step& step) {
 void Server::finish_step(const Step& step) {
   apply_effects(step, services_, match_, roster_, mod_commands_);
   roster_.for_each([](Client& client) { client.queued_inputs = 0; });
+  vitals_.note_step(step, services_.now);
+  saves_.note_step(step);
   if (!match_.playing()) return director_.step_completed();
   Level& level = *match_.level;
   level.entered = level.entered || std::ranges::any_of(step.request.inputs, &Input::is<input::ClientBegin>);
@@ -168,7 +173,7 @@ void Server::advance() {
   if (services_.now >= housekeeping_at_) keep_house(false);
   do {
     run_commands();
-  } while (director_.advance() || reloader_.advance());
+  } while (director_.advance() || reloader_.advance() || saves_.advance());
 
   if (listen_rules_) listen_rules_->advance();
   if (match_.playing()) drive_game();
@@ -232,6 +237,7 @@ void Server::finish_starting() {
 void Server::keep_house(bool frame_was_sent) {
   housekeeping_at_ = services_.now + (frame_was_sent ? kFrameOverdue : kHousekeepingInterval);
   roster_.sweep();
+  access_.sweep();
   sender_.send_keepalives(frame_was_sent);
   if (frame_was_sent || !match_.playing() || match_.paused()) {
     for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &mod_commands_})
@@ -246,8 +252,8 @@ double Server::time_scale() const {
 }
 
 Time Server::deadline() const {
-  Time deadline =
-      std::min({housekeeping_at_, director_.deadline(), orders_.deadline(), reporter_.deadline()});
+  Time deadline = std::min(
+      {housekeeping_at_, director_.deadline(), orders_.deadline(), reporter_.deadline(), saves_.deadline()});
   if (match_.game) deadline = std::min(deadline, match_.game->deadline());
   if (match_.playing() && !match_.game->busy()) deadline = std::min(deadline, match_.clock.due());
   return deadline;

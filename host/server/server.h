@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "host/server/access/access.h"
 #include "host/server/admin/remote_console.h"
 #include "host/server/admin/start_up.h"
 #include "host/server/clients/client_reader.h"
@@ -10,7 +11,9 @@
 #include "host/server/crash/aftermath.h"
 #include "host/server/listen_rules.h"
 #include "host/server/match/director.h"
+#include "host/server/overview.h"
 #include "host/server/reload/reloader.h"
+#include "host/server/saves/saves.h"
 
 namespace bulkhead {
 
@@ -35,6 +38,15 @@ class Server {
   Time deadline() const;
   // Set once it has finished.
   std::optional<int> exit_status() const { return exit_status_; }
+
+  // For the program around it.
+  Overview overview() const { return {services_, match_, roster_, reporter_}; }
+  // Whether the commands of the command line have started, and its sockets are open.
+  bool has_started() const { return !starting_; }
+  bool is_quitting() const { return quitting_with_.has_value(); }
+  // These two are for before it starts.
+  Console& console() { return console_; }
+  void divert_packets(Network::Receiver receiver) { network_.divert(std::move(receiver)); }
 
   // For the program around a listen server. The first two take effect with the next event.
   void quit() { quit(EXIT_SUCCESS, nullptr); }
@@ -70,7 +82,8 @@ class Server {
   Console console_;
   Settings settings_;
   Network network_;
-  Services services_{log_, console_.cvars(), settings_, network_};
+  Vitals vitals_;
+  Services services_{log_, console_.cvars(), settings_, network_, vitals_};
 
   Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
   CommandBuffer typed_commands_{terminal_};
@@ -87,9 +100,11 @@ class Server {
   Aftermath aftermath_{services_, match_, roster_};
   Director director_{services_, match_, roster_, launcher_, orders_, reporter_, [this] { configure_mod(); }};
   Reloader reloader_{services_, match_, orders_, director_};
+  Saves saves_{console_, services_, match_, roster_, orders_, director_};
+  Access access_{console_, services_, match_, roster_};
   RemoteConsole remote_{services_, console_};
   Lobby lobby_;
-  ClientReader reader_{services_, match_, roster_};
+  ClientReader reader_{services_, match_, roster_, access_};
   FrameSender sender_{services_, match_, roster_};
   std::optional<ListenRules> listen_rules_;
 

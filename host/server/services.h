@@ -7,12 +7,15 @@
 
 namespace bulkhead {
 
+class Vitals;
+
 // What every part of one server shares.
 struct Services {
   Log& log;
   CvarTable& cvars;
   const Settings& settings;
   Network& network;
+  Vitals& vitals;
   LocalPlayer* local_player = nullptr;  // A dedicated server has none.
   Time now{};                           // Of the event being handled.
 

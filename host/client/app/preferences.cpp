@@ -4,6 +4,7 @@
 
 #include "host/client/files/game_files.h"
 #include "host/core/files/disk.h"
+#include "host/core/files/whole_file.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
 #include "shared/console/tokens.h"
@@ -32,12 +33,7 @@ bind DP_UP invprev; bind DP_DOWN invnext
 // A file that is not there is empty.
 Result<std::string> read_text(const std::filesystem::path& path) {
   std::error_code failure;
-  if (!std::filesystem::exists(path, failure)) return std::string();
-  const Result<DiskFile> file = DiskFile::open(path);
-  if (!file) return file.error();
-  if (file->size() > kMaxConfigBytes) return fail("it is larger than {} bytes", kMaxConfigBytes);
-  const Result<Bytes> bytes = file->read(0, file->size());
-  return bytes ? decode_text_file(*bytes) : bytes.error();
+  return std::filesystem::exists(path, failure) ? read_text_file(path, kMaxConfigBytes) : std::string();
 }
 
 Status check_version(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "host/client/app/screen.h"
 
 #include "host/core/files/disk.h"
+#include "host/core/files/whole_file.h"
 #include "shared/media/png.h"
 
 namespace bulkhead {

@@ -58,7 +58,4 @@ class GameFiles final : public AssetSource {
   std::unique_ptr<Parts> parts_;
 };
 
-// The file is whole or as it was, whenever the program or the machine stops. Makes the folders.
-Status write_atomically(const std::filesystem::path& path, ByteView content);
-
 }  // namespace bulkhead

@@ -133,6 +133,7 @@ Network::Network(EventLoop& loop) : loop_(loop) {}
 Network::~Network() = default;
 
 Status Network::listen(const Endpoint& endpoint) {
+  if (is_diverted()) return kOk;
   const std::optional<Endpoint> before = endpoint_;
   const std::uint16_t port = before ? sockets_.front()->address().port : 0;  // The system may have chosen it.
   Status opened = open(endpoint);
@@ -182,6 +183,7 @@ void Network::allow_broadcast() {
 }
 
 void Network::send(const Address& to, ByteView packet) {
+  if (is_diverted()) return diversion_(to, packet);
   if (to.is_loopback()) return loopback_(packet);
   for (const auto& socket : sockets_) {
     if (socket->address().is_v4() == to.is_v4()) socket->send(to, packet);

@@ -36,6 +36,11 @@ class Network {
   // Where packets for Address::loopback() go, with or without a socket.
   void set_loopback(std::function<void(ByteView)> receiver) { loopback_ = std::move(receiver); }
 
+  // From now on it opens no socket, and all that is sent goes to `receiver`.
+  using Receiver = std::function<void(const Address& to, ByteView)>;
+  void divert(Receiver receiver) { diversion_ = std::move(receiver); }
+  bool is_diverted() const { return diversion_ != nullptr; }
+
   // A packet that cannot be sent is lost, like any other.
   void send(const Address& to, ByteView packet);
 
@@ -48,6 +53,7 @@ class Network {
   std::optional<Endpoint> endpoint_;
   std::vector<std::unique_ptr<Socket>> sockets_;
   std::function<void(ByteView)> loopback_ = [](ByteView) {};
+  Receiver diversion_;
   bool broadcasts_ = false;
 };
 

@@ -15,6 +15,7 @@ struct CommandLine {
     std::string name, value;
   };
 
+  bool wants_check = false;
   bool wants_help = false, wants_version = false;
   std::optional<std::string> replay, replay_game;  // The files after --replay and --game.
   std::vector<std::string> replay_builds;          // Those after each --builds.

@@ -1,12 +1,10 @@
 #include "host/server/admin/start_up.h"
 
-#include <cstring>
-#include <fstream>
 #include <utility>
 
+#include "host/core/files/whole_file.h"
 #include "host/server/admin/commands.h"
 #include "shared/base/text.h"
-#include "shared/base/text_file.h"
 
 namespace bulkhead {
 namespace {
@@ -85,16 +83,8 @@ Status StartUp::run_policy(const Places& places) {
   std::error_code failure;
   if (named.empty() && !fs::exists(file, failure)) return kOk;
 
-  const std::uintmax_t size = fs::file_size(file, failure);
-  if (failure) return fail("the policy file {} cannot be read: {}", file.string(), failure.message());
-  if (size > kMaxConfigBytes)
-    return fail("the policy file {} is larger than {} bytes", file.string(), kMaxConfigBytes);
-  std::string content(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size))) {
-    return fail("the policy file {} cannot be read: {}", file.string(), std::strerror(errno));
-  }
-  Result<std::string> text = decode_text_file(as_bytes(content));
-  if (!text) return fail("{}: {}", file.string(), text.error().message);
+  Result<std::string> text = read_text_file(file, kMaxConfigBytes);
+  if (!text) return fail("the policy file {} cannot be read: {}", file.string(), text.error().message);
 
   services_.log.line("Running {}", file.string());
   Status queued = insert_script(

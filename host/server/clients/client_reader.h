@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/server/access/access.h"
 #include "host/server/clients/downloads.h"
 #include "host/server/clients/roster.h"
 #include "shared/protocol/client_messages.h"
@@ -18,8 +19,8 @@ namespace bulkhead {
 // it.
 class ClientReader {
  public:
-  ClientReader(Services& services, Match& match, Roster& roster)
-      : services_(services), match_(match), roster_(roster), downloads_(services, match) {}
+  ClientReader(Services& services, Match& match, Roster& roster, Access& access)
+      : services_(services), match_(match), roster_(roster), access_(access), downloads_(services, match) {}
 
   void read(const PacketEvent& packet);
 
@@ -38,6 +39,7 @@ class ClientReader {
   Services& services_;
   Match& match_;
   Roster& roster_;
+  [[maybe_unused]] Access& access_;
   Downloads downloads_;
   std::int32_t last_load_id_ = 0;
 };

@@ -11,6 +11,7 @@ namespace {
 // A challenge is good in the period that it was given in, and in the next.
 constexpr Duration kChallengePeriod = std::chrono::seconds(30);
 constexpr std::size_t kMaxServerinfo = 1000;  // The rest of the packet is for the players.
+constexpr std::size_t kRoomForHeading = 16;
 
 using Digest = std::array<std::uint8_t, SHA256_DIGEST_LENGTH>;
 
@@ -40,17 +41,17 @@ void Lobby::read(const Address& from, std::string_view text) {
   if (name == "getchallenge")
     return answer(fmt::format("challenge {} p={}", challenge_for(from, 0), kProtocolVersion));
   if (services_.settings.mapname.value.empty()) return;  // There is no game to list.
-  if (name == "status") return answer(status());
+  if (name == "status") return answer("print\n" + status());
   if (name == "info") return answer(info());
 }
 
 std::string Lobby::status() const {
-  std::string text = fmt::format("print\n{}\n", services_.cvars.info_string(kCvarServerinfo, kMaxServerinfo));
+  std::string text = services_.cvars.info_string(kCvarServerinfo, kMaxServerinfo) + "\n";
 
   for (const Client* client : roster_.players()) {
     const std::string line =
         fmt::format("{} {} \"{}\"\n", roster_.frags_of(*client), client->frames.ping(), client->name);
-    if (kConnectionless.size() + text.size() + line.size() > kMaxPacket) break;
+    if (kRoomForHeading + text.size() + line.size() > kMaxPacket) break;
     text += line;
   }
   return text;

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "host/server/access/access.h"
 #include "host/server/clients/roster.h"
 
 namespace bulkhead {
@@ -16,14 +17,21 @@ class Lobby {
   using Rcon = std::function<void(const Address& from, std::string_view command)>;
 
   // `key` is a random secret, from which challenges are derived so that none need be stored.
-  Lobby(Services& services, Match& match, Roster& roster, const Key& key, Rcon rcon)
-      : services_(services), match_(match), roster_(roster), key_(key), rcon_(std::move(rcon)) {}
+  Lobby(Services& services, Match& match, Roster& roster, Access& access, const Key& key, Rcon rcon)
+      : services_(services),
+        match_(match),
+        roster_(roster),
+        access_(access),
+        key_(key),
+        rcon_(std::move(rcon)) {}
 
   // `text` is what follows the packet's mark.
   void read(const Address& from, std::string_view text);
 
- private:
+  // The serverinfo and the players, a line each, as browsers and masters are told.
   std::string status() const;
+
+ private:
   std::string info() const;
   std::int32_t challenge_for(const Address& from, int periods_ago) const;
   void connect(const Address& from, const Words& words);
@@ -32,6 +40,7 @@ class Lobby {
   Services& services_;
   Match& match_;
   Roster& roster_;
+  [[maybe_unused]] Access& access_;
   Key key_;
   Rcon rcon_;
   TokenBucket complaints_{1};  // Lines in the log about wrong passwords.

@@ -15,8 +15,8 @@ constexpr double kSteppingScale = 10;
 }  // namespace
 
 bool Match::paused() const {
-  return !services_.settings.timescale.is_on() || pause.is_on() || waits_for_player || !interludes.empty() ||
-         debugger() != 0;
+  return !services_.settings.timescale.is_on() || pause.is_on() || waits_for_player || dormant ||
+         !interludes.empty() || debugger() != 0;
 }
 
 double Match::time_scale() const {

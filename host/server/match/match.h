@@ -37,6 +37,7 @@ class Match {
   GameClock clock;
   Pause pause;
   bool waits_for_player = false;  // It is a game for one, who is away.
+  bool dormant = false;           // Nobody is there, and it waits for someone to come.
   // The cinematics and pictures still to be shown, the present one first. The level that follows them is
   // loaded beforehand, and stands still. If none follows, the match is stopped.
   std::deque<std::string> interludes;

@@ -26,6 +26,9 @@ struct Build {
   std::shared_ptr<const LibraryFile> library;
   // Those that it opens itself, by the names that FileRead would have. Each is read when it is first opened.
   std::map<std::string, std::shared_ptr<const LibraryFile>> inner{};
+  // Stands for the addresses at which the game process loads it: the same number, the same addresses. With 0,
+  // one is drawn when it is first loaded.
+  std::uint64_t placement = 0;
 
   static std::shared_ptr<Build> of(std::filesystem::path path, Bytes bytes) {
     return std::make_shared<Build>(Build{std::make_shared<LibraryFile>(std::move(path), std::move(bytes))});

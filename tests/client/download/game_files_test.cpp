@@ -4,6 +4,7 @@
 
 #include "archives.h"
 #include "host/core/files/disk.h"
+#include "host/core/files/whole_file.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead::testing {

@@ -1,9 +1,12 @@
 // bulkhead-server: the dedicated server. It never loads a mod itself.
 #include <cstdlib>
 
+#include "host/check/check.h"
 #include "host/core/events/terminal.h"
 #include "host/core/standard_output.h"
+#include "host/monitor/monitor.h"
 #include "host/server/admin/machine.h"
+#include "host/server/admin/usage.h"
 #include "host/server/replay/replay.h"
 #include "host/server/server.h"
 #include "shared/base/text.h"
@@ -12,32 +15,6 @@ namespace bulkhead {
 namespace {
 
 constexpr int kExitUsage = 2;
-
-constexpr std::string_view kUsage = R"(Usage: bulkhead-server [+set CVAR VALUE]... [+COMMAND [ARGUMENT]...]...
-       bulkhead-server --replay BUNDLE [--game FILE] [--builds PATH]... [--debug] [+set CVAR VALUE]...
-
-A Quake II dedicated server that runs its mod in a separate, confined process.
-With no game, data or map named, it hosts the bundled game.
-
-  bulkhead-server +set basedir /srv/quake2 +set game ctf +exec server.cfg +map q2ctf1
-
-  +set basedir DIR   the folder that holds baseq2/ and the mods (default: the working directory)
-  +set homedir DIR   searched first, and where mods' own files go (default: ~/.local/share/bulkhead)
-  +set game NAME     the mod's folder
-  +set ip ADDRESS    where to listen (default: everywhere, by IPv4 and IPv6)
-  +set port NUMBER   the UDP port (default: 27910)
-  +exec FILE         runs a config
-  +map NAME          starts a map
-  --help, --version
-
---replay runs a mod up to a crash again, from a bundle in HOMEDIR/crashes/.
-
-  --game FILE        with another build of the mod, to see whether the crash is gone
-  --builds PATH      a file or folder with the builds that ran before a reload
-  --debug            waits for gdb
-
-Commands are also read from standard input. There, `help` explains each command and cvar.
-)";
 
 int complain(std::string_view message, int status) {
   fmt::print(stderr, "bulkhead-server: {}\n", printable(message));
@@ -62,13 +39,20 @@ int serve(const std::vector<std::string>& arguments) {
            : *as_hoped ? EXIT_SUCCESS
                        : EXIT_FAILURE;
   }
+  if (line->wants_check) {
+    const Result<int> status = check_mod(loop, log, find_places(), *line);
+    return status ? *status : complain(status.error().message, kExitUsage);
+  }
   const auto server = std::make_unique<Server>(loop, log, find_places(), draw_entropy());
+  Monitor monitor(loop, log, *server);
   if (const Status started = server->start(*line); !started)
     return complain(started.error().message, kExitUsage);
   loop.push(ClockEvent{});  // The command line goes before anything that is typed.
   const Terminal terminal(loop);
-  while (!server->exit_status()) {
-    server->handle(loop.next(server->deadline()));
+  while (!server->exit_status() || !monitor.has_said_goodbye()) {
+    const Event event = loop.next(std::min(server->deadline(), monitor.deadline()));
+    if (!server->exit_status()) server->handle(event);
+    monitor.advance(event.time);
     output.flush();
   }
   return *server->exit_status();

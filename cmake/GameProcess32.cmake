@@ -1,0 +1,1 @@
+# bulkhead-gameproc32, for mods that were built for i386.

@@ -1,0 +1,1 @@
+bulkhead_box(. USES host_server)
