@@ -57,6 +57,8 @@ class Console {
   // Of commands, aliases and cvars. The list is sorted.
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;
+  // By their names.
+  const std::map<std::string, CommandSpec, std::less<>>& commands() const { return commands_; }
 
   // Is offered each statement first. One for which it returns nothing is run as usual.
   using Router = std::function<std::optional<Status>(const Invocation&)>;
