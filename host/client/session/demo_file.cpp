@@ -21,8 +21,11 @@ Result<std::optional<ByteView>> DemoReader::next_block() {
   }
   const ByteView block = in.bytes(length);
   if (!in.ok()) return fail("it is cut short, in the block at byte {}", at_);
+  if (at_ == 0 && DemoCamera::is_needed_for(block)) camera_ = std::make_unique<DemoCamera>();
   at_ = file_.size() - in.rest().size();
-  return std::optional(block);
+  const Result<ByteView> shown = camera_ ? camera_->rewrite(block) : block;
+  if (!shown) return shown.error();
+  return std::optional(*shown);
 }
 
 DemoWriter::DemoWriter(const LevelState& level, Sink sink) : level_(level), sink_(std::move(sink)) {

@@ -9,6 +9,7 @@
 #include <functional>
 #include <optional>
 
+#include "host/client/session/demo_camera.h"
 #include "host/client/session/level_state.h"
 #include "shared/protocol/server_reader.h"
 
@@ -21,12 +22,17 @@ class DemoReader {
 
   explicit DemoReader(Bytes file) : file_(std::move(file)) {}
 
-  // None at the end, with or without its mark. An error is the end of a sentence about the file.
+  // None at the end, with or without its mark. A block lasts until the next call. An error is the end of a
+  // sentence about the file.
   Result<std::optional<ByteView>> next_block();
+
+  // Null unless it is a server's demo, and has begun.
+  DemoCamera* camera() { return camera_.get(); }
 
  private:
   Bytes file_;
   std::size_t at_ = 0;
+  std::unique_ptr<DemoCamera> camera_;
 };
 
 // Writes a demo of one level, from any moment of it on. Frames are encoded afresh, each against the last that
