@@ -63,6 +63,16 @@ static void start_thread(void) {
   pthread_create(&thread, NULL, idle, NULL);
 }
 
+static void* spin(void* nothing) {
+  for (volatile unsigned turns = 0;; turns++) continue;
+  return nothing;
+}
+
+static void start_burning(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, spin, NULL);
+}
+
 // As a checkpoint is made.
 static void copy_self(void) {
   const long flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD;
@@ -147,11 +157,11 @@ static void login(void) {
 }
 
 static const Verb verbs[] = {
-    {"count", count},        {"poison", poison},     {"fuse", light_fuse},    {"lame", lame},
-    {"clocks", read_clocks}, {"pid", show_pid},      {"hidepid", hide_pid},   {"thread", start_thread},
-    {"copy", copy_self},     {"append", append},     {"keep", keep},          {"letter", next_letter},
-    {"bump", bump},          {"raw", print_raw},     {"login", login},        {"record", record},
-    {"lock", lock},          {"datagram", datagram}, {"terminate", terminate}};
+    {"count", count},        {"poison", poison},     {"fuse", light_fuse},     {"lame", lame},
+    {"clocks", read_clocks}, {"pid", show_pid},      {"hidepid", hide_pid},    {"thread", start_thread},
+    {"copy", copy_self},     {"append", append},     {"keep", keep},           {"letter", next_letter},
+    {"bump", bump},          {"raw", print_raw},     {"login", login},         {"record", record},
+    {"lock", lock},          {"datagram", datagram}, {"terminate", terminate}, {"burn", start_burning}};
 
 void obey_state_verb(void) { run_verb(verbs, sizeof verbs / sizeof *verbs); }
 

@@ -138,6 +138,9 @@ void ServerRig::Parts::write_region(std::size_t offset, ByteView bytes) const {
 ServerRig::ServerRig(const std::string& rcon_password) : parts_(std::make_unique<Parts>()) {
   current = parts_.get();
   Server& server = parts_->server.emplace(site().loop, parts_->log, site().places, Server::Entropy{});
+  // Or `setmaster` would take an input to the name server. Network::send() below gets the packets all the
+  // same.
+  server.divert_packets([](const Address&, ByteView) {});
   const std::vector<std::string> line{"+set deathmatch 1",
                                       "+set maxclients 2",
                                       "+set allow_download 1",
