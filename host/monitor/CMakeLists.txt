@@ -1,1 +1,1 @@
-bulkhead_box(. USES host_server)
+bulkhead_box(. USES host_server CapnProto::kj-http)

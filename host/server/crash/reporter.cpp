@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/server/crash/gdb_commands.h"
+#include "host/server/vitals.h"
 #include "shared/base/hash.h"
 #include "shared/base/text.h"
 
@@ -130,7 +131,9 @@ void Reporter::release_prints(std::span<const Effect> effects) {
 
 void Reporter::close(int rung, std::string_view remedy, std::span<const Effect> effects) {
   release_prints(effects);
+  is_holding_ = rung == Vitals::kRungs;
   if (open_.empty()) return;
+  if (rung > 0) services_.vitals.note_recovery(rung);
   const std::chrono::duration<double, std::milli> took = services_.now - open_.front().began;
   const std::string outcome = rung > 0 ? fmt::format("rung {} in {:.1f} ms", rung, took.count()) : "none";
   const std::string line = fmt::format("{}: {}", outcome, remedy);

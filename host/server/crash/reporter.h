@@ -40,6 +40,10 @@ class Reporter {
   // Before an exit. Returns whether everything is on disk.
   bool finish();
 
+  // Whether the match has yet to get past a fault.
+  bool is_recovering() const { return !open_.empty(); }
+  // From rung 6 until a level plays again or the match ends, through the attempts in between.
+  bool is_holding() const { return is_holding_; }
   // The latest last.
   const std::list<Crash>& history() const { return history_; }
 
@@ -74,6 +78,7 @@ class Reporter {
   std::optional<Backtrace> backtrace_;  // These two are for the first of those.
   std::optional<BundleCopy> copy_;
   Time counts_due_at_ = kNever;
+  bool is_holding_ = false;
 };
 
 }  // namespace bulkhead

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "host/server/vitals.h"
+
 namespace bulkhead {
 namespace {
 
@@ -35,6 +37,7 @@ Status Reloader::reload(CommandBuffer::Hold asker) {
   if (Status idle = check_idle("game_reload"); !idle) return idle;
   Result<std::shared_ptr<const Mod>> mod = match_.plan.mod->rebuilt(services_.settings);
   if (!mod) {
+    services_.vitals.note_reload(Vitals::Reload::kRefused);
     services_.notify("Not reloaded: " + mod.error().message);
     return fail("Not reloaded: {}; the running build goes on", mod.error().message);
   }
@@ -208,6 +211,7 @@ void Reloader::succeed(const effect::Reloaded& moved) {
       fmt::format("{} {} in {:.0f} ms", attempt.purpose == Purpose::kReload ? "Reloaded" : "Reverted",
                   running_->build->library->path.filename().string(),
                   std::chrono::duration<double, std::milli>(services_.now - attempt.began).count());
+  services_.vitals.note_reload(Vitals::Reload::kMoved);
   services_.notify(headline);
   report(services_.log, attempt.asker,
          on_one_line(fmt::format("{}: {} and {} moved, {}", headline, counted(moved.variables, "variable"),
@@ -236,6 +240,7 @@ void Reloader::note_failure(const Fault& fault) {
 }
 
 void Reloader::refuse(const std::string& why) {
+  services_.vitals.note_reload(Vitals::Reload::kRefused);
   services_.notify("Not reloaded: " + why);
   report(services_.log, std::exchange(attempt_, std::nullopt)->asker, on_one_line("Not reloaded: " + why));
 }
@@ -245,6 +250,7 @@ void Reloader::restart_instead(const std::string& why) {
   if (const Status ordered = order_restart(*attempt_->mod, attempt_->asker); !ordered)
     return refuse(fmt::format("{}, and {}", why, ordered.error().message));
   const Attempt attempt = *std::exchange(attempt_, std::nullopt);
+  services_.vitals.note_reload(Vitals::Reload::kRestarted);
   services_.notify(fmt::format("The state cannot be moved, so {} starts again", match_.plan.map->name));
   report(services_.log, attempt.asker,
          on_one_line(fmt::format("Cannot move the state: {}. {} starts again on the {} build", why,
