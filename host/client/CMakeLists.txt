@@ -1,5 +1,4 @@
 bulkhead_box(files USES host_core shared_media)
-bulkhead_box(session USES shared_protocol shared_console shared_world shared_movement)
 bulkhead_box(input USES shared_console)
 bulkhead_box(window USES host_client_input shared_media PkgConfig::sdl)
 

@@ -144,6 +144,7 @@ void Server::finish_step(const Step& step) {
   roster_.for_each([](Client& client) { client.queued_inputs = 0; });
   vitals_.note_step(step, services_.now);
   saves_.note_step(step);
+  if (step_watcher_) step_watcher_(step);
   if (!match_.playing()) return director_.step_completed();
   Level& level = *match_.level;
   level.entered = level.entered || std::ranges::any_of(step.request.inputs, &Input::is<input::ClientBegin>);

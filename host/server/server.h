@@ -44,7 +44,13 @@ class Server {
   // Whether the commands of the command line have started, and its sockets are open.
   bool has_started() const { return !starting_; }
   bool is_quitting() const { return quitting_with_.has_value(); }
-  // These two are for before it starts.
+  bool map_was_asked_for() const { return orders_.map_was_asked_for(); }
+  // Whether a confined process may be at work, against a deadline.
+  bool awaits_process() const {
+    return (match_.game && match_.game->busy()) || !orders_.empty() || reporter_.is_writing();
+  }
+  // These three are for before it starts.
+  void watch_steps(std::function<void(const Step&)> watcher) { step_watcher_ = std::move(watcher); }
   Console& console() { return console_; }
   void divert_packets(Network::Receiver receiver) { network_.divert(std::move(receiver)); }
 
@@ -107,6 +113,7 @@ class Server {
   ClientReader reader_{services_, match_, roster_, access_};
   FrameSender sender_{services_, match_, roster_};
   std::optional<ListenRules> listen_rules_;
+  std::function<void(const Step&)> step_watcher_;
 
   bool starting_ = settings_.is_dedicated();  // It has yet to see to its default map and its sockets.
   int known_debugger_ = 0;                    // The last that the log was told of.

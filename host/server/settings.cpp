@@ -25,9 +25,16 @@ void Settings::let_basedir_follow_game(std::filesystem::path own, std::filesyste
   bundled_basedir_ = std::move(bundled);
 }
 
+void Settings::make_dry_run(const std::filesystem::path& scratch) {
+  real_homedir_ = homedir.value;
+  scratch_ = scratch;
+  table_.force(homedir, (scratch / "home").string());
+}
+
 GameFolders Settings::next_folders() const {
   const std::string name = next(game).value;
-  GameFolders folders{basedir.value, homedir.value, name.empty() ? std::string(kBaseGame) : name};
+  GameFolders folders{basedir.value, homedir.value, name.empty() ? std::string(kBaseGame) : name,
+                      real_homedir_};
   if (!own_basedir_.empty()) {
     const bool bundled = name == kBundledGame && !GameFolders{own_basedir_, own_basedir_, ""}.has(name);
     folders.basedir = bundled ? bundled_basedir_ : own_basedir_;
@@ -45,6 +52,11 @@ Terms Settings::next_terms() const {
   const auto count = [](const Cvar& cvar) { return next(cvar).integer(); };
   const auto bytes = [&](const Cvar& cvar) { return static_cast<std::uint64_t>(count(cvar)) << 20; };
   Grants grants = next_grants();
+  if (!scratch_.empty()) {
+    grants.network.clear();
+    for (FolderGrant& grant : grants.folders)
+      grant.stand_in = scratch_ / "granted" / grant.path.lexically_normal().relative_path();
+  }
   return {{.memory = bytes(game_memory),
            .threads = count(game_threads),
            .descriptors = count(game_descriptors),

@@ -20,6 +20,7 @@ class Settings {
   CvarTable& table_;
   ServerKind kind_;
   std::filesystem::path own_basedir_, bundled_basedir_;  // Empty unless basedir follows the game.
+  std::filesystem::path real_homedir_, scratch_;         // Empty unless it is a dry run.
   const Cvar* listen_ = nullptr;                         // A dedicated server has no such cvar.
 
   static constexpr int kInfo = kCvarServerinfo, kFixed = kCvarNoSet, kLatch = kCvarLatch;
@@ -41,6 +42,10 @@ class Settings {
 
   // From now on a game's basedir is `own`, but for the bundled game's, if `own` lacks that.
   void let_basedir_follow_game(std::filesystem::path own, std::filesystem::path bundled);
+
+  // From now on nothing outside `scratch` changes: homedir is there, and so is what a mod writes to a granted
+  // folder. Grants of the network are withheld. What is installed in the homedir of before is still found.
+  void make_dry_run(const std::filesystem::path& scratch);
 
   // These go by latched values, and so say what the next `map` will use.
   GameFolders next_folders() const;

@@ -172,6 +172,7 @@ class RunningProcess final : public GameProcess {
     say(std::move(news.output));
     for (std::string& notice : news.notices) push(GameEvent::Denied{std::move(notice)});
     for (FileRead& file : news.files_read) push(std::move(file));
+    for (FileUse& use : news.files_used) push(std::move(use));
     for (GameEvent::Standby& standby : news.standbys) push(std::move(standby));
     if (!news.end) return;
     ended_ = true;

@@ -88,6 +88,7 @@ void TestServer::spawn(const std::vector<std::string>& arguments) {
   posix_spawn_file_actions_addchdir_np(&actions, folder_.path().c_str());
   std::vector<std::string> line{program_}, environment{"HOME=" + folder_.path().string()};
   line.insert(line.end(), arguments.begin(), arguments.end());
+  environment.insert(environment.end(), variables_.begin(), variables_.end());
   const int failed = posix_spawn(&pid_, program_.c_str(), &actions, nullptr, pointers_to(line).data(),
                                  pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&actions);

@@ -28,6 +28,11 @@ class TestServer {
   // Before it starts. A copy of the server then runs, with this program beside it as bulkhead-gameproc.
   void use_game_process(const std::filesystem::path& program);
 
+  // Before it starts. It has no other variable but HOME.
+  void set_variable(const std::string& name, const std::string& value) {
+    variables_.push_back(name + "=" + value);
+  }
+
   // With the puppet mod, and then these arguments. Returns once it listens.
   void start(const std::vector<std::string>& arguments);
   // The same, then `+map one`. Returns once that is being played.
@@ -72,6 +77,7 @@ class TestServer {
 
   Scratch folder_;
   std::filesystem::path program_ = BULKHEAD_SERVER;
+  std::vector<std::string> variables_;
   int pid_ = -1, port_ = 0, marks_ = 0;
   kj::AutoCloseFd input_, console_;
   std::string output_;

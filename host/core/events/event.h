@@ -53,6 +53,16 @@ struct FileRead {
   std::string fingerprint;  // Empty if it was empty or missing.
 };
 
+// The first time that a process used a file in that way.
+struct FileUse {
+  enum class Way { kRead, kMissed, kWritten, kSystemLibrary };
+
+  Way way;
+  std::string name;  // As in FileRead, or the full path of one that is not the game's.
+
+  auto operator<=>(const FileUse&) const = default;
+};
+
 struct GameEvent {
   struct Answered {
     Unchecked<std::vector<std::uint64_t>> message;  // An rpc::Answer.
@@ -75,7 +85,7 @@ struct GameEvent {
   };
 
   ProcessId process;
-  std::variant<Answered, Said, Denied, FileRead, Standby, Broke, ProcessEnd> what;
+  std::variant<Answered, Said, Denied, FileRead, FileUse, Standby, Broke, ProcessEnd> what;
 };
 
 struct Event {

@@ -25,11 +25,12 @@ fs::path folder_in(const fs::path& parent, std::string_view name) {
 bool GameFolders::is_base_game() const { return equal_ignoring_case(game, kBaseGame); }
 
 std::vector<fs::path> GameFolders::installed(std::string_view name) const {
-  const fs::path home = folder_in(homedir, name);
+  std::vector<fs::path> folders{folder_in(homedir, name)};
+  if (!real_homedir.empty()) folders.push_back(folder_in(real_homedir, name));
   const fs::path base = folder_in(basedir, name);
   std::error_code missing;
-  if (home == base || fs::equivalent(home, base, missing)) return {home};
-  return {home, base};
+  if (folders.back() != base && !fs::equivalent(folders.back(), base, missing)) folders.push_back(base);
+  return folders;
 }
 
 fs::path GameFolders::mod_data() const { return folder_in(homedir, game) / kModDataName; }

@@ -15,13 +15,15 @@ struct GameFolders {
   std::filesystem::path basedir;
   std::filesystem::path homedir;
   std::string game;  // One folder's name, in any letter case; "baseq2" for the base game.
+  // While a scratch folder stands in for homedir, the real one. It is only read, and moddata there is not.
+  std::filesystem::path real_homedir{};
 
   bool is_base_game() const;
 
-  // HOMEDIR/NAME, then BASEDIR/NAME unless that is the same folder, spelt as the disk has them now.
+  // HOMEDIR/NAME, then BASEDIR/NAME, each folder once, spelt as the disk has them now.
   std::vector<std::filesystem::path> installed(std::string_view name) const;
 
-  // Whether either of those exists.
+  // Whether any of those exists.
   bool has(std::string_view name) const;
 
   // HOMEDIR/MOD/moddata, the only place that the mod can write to. It may not exist yet.

@@ -72,14 +72,16 @@ Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   services_.cvars.force(settings.basedir, base.string());
   services_.cvars.force(settings.homedir, home.string());
   services_.cvars.force(settings.basedir, settings.next_folders().basedir.string());
+  if (!places.scratch.empty()) settings_.make_dry_run(places.scratch);
   return kOk;
 }
 
 // It is not on the search path, where a mod's package could bring its own.
 Status StartUp::run_policy(const Places& places) {
   const std::string& named = services_.settings.game_policy.value;
-  const fs::path file =
-      named.empty() ? fs::path(services_.settings.homedir.value) / "policy.cfg" : locate(named, places);
+  const GameFolders folders = services_.settings.next_folders();
+  const fs::path home = folders.real_homedir.empty() ? folders.homedir : folders.real_homedir;
+  const fs::path file = named.empty() ? home / "policy.cfg" : locate(named, places);
   std::error_code failure;
   if (named.empty() && !fs::exists(file, failure)) return kOk;
 

@@ -15,6 +15,7 @@ struct Places {
   std::filesystem::path default_homedir;
   std::filesystem::path bundled_basedir;  // Holds the bundled game's folder.
   std::filesystem::path game_process;     // The program.
+  std::filesystem::path scratch{};        // If it is set, the server makes a dry run there.
 };
 
 // Where a path on the command line leads. A quoted ~ reaches the server as it was typed.

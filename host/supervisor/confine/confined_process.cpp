@@ -296,6 +296,7 @@ ConfinedProcess::News ConfinedProcess::Parts::service() {
   if (output_.closed()) unwatch(output_.fd());
   news.notices = denials_.take_news();
   news.files_read = reads_.take_news();
+  news.files_used = reads_.take_uses();
   news.standbys = standbys_.take_news();
   for (const GameEvent::Standby& standby : news.standbys) {
     if (standby.why_lost.empty()) history_.forget_through(standby.step);

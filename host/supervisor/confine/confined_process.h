@@ -42,6 +42,7 @@ class ConfinedProcess {
     std::string output;                // The child's stdout and stderr, raw.
     std::vector<std::string> notices;  // What was denied, once each, safe to print.
     std::vector<FileRead> files_read;
+    std::vector<FileUse> files_used;
     std::vector<GameEvent::Standby> standbys;
     std::optional<ProcessEnd> end;  // Once for each process that ran, after all other news of it.
   };

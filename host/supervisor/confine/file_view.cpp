@@ -77,10 +77,13 @@ FileView::FileView(const GameFolders& folders, const std::filesystem::path& own,
     if (!real) {
       denials_.note("use " + grant.path.string(),
                     "a granted folder needs a full path outside /proc, /sys and /dev");
-    } else if (grant.writable) {
+    } else if (grant.writable && grant.stand_in.empty()) {
       layers.own = &own_.emplace_back(*real, quota, history, denials);
     } else {
       layers.installed = {*real};
+      std::error_code missing;  // A grant may name a single file, for which no folder can stand in.
+      if (grant.writable && !std::filesystem::is_regular_file(*real, missing))
+        layers.own = &own_.emplace_back(grant.stand_in, quota, history, denials);
     }
     granted_.emplace_back(std::move(layers), is_hidden, denials);
   }

@@ -30,6 +30,7 @@ struct NetworkGrant {
 struct FolderGrant {
   std::filesystem::path path;
   bool writable = false;
+  std::filesystem::path stand_in{};  // If it is set, writes land there, and the folder itself is only read.
 };
 
 struct Terms {
