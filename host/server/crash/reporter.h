@@ -40,15 +40,12 @@ class Reporter {
   // Before an exit. Returns whether everything is on disk.
   bool finish();
 
-<<<<<<< ours
   // Whether the match has yet to get past a fault.
   bool is_recovering() const { return !open_.empty(); }
   // From rung 6 until a level plays again or the match ends, through the attempts in between.
   bool is_holding() const { return is_holding_; }
-=======
   bool is_writing() const { return !unwritten_.empty(); }
 
->>>>>>> theirs
   // The latest last.
   const std::list<Crash>& history() const { return history_; }
 
