@@ -204,8 +204,12 @@ void Server::drive_game() {
   if (settings_.game_checkpoints.is_on() && !match_.frame_is_urgent())
     match_.game->keep_checkpoints(services_.now, Settings::milliseconds(settings_.game_timeout));
   if (match_.game->busy()) return;
+  const Time due = std::min(match_.clock.due(), services_.now);
   const bool frame_due = match_.start_frame();
-  if (frame_due) match_.tell({sender_.prepare_frame()});
+  if (frame_due) {
+    vitals_.note_frame_due(due);
+    match_.tell({sender_.prepare_frame()});
+  }
   if (frame_due || match_.step_wanted()) match_.send_step(settings_.game_timeout);
 }
 
