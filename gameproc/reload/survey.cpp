@@ -41,7 +41,7 @@ Survey::Survey(std::span<const std::unique_ptr<Succession>> libraries, std::span
   std::ranges::stable_sort(regions_, {}, &Region::start);
 
   // Two names for one address are one region. If they have parted, nothing tells which a pointer meant.
-  const auto aliases = std::ranges::unique(regions_, [](Region& first, Region& other) {
+  const auto aliases = std::unique(regions_.begin(), regions_.end(), [](Region& first, Region& other) {
     if (first.start != other.start) return false;
     if (first.destination == 0 && !first.names.is_ambiguous) first = other;
     if (other.destination != 0 && other.destination != first.destination) {
@@ -50,7 +50,7 @@ Survey::Survey(std::span<const std::unique_ptr<Succession>> libraries, std::span
     }
     return true;
   });
-  regions_.erase(aliases.begin(), aliases.end());
+  regions_.erase(aliases, regions_.end());
 
   for (Region& region : regions_) {
     if (region.kind == Kind::kVariable && region.destination != 0) visit_later(region);
