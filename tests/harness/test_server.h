@@ -27,6 +27,8 @@ class TestServer {
 
   // Before it starts. A copy of the server then runs, with this program beside it as bulkhead-gameproc.
   void use_game_process(const std::filesystem::path& program);
+  // Before it starts. This program then runs in place of the server that was built.
+  void use_program(const std::filesystem::path& program) { program_ = program; }
 
   // Before it starts. It has no other variable but HOME.
   void set_variable(const std::string& name, const std::string& value) {
