@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
-#include <filesystem>
 #include <fstream>
 #include <utility>
 
@@ -12,6 +11,7 @@
 #include "gameproc/heap/allocations.h"
 #include "gameproc/module/imports.h"
 #include "gameproc/module/repairs.h"
+#include "gameproc/module/save_files.h"
 #include "gameproc/module/world_hash.h"
 #include "gameproc/reload/inspect.h"
 #include "ipc/rpc/convert.h"
@@ -45,12 +45,6 @@ void set_all(Configstrings& configstrings, capnp::List<rpc::Configstring>::Reade
 }
 
 // The mod opens the file itself, and expects its folder to be there.
-std::string path_to_write(capnp::Text::Reader path) {
-  std::error_code left_to_the_mod;
-  std::filesystem::create_directories(std::filesystem::path(path.cStr()).parent_path(), left_to_the_mod);
-  return path.cStr();
-}
-
 std::vector<ClockReading> readings_from(capnp::List<rpc::Step::ClockReading>::Reader list) {
   std::vector<ClockReading> readings;
   for (const auto in : list) readings.push_back(from_rpc(in));
@@ -115,12 +109,15 @@ void GameService::run(Input::Reader input) {
     case Input::RUN_FRAME:
       return run_frame(input.getRunFrame());
     case Input::WRITE_GAME:
-      return call(&GameExport::write_game, path_to_write(input.getWriteGame().getPath()).data(),
-                  static_cast<int>(input.getWriteGame().getAutosave()));
+      return write_game(input.getWriteGame());
     case Input::READ_GAME:
       return call(&GameExport::read_game, std::string(input.getReadGame().cStr()).data());
     case Input::WRITE_LEVEL:
-      return write_level(input.getWriteLevel());
+      return write_level(input.getWriteLevel(), false);
+    case Input::WRITE_LEVEL_WITH_CLIENTS:
+      return write_level(input.getWriteLevelWithClients(), true);
+    case Input::PUT_FILE:
+      return put_file(input.getPutFile());
     case Input::READ_LEVEL:
       return read_level(input.getReadLevel());
     case Input::SERVER_COMMAND:
@@ -227,16 +224,31 @@ void GameService::run_frame(capnp::List<Input::Ping>::Reader pings) {
   publish_frame();
 }
 
+void GameService::write_game(Input::WriteGame::Reader input) {
+  const Status written = write_save_file(input.getPath().cStr(), [&](char* file) {
+    call(&GameExport::write_game, file, static_cast<int>(input.getAutosave()));
+  });
+  if (!written) runtime_.effects.warn("the game cannot be saved, since " + written.error().message);
+}
+
 // Unused, the players are left out of the file, so they come back at a spawn point and not as bodies.
-void GameService::write_level(capnp::Text::Reader path) {
-  std::string file = path_to_write(path);
-  // Mods raise an error if they cannot, and a server on a read-only disk would restart its mod at each map.
-  if (!std::ofstream(file))
-    return runtime_.effects.warn("levels cannot be saved, so none can be returned to as it was");
-  std::array<int, kMaxClients + 1> inuse{};
-  for (int i = 1; i <= runtime_.max_clients; i++) inuse[i] = std::exchange(runtime_.edicts()[i].inuse, 0);
-  call(&GameExport::write_level, file.data());
-  for (int i = 1; i <= runtime_.max_clients; i++) runtime_.edicts()[i].inuse = inuse[i];
+void GameService::write_level(capnp::Text::Reader path, bool with_clients) {
+  const int hidden = with_clients ? 0 : runtime_.max_clients;
+  const Status written = write_save_file(path.cStr(), [&](char* file) {
+    std::array<int, kMaxClients + 1> inuse{};
+    for (int i = 1; i <= hidden; i++) inuse[i] = std::exchange(runtime_.edicts()[i].inuse, 0);
+    call(&GameExport::write_level, file);
+    for (int i = 1; i <= hidden; i++) runtime_.edicts()[i].inuse = inuse[i];
+  });
+  if (!written)
+    runtime_.effects.warn("levels cannot be saved, so none can be returned to as it was: " +
+                          written.error().message);
+}
+
+void GameService::put_file(Input::PutFile::Reader input) {
+  const auto content = input.getContent();
+  const Status written = put_save_file(input.getPath().cStr(), {content.begin(), content.size()});
+  if (!written) runtime_.raise("{}", written.error().message);
 }
 
 void GameService::read_level(Input::SavedLevel::Reader level) {

@@ -37,7 +37,9 @@ class GameService final : public rpc::Game::Server {
   void spawn_entities(rpc::Input::Level::Reader level);
   void mark_baselines();
   void run_frame(capnp::List<rpc::Input::Ping>::Reader pings);
-  void write_level(capnp::Text::Reader path);
+  void write_game(rpc::Input::WriteGame::Reader input);
+  void write_level(capnp::Text::Reader path, bool with_clients);
+  void put_file(rpc::Input::PutFile::Reader input);
   void read_level(rpc::Input::SavedLevel::Reader level);
   void connect(ClientSlot slot, rpc::Input::ClientConnect::Reader input);
   void describe_code(rpc::Input::DescribeCode::Reader input);

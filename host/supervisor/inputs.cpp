@@ -28,7 +28,8 @@ constexpr std::string_view kNames[] = {"GetGameAPI",
                                        "the reading of its configstrings",
                                        "the reading of debug information",
                                        "the reload",
-                                       "game_inspect"};
+                                       "game_inspect",
+                                       "the unpacking of the save"};
 static_assert(std::size(kNames) == std::variant_size_v<decltype(Input::call)>);
 
 }  // namespace

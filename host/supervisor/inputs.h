@@ -61,6 +61,7 @@ struct ReadGame {
 };
 struct WriteLevel {
   std::string path;
+  bool with_clients = false;
 };
 struct ReadLevel {
   std::string path;
@@ -110,6 +111,10 @@ struct Inspect {
   EntityId entity;
   CommandBuffer::Hold asker;
 };
+struct PutFile {
+  std::string path;
+  std::shared_ptr<const Bytes> content;
+};
 
 }  // namespace input
 
@@ -118,7 +123,8 @@ struct Input {
                input::RunFrame, input::WriteGame, input::ReadGame, input::WriteLevel, input::ReadLevel,
                input::ClientConnect, input::ClientUserinfoChanged, input::ClientBegin, input::ClientCommand,
                input::ClientThink, input::ClientDisconnect, input::ServerCommand, input::FlushFiles,
-               input::RemoveEntity, input::Restate, input::DescribeCode, input::Reload, input::Inspect>
+               input::RemoveEntity, input::Restate, input::DescribeCode, input::Reload, input::Inspect,
+               input::PutFile>
       call;
   std::optional<ClientSlot> client{};  // For the calls that are about one.
 

@@ -49,6 +49,13 @@ decltype(Input::call) call_from(In::Reader in) {
       return input::ReadGame{text_from(in.getReadGame())};
     case In::WRITE_LEVEL:
       return input::WriteLevel{text_from(in.getWriteLevel())};
+    case In::WRITE_LEVEL_WITH_CLIENTS:
+      return input::WriteLevel{text_from(in.getWriteLevelWithClients()), true};
+    case In::PUT_FILE: {
+      const auto content = in.getPutFile().getContent();
+      return input::PutFile{text_from(in.getPutFile().getPath()),
+                            std::make_shared<Bytes>(content.begin(), content.end())};
+    }
     case In::READ_LEVEL: {
       const auto level = in.getReadLevel();
       return input::ReadLevel{text_from(level.getPath()), configstrings_from(level.getConfigstrings()),

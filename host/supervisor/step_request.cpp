@@ -54,6 +54,17 @@ struct InputWriter {
     save.setAutosave(call.autosave);
   }
 
+  void operator()(const input::WriteLevel& call) {
+    call.with_clients ? out.setWriteLevelWithClients(to_rpc(call.path))
+                      : out.setWriteLevel(to_rpc(call.path));
+  }
+
+  void operator()(const input::PutFile& call) {
+    auto file = out.initPutFile();
+    file.setPath(to_rpc(call.path));
+    file.setContent({call.content->data(), call.content->size()});
+  }
+
   void operator()(const input::ReadLevel& call) {
     auto level = out.initReadLevel();
     level.setPath(to_rpc(call.path));
@@ -106,7 +117,6 @@ struct InputWriter {
   void operator()(const input::Shutdown&) { out.setShutdown(); }
   void operator()(const input::MarkBaselines&) { out.setMarkBaselines(); }
   void operator()(const input::ReadGame& call) { out.setReadGame(to_rpc(call.path)); }
-  void operator()(const input::WriteLevel& call) { out.setWriteLevel(to_rpc(call.path)); }
   void operator()(const input::ClientUserinfoChanged& call) {
     out.setClientUserinfoChanged(to_rpc(call.userinfo));
   }

@@ -69,11 +69,13 @@ struct Input {
     runFrame @7 :List(Ping);
 
     writeGame :group {
+      # Here and for levels, a file that could not be written whole is left empty.
       path @8 :Text;
       autosave @9 :Bool;
     }
     readGame @10 :Text;
     writeLevel @11 :Text;  # Clients' edicts are marked unused for the call.
+    writeLevelWithClients @30 :Text;
     readLevel @12 :SavedLevel;
 
     clientConnect :group {
@@ -104,6 +106,11 @@ struct Input {
     # Opens this library beside the running one, calls its GetGameAPI and Init, and moves the state over to it.
     # Has one `reloaded` effect.
     inspect @29 :UInt16;  # Prints that edict.
+    putFile :group {
+      # Writes one of a savegame's files, as the mod would.
+      path @31 :Text;
+      content @32 :Data;
+    }
   }
 
   enum Hashing {

@@ -8,6 +8,7 @@ enum class Feature : int {
   kClientNum = 1,          // GameClient::client_num names the player whose view this is.
   kProperInuse = 2,        // Edicts that are not in use are never sent.
   kAllDisconnects = 8,     // ClientDisconnect is also called for clients that never began.
+  kPortableSaves = 1024,   // Its saves hold no addresses, so another build may be able to read them.
   kExtraUserinfo = 4096,   // At connect, a second info string follows the userinfo's NUL.
   kIpv6Aware = 8192,       // The userinfo's `ip` may be an IPv6 address.
   kIndexOverflow = 16384,  // A full table of models, sounds or images gives index 0.

@@ -95,8 +95,8 @@ void Terminal::end_line() {
 }
 
 Signals::Signals(EventLoop& loop) {
-  // A reader that went away, and a terminal that is read from the background.
-  for (const int number : {SIGPIPE, SIGTTIN}) std::signal(number, SIG_IGN);
+  // A reader that went away, a terminal that is read from the background, and a file past `ulimit -f`.
+  for (const int number : {SIGPIPE, SIGTTIN, SIGXFSZ}) std::signal(number, SIG_IGN);
 
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction inherited {};

@@ -21,7 +21,8 @@ bool is_dispensable(const Input& input) {
 
 bool is_essential(const Input& input) {
   return input.is<input::Load>() || input.is<input::Init>() || input.is<input::Shutdown>() ||
-         input.is<input::SpawnEntities>() || input.is<input::ReadGame>() || input.is<input::ReadLevel>();
+         input.is<input::SpawnEntities>() || input.is<input::ReadGame>() || input.is<input::ReadLevel>() ||
+         input.is<input::PutFile>();
 }
 
 bool calls_for_one_thing(const Input& input) {
