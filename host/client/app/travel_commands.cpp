@@ -87,6 +87,15 @@ void declare_entering(Console& console, Navigator& navigator) {
 void declare_travel_commands(Console& console, Navigator& navigator, LocalServer& server) {
   declare_going(console, navigator);
   declare_entering(console, navigator);
+  console.declare({.name = "demo_follow",
+                   .help = "In a demo that serverrecord made, follows the next player.",
+                   .for_mods = false,
+                   .run = [&](const Invocation&) -> Status {
+                     DemoCamera* camera = navigator.demo() != nullptr ? navigator.demo()->camera() : nullptr;
+                     if (camera == nullptr) return fail("demo_follow: no demo of a server's is being played");
+                     camera->follow_next();
+                     return kOk;
+                   }});
   console.declare({.name = "pause",
                    .help = "Stops a demo or a game for one, or lets it go on.",
                    .run = [&](const Invocation& call) -> Status {

@@ -17,6 +17,8 @@ class DemoSession final : public Session {
 
   bool timed() const { return timed_; }
   void toggle_pause() { paused_ = !paused_; }
+  // Null unless it is a server's demo.
+  DemoCamera* camera() { return demo_.camera(); }
 
  private:
   void on_message(const ServerMessage&, ByteView) override {}
