@@ -25,6 +25,7 @@ void fill(rpc::Effect::Print::Builder out, ClientSlot client, int level, std::st
 void fill(rpc::Effect::Delivery::Builder out, Delivery delivery) {
   out.setClients({delivery.clients.data(), delivery.clients.size()});
   out.setReliable(delivery.reliable);
+  out.setMulticast(delivery.multicast);
 }
 
 }  // namespace
@@ -102,7 +103,7 @@ void EffectLog::center_print(ClientSlot client, std::string_view text) {
 }
 
 void EffectLog::sound(const SoundStart& sound, Delivery delivery) {
-  if (delivery.clients.empty() || !has_room()) return;
+  if (!delivery.is_wanted() || !has_room()) return;
   auto out = add(delivery.clients.size()).initSound();
   fill(out.initDelivery(), delivery);
   out.setIndex(sound.index);
@@ -118,7 +119,7 @@ void EffectLog::sound(const SoundStart& sound, Delivery delivery) {
 }
 
 void EffectLog::message(ByteView bytes, Delivery delivery) {
-  if (bytes.empty() || delivery.clients.empty() || !has_room()) return;
+  if (bytes.empty() || !delivery.is_wanted() || !has_room()) return;
   auto out = add(bytes.size() + delivery.clients.size()).initMessage();
   fill(out.initDelivery(), delivery);
   out.setBytes({bytes.data(), bytes.size()});

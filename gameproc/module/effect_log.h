@@ -20,6 +20,9 @@ struct Moved;
 struct Delivery {
   ByteView clients;  // A slot in each byte.
   bool reliable;
+  bool multicast = false;
+
+  bool is_wanted() const { return multicast || !clients.empty(); }
 };
 
 // Records the imports that concern the host, for the answer to the step. Past half of the answer's limits,

@@ -122,7 +122,7 @@ void start_sound(const Vec3* origin, Edict* edict, int channel, int index, float
                                        entity >= kMaxEdicts};
   const bool everywhere = attenuation == 0 || (channel & kChannelEverywhere) != 0;
   const Recipients recipients(everywhere ? Reach::kEveryone : Reach::kHearing, place);
-  runtime->effects.sound(sound, {recipients.slots(), (channel & kChannelReliable) != 0});
+  runtime->effects.sound(sound, {recipients.slots(), (channel & kChannelReliable) != 0, true});
 }
 
 void send_message(Delivery delivery) {
@@ -144,7 +144,7 @@ void multicast(const Vec3* origin, Multicast to) noexcept {
     return send_message({{}, false});
   }
   const Recipients recipients(reach, reach != Reach::kEveryone ? *origin : Vec3());
-  send_message({recipients.slots(), to >= Multicast::kAllReliable});
+  send_message({recipients.slots(), to >= Multicast::kAllReliable, true});
 }
 
 void unicast(Edict* edict, int reliable) noexcept {

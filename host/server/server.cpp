@@ -66,7 +66,8 @@ Status Server::start(const CommandLine& line) {
 
 void Server::handle(const Event& event) {
   services_.now = event.time;
-  std::visit(Overloaded{[](const ClockEvent&) {}, [&](const PacketEvent& packet) { handle_packet(packet); },
+  std::visit(Overloaded{[](const ClockEvent&) {}, [](const LookupEvent&) {},
+                        [&](const PacketEvent& packet) { handle_packet(packet); },
                         [&](const GameEvent& game) { handle_game(game); },
                         [&](const ConsoleEvent& typed) {
                           if (!typed_commands_.append(

@@ -34,7 +34,7 @@ PrintLevel level_of(rpc::Effect::Print::Reader print) { return static_cast<Print
 ClientSlot client_of(rpc::Effect::Print::Reader print) { return static_cast<ClientSlot>(print.getClient()); }
 
 effect::Delivery delivery_of(rpc::Effect::Delivery::Reader in) {
-  effect::Delivery delivery{{}, in.getReliable()};
+  effect::Delivery delivery{{}, in.getReliable(), in.getMulticast()};
   std::bitset<kMaxClients> seen;
   for (const std::uint8_t slot : in.getClients()) {
     require(!seen[slot], "a recipient is named twice");

@@ -20,6 +20,7 @@ namespace effect {
 struct Delivery {
   std::vector<ClientSlot> clients;  // Each once.
   bool reliable;
+  bool multicast = false;  // It is for no one client, and may have reached none.
 };
 
 struct ConsolePrint {

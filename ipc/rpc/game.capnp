@@ -230,6 +230,7 @@ struct Effect {
   struct Delivery {
     clients @0 :Data;  # A slot in each byte.
     reliable @1 :Bool;
+    multicast @2 :Bool;  # It is for no one client, so a demo keeps it even if nobody is in reach.
   }
 
   struct Sound {

@@ -149,7 +149,7 @@ void ClientApp::handle(const Event& event) {
   std::visit(Overloaded{[&](const ClockEvent&) { run_frame(); },
                         [&](const PacketEvent& packet) { take_packet(packet); },
                         [&](const ConsoleEvent& typed) { shell_.submit({typed.line}); },
-                        [&](const SignalEvent&) { outcome_ = kOk; }, [](const GameEvent&) {}},
+                        [&](const SignalEvent&) { outcome_ = kOk; }, [](const auto&) {}},
              event.what);
   if (outcome_) save();
 }

@@ -33,6 +33,13 @@ struct SignalEvent {
   int number;
 };
 
+// What a Resolver has found.
+struct LookupEvent {
+  std::string name;  // As it was asked for.
+  Address address{};
+  std::string trouble{};  // Empty if there is an address.
+};
+
 // Tells a game process's events from late ones of its predecessor.
 enum class ProcessId : std::uint64_t {};
 
@@ -89,7 +96,7 @@ struct GameEvent {
 };
 
 struct Event {
-  using What = std::variant<ClockEvent, PacketEvent, ConsoleEvent, SignalEvent, GameEvent>;
+  using What = std::variant<ClockEvent, PacketEvent, ConsoleEvent, SignalEvent, LookupEvent, GameEvent>;
 
   Time time;
   What what;

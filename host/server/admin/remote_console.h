@@ -16,6 +16,7 @@ class RemoteConsole {
   void submit(const Address& from, std::string_view command);
   void run();
   void frame_passed();
+  bool busy() const { return !requests_.empty(); }
 
  private:
   struct Request {

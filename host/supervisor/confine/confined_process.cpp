@@ -290,7 +290,7 @@ ConfinedProcess::News ConfinedProcess::Parts::service() {
     core_.service();
     if (auto offence = warden_.inspect_if_due()) kill_for(std::move(*offence));
   }
-  quota_.review_if_due();
+  quota_.review_if_due(warden_.is_still());
   news.end = look_for_end();
   news.output = news.end ? output_.fail_step() : output_.read();
   if (output_.closed()) unwatch(output_.fd());

@@ -171,11 +171,10 @@ void DiskQuota::set_timer(bool running) {
   timerfd_settime(timer_, 0, &setting, nullptr);
 }
 
-void DiskQuota::review_if_due() {
+void DiskQuota::review_if_due(bool process_is_still) {
   std::uint64_t ticks = 0;
-  if (!timer_runs_ || read(timer_, &ticks, sizeof ticks) < 0) return;
-  review();
-  set_timer(!watched_.empty());
+  if (timer_runs_ && read(timer_, &ticks, sizeof ticks) > 0) review();
+  set_timer(!watched_.empty() && !process_is_still);
 }
 
 void DiskQuota::review() {

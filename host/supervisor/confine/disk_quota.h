@@ -57,7 +57,8 @@ class DiskQuota {
 
   // Readable twice a second while files are watched, which keeps a growing log from using up the slack.
   int timer_fd() const { return timer_; }
-  void review_if_due();
+  // A process that does not run writes nothing, so the timer rests while it is still.
+  void review_if_due(bool process_is_still);
   // Catches up with what the mod has written and closed.
   void review();
   // The part of a review that does not ask what has been closed.

@@ -26,10 +26,12 @@ class IdleMeter {
   // Of one core, between the last two samples.
   double percent() const { return percent_; }
   bool is_over_share() const { return debt_ > kCredit; }
+  // Whether it did not run at all between the last two samples, and has had no call since.
+  bool is_still() const { return is_still_; }
 
  private:
   int allowed_percent_;
-  bool in_call_ = false;
+  bool in_call_ = false, is_still_ = false;
   Clock::time_point sampled_at_;
   Clock::time_point counted_until_;
   Clock::duration in_calls_{};  // From sampled_at_ to counted_until_.

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/supervisor/confine/process_facts.h"
 
@@ -16,6 +17,8 @@ namespace {
 
 // Each takes kernel memory.
 constexpr rlim_t kMaxQueuedSignals = 1024;
+
+constexpr std::time_t kSecondsBetweenLooksAtTheStill = 5;
 
 // The hard limit too. Even root cannot raise that again, having dropped its capabilities.
 bool lower_limit(pid_t process, __rlimit_resource resource, rlim_t value) {
@@ -35,15 +38,28 @@ Warden::Warden(const Limits& limits, std::span<const int> passed)
 }
 
 bool Warden::take_charge(pid_t process) {
-  constexpr itimerspec kEverySecond{{1, 0}, {1, 0}};
   process_ = process;
   idle_ = IdleMeter(limits_.idle_cpu_percent, IdleMeter::Clock::now());
   charged_ = {};
+  seconds_between_looks_ = 0;
   if (timer_.get() < 0) timer_ = kj::AutoCloseFd(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK));
-  return timer_.get() >= 0 && timerfd_settime(timer_, 0, &kEverySecond, nullptr) == 0 &&
+  return timer_.get() >= 0 && set_timer() &&
          (!caps_address_space(limits_) || lower_limit(process, RLIMIT_AS, limits_.memory)) &&
          lower_limit(process, RLIMIT_NOFILE, limits_.descriptors) &&
          lower_limit(process, RLIMIT_SIGPENDING, kMaxQueuedSignals);
+}
+
+// Where the kernel does not cap its memory, a process could take too much of it in a longer time.
+bool Warden::set_timer() {
+  const std::time_t seconds = is_still() && limits_.caps_address_space ? kSecondsBetweenLooksAtTheStill : 1;
+  const itimerspec setting{{seconds, 0}, {seconds, 0}};
+  return std::exchange(seconds_between_looks_, seconds) == seconds ||
+         timerfd_settime(timer_, 0, &setting, nullptr) == 0;
+}
+
+void Warden::set_in_call(bool in_call) {
+  idle_.set_in_call(in_call, IdleMeter::Clock::now());
+  set_timer();
 }
 
 std::uint64_t Warden::memory_held() const {
@@ -59,6 +75,8 @@ std::optional<ProcessEnd> Warden::inspect_if_due() {
   std::uint64_t periods = 0;
   if (read(timer_, &periods, sizeof periods) <= 0) return std::nullopt;
   idle_.sample(cpu_time(process_) + charged_, IdleMeter::Clock::now());
+  set_timer();
+  if (is_still()) return std::nullopt;
   if (idle_.is_over_share()) {
     return ProcessEnd{.description = fmt::format("was killed for using {:.0f}% of a core between calls, "
                                                  "where {}% is allowed; raise sv_game_idle_cpu to allow more",

@@ -1,9 +1,11 @@
 // Holds a process to its limits: through the kernel where it can, and otherwise by a look once a second.
+// One that has stopped running altogether gets fewer looks, so that an empty server sleeps.
 #pragma once
 
 #include <kj/io.h>
 #include <sys/types.h>
 
+#include <ctime>
 #include <optional>
 #include <span>
 #include <string>
@@ -40,7 +42,8 @@ class Warden {
   // If the process must end, says why.
   std::optional<ProcessEnd> inspect_if_due();
 
-  void set_in_call(bool in_call) { idle_.set_in_call(in_call, IdleMeter::Clock::now()); }
+  void set_in_call(bool in_call);
+  bool is_still() const { return idle_.is_still(); }
   // CPU time that others have used on the process's account.
   void charge(std::chrono::nanoseconds time) { charged_ += time; }
 
@@ -48,12 +51,14 @@ class Warden {
   Usage usage() const;
 
  private:
+  bool set_timer();
   std::uint64_t memory_held() const;
 
   Limits limits_;
   IdleMeter idle_;
   std::vector<kj::AutoCloseFd> shared_memory_;
   kj::AutoCloseFd timer_;
+  std::time_t seconds_between_looks_ = 0;
   pid_t process_ = 0;
   std::chrono::nanoseconds charged_{};
 };
