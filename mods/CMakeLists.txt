@@ -2,7 +2,6 @@
 set(BulkheadSDK_DIR ${CMAKE_CURRENT_SOURCE_DIR}/sdk/cmake)
 find_package(BulkheadSDK CONFIG REQUIRED GLOBAL)
 add_library(mods_sdk ALIAS Bulkhead::SDK)
-install(DIRECTORY sdk/cmake sdk/include sdk/template DESTINATION share/BulkheadSDK COMPONENT sdk)
 
 add_subdirectory(arena)
 add_subdirectory(sdk/template)

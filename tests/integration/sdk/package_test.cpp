@@ -2,9 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "tests/harness/test_server.h"
+#include "tests/support/shell.h"
 
 namespace bulkhead::testing {
 namespace {
@@ -21,13 +20,6 @@ constexpr std::string_view kDuel = R"(
   { "classname" "info_player_deathmatch" "origin" "416 368 24" "angle" "270" }
   { "classname" "info_player_deathmatch" "origin" "416 168 24" "angle" "90" }
 )";
-
-// Runs a shell command in `folder`. A failure carries its output.
-::testing::AssertionResult succeeds(const Scratch& folder, const std::string& command) {
-  const std::string line = fmt::format("cd '{}' && ({}) >command.log 2>&1", folder.path().string(), command);
-  if (std::system(line.c_str()) == 0) return ::testing::AssertionSuccess();
-  return ::testing::AssertionFailure() << command << "\n" << read_file(folder.path() / "command.log");
-}
 
 // Builds the project in source/ into build/, with the flags of a release, which ask for no debug information.
 ::testing::AssertionResult builds(const Scratch& folder, const std::string& options) {
