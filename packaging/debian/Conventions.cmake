@@ -3,11 +3,11 @@ foreach(component IN LISTS CPACK_COMPONENTS_ALL)
   set(root ${CPACK_TEMPORARY_DIRECTORY}/${component})
   set(package ${CPACK_PACKAGE_NAME}-${component})
 
-  file(INSTALL ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${root}/usr/share/doc/${package} MESSAGE_NEVER)
-  file(INSTALL ${CMAKE_CURRENT_LIST_DIR}/${component}.lintian-overrides
-    DESTINATION ${root}/usr/share/lintian/overrides RENAME ${package} TYPE FILE MESSAGE_NEVER)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/copyright ${root}/usr/share/doc/${package}/copyright COPYONLY)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/${component}.lintian-overrides
+    ${root}/usr/share/lintian/overrides/${package} COPYONLY)
   if(component STREQUAL "server")
-    file(INSTALL ${root}/usr/share/doc/bulkhead/examples/arena.conf DESTINATION ${root}/etc/bulkhead MESSAGE_NEVER)
+    configure_file(${root}/usr/share/doc/bulkhead/examples/arena.conf ${root}/etc/bulkhead/arena.conf COPYONLY)
   endif()
 
   file(GLOB pages ${root}/usr/share/man/man6/*.6)
