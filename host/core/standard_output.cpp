@@ -1,9 +1,12 @@
 #include "host/core/standard_output.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <climits>
 
@@ -14,6 +17,23 @@ constexpr int kPatienceAtExitMs = 2000;
 
 }  // namespace
 
+kj::AutoCloseFd reopen_terminal(int fd) {
+  constexpr int kFlags = O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+  if (isatty(fd) == 0) return {};
+  // This name works after `su` too, when the device still belongs to the other user.
+  if (tcgetsid(fd) == getsid(0)) {
+    if (kj::AutoCloseFd own(open("/dev/tty", kFlags)); own.get() >= 0) return own;
+  }
+  std::array<char, PATH_MAX> name{};
+  // To open the master's side would make a new terminal.
+  if (ttyname_r(fd, name.data(), name.size()) != 0 || std::string_view(name.data()).ends_with("/ptmx"))
+    return {};
+  return kj::AutoCloseFd(open(name.data(), kFlags));
+}
+
+StandardOutput::StandardOutput(int fd)
+    : terminal_(reopen_terminal(fd)), fd_(terminal_.get() >= 0 ? terminal_.get() : fd) {}
+
 StandardOutput::~StandardOutput() { drain(kPatienceAtExitMs); }
 
 void StandardOutput::write(std::string_view text) {
@@ -23,8 +43,8 @@ void StandardOutput::write(std::string_view text) {
   drain(0);
 }
 
-// The descriptor's flags are shared with the shell, so it is left blocking. One that polls as writable takes
-// PIPE_BUF bytes without waiting.
+// A pipe's flags are shared with the shell, so it is left blocking. One that polls as writable takes PIPE_BUF
+// bytes without waiting. A terminal promises only one, which is why it was opened again.
 void StandardOutput::drain(int patience_ms) {
   std::size_t done = 0;
   for (pollfd writable{fd_, POLLOUT, 0}; done < kept_.size() && poll(&writable, 1, patience_ms) > 0;) {

@@ -1,14 +1,14 @@
 // bulkhead-server: the dedicated server. It never loads a mod itself.
+#include <csignal>
 #include <cstdlib>
 
 #include "host/check/check.h"
 #include "host/core/events/terminal.h"
 #include "host/core/standard_output.h"
-#include "host/monitor/monitor.h"
+#include "host/daemon/daemon.h"
 #include "host/server/admin/machine.h"
 #include "host/server/admin/usage.h"
 #include "host/server/replay/replay.h"
-#include "host/server/server.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -39,29 +39,18 @@ int serve(const std::vector<std::string>& arguments) {
            : *as_hoped ? EXIT_SUCCESS
                        : EXIT_FAILURE;
   }
-  if (line->wants_check) {
-    const Result<int> status = check_mod(loop, log, find_places(), *line);
-    return status ? *status : complain(status.error().message, kExitUsage);
-  }
-  const auto server = std::make_unique<Server>(loop, log, find_places(), draw_entropy());
-  Monitor monitor(loop, log, *server);
-  if (const Status started = server->start(*line); !started)
-    return complain(started.error().message, kExitUsage);
-  loop.push(ClockEvent{});  // The command line goes before anything that is typed.
-  const Terminal terminal(loop);
-  while (!server->exit_status() || !monitor.has_said_goodbye()) {
-    const Event event = loop.next(std::min(server->deadline(), monitor.deadline()));
-    if (!server->exit_status()) server->handle(event);
-    monitor.advance(event.time);
-    output.flush();
-  }
-  return *server->exit_status();
+  const Result<int> status =
+      line->wants_check ? check_mod(loop, log, find_places(), *line)
+                        : std::make_unique<Daemon>(loop, output, find_places(), draw_entropy())->run(*line);
+  return status ? *status : complain(status.error().message, kExitUsage);
 }
 
 }  // namespace
 }  // namespace bulkhead
 
 int main(int argc, char** argv) {
+  // Neither logrotate's signal, whenever it comes, nor a file that outgrows `ulimit -f` may end a server.
+  for (const int number : {SIGUSR1, SIGXFSZ}) std::signal(number, SIG_IGN);
   bulkhead::fill_standard_descriptors();
   try {
     return bulkhead::serve({argv + 1, argv + argc});

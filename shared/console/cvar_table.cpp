@@ -141,6 +141,11 @@ Status CvarTable::set(Rights rights, std::string_view name, std::string_view val
       return fail("{} was set on the command line, so nothing from an autoexec.cfg can change it", name);
     }
   }
+  if (entry.spec && entry.spec->at_start && (entry.cvar.flags & kCvarNoSet) != 0 &&
+      value != entry.cvar.value) {
+    return fail(R"({} is write protected, but for +set on the command line; it stays "{}")", entry.cvar.name,
+                value_for(rights, name));
+  }
   return assign(entry, rights, value, mode_, flags);
 }
 

@@ -21,7 +21,18 @@ Handle<uv_stream_t> as_stream(Handle<T> handle) {
   return Handle<uv_stream_t>(reinterpret_cast<uv_stream_t*>(handle.release()));
 }
 
+bool is_ignored(int signal) {
+  struct sigaction action {};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 }  // namespace
+
+void submit_typed(EventLoop& loop, std::string line) {
+  if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+  if (line.starts_with('/') && !line.starts_with("//")) line.erase(0, 1);  // As in a client's console.
+  if (!line.empty()) loop.push(ConsoleEvent{std::move(line)});
+}
 
 Terminal::Terminal(EventLoop& loop) : loop_(loop) {
   const uv_handle_type kind = uv_guess_handle(STDIN_FILENO);
@@ -88,10 +99,24 @@ void Terminal::take(std::string_view input) {
   }
 }
 
-void Terminal::end_line() {
-  if (line_.starts_with(kByteOrderMark)) line_.erase(0, kByteOrderMark.size());
-  if (line_.starts_with('/') && !line_.starts_with("//")) line_.erase(0, 1);  // As in a client's console.
-  if (!line_.empty()) loop_.push(ConsoleEvent{std::exchange(line_, {})});
+void Terminal::end_line() { submit_typed(loop_, std::exchange(line_, {})); }
+
+SignalWatch::SignalWatch(EventLoop& loop, int number, std::function<void()> on_signal)
+    : loop_(loop),
+      number_(number),
+      was_ignored_(is_ignored(number)),
+      on_signal_(std::move(on_signal)),
+      handle_(make_handle<uv_signal_t>(this, [&](auto* it) { return uv_signal_init(loop.uv(), it); })) {
+  const auto caught = [](uv_signal_t* signal, int) {
+    auto& self = *static_cast<SignalWatch*>(signal->data);
+    self.loop_.guard(self.on_signal_);
+  };
+  check_uv(uv_signal_start(handle_.get(), caught, number), "cannot catch signals");
+}
+
+SignalWatch::~SignalWatch() {
+  handle_.reset();
+  if (was_ignored_) std::signal(number_, SIG_IGN);
 }
 
 Signals::Signals(EventLoop& loop) {
@@ -99,17 +124,8 @@ Signals::Signals(EventLoop& loop) {
   for (const int number : {SIGPIPE, SIGTTIN, SIGXFSZ}) std::signal(number, SIG_IGN);
 
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited {};
-    sigaction(number, nullptr, &inherited);
-    if (number == SIGHUP && inherited.sa_handler == SIG_IGN) continue;  // Started by nohup.
-
-    auto& handle = handles_.emplace_back(
-        make_handle<uv_signal_t>(&loop, [&](auto* it) { return uv_signal_init(loop.uv(), it); }));
-    const auto caught = [](uv_signal_t* signal, int which) {
-      auto& target = *static_cast<EventLoop*>(signal->data);
-      target.guard([&] { target.push(SignalEvent{which}); });
-    };
-    check_uv(uv_signal_start(handle.get(), caught, number), "cannot catch signals");
+    if (number == SIGHUP && is_ignored(number)) continue;  // Started by nohup.
+    watches_.emplace_back(loop, number, [&loop, number] { loop.push(SignalEvent{number}); });
   }
 }
 

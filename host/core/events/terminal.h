@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <list>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "host/core/events/event_loop.h"
 
@@ -12,6 +13,9 @@ struct uv_signal_s;
 struct uv_timer_s;
 
 namespace bulkhead {
+
+// Hands the console a line as a person typed it.
+void submit_typed(EventLoop& loop, std::string line);
 
 // Turns the lines of stdin into ConsoleEvents. At the end of the input it stops reading, and nothing else
 // changes. A terminal is tried again each second, since it also fails while the server is in the background.
@@ -36,6 +40,22 @@ class Terminal {
   std::string line_;
 };
 
+// Calls back from the loop after a signal. When it goes, the signal is treated as it was before.
+class SignalWatch {
+ public:
+  SignalWatch(EventLoop& loop, int number, std::function<void()> on_signal);
+  ~SignalWatch();
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
+
+ private:
+  EventLoop& loop_;
+  int number_;
+  bool was_ignored_;
+  std::function<void()> on_signal_;
+  Handle<uv_signal_s> handle_;
+};
+
 // Turns the signals that ask a server to stop into SignalEvents, and ignores those that would stop it by
 // accident.
 class Signals {
@@ -43,7 +63,7 @@ class Signals {
   explicit Signals(EventLoop& loop);
 
  private:
-  std::vector<Handle<uv_signal_s>> handles_;
+  std::list<SignalWatch> watches_;
 };
 
 }  // namespace bulkhead

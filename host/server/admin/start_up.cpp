@@ -5,6 +5,7 @@
 #include "host/core/files/whole_file.h"
 #include "host/server/admin/commands.h"
 #include "shared/base/text.h"
+#include "shared/console/script_commands.h"
 
 namespace bulkhead {
 namespace {
@@ -23,6 +24,17 @@ fs::path locate(const std::string& typed, const Places& places) {
   return tidy(places.working_directory / typed);
 }
 
+StartUp::StartUp(Services& services, Settings& settings, Console& console, Match& match,
+                 CommandBuffer& config_buffer)
+    : services_(services),
+      settings_(settings),
+      console_(console),
+      match_(match),
+      config_buffer_(config_buffer) {
+  // A client would hand these words to its listen server, when they may be meant for the mod.
+  if (settings.is_dedicated()) declare_script_commands(console);
+}
+
 Status StartUp::begin(const CommandLine& line, const Places& places, CommandBuffer& buffer) {
   if (Status applied = apply_settings(line); !applied) return applied;
   if (Status chosen = choose_folders(line, places); !chosen) return chosen;
@@ -31,6 +43,11 @@ Status StartUp::begin(const CommandLine& line, const Places& places, CommandBuff
   services_.cvars.unpin();
   for (const std::string& command : line.commands) {
     if (!buffer.append({.text = command, .single = true})) return fail("the command line is too long");
+  }
+  had_no_commands_ = line.commands.empty();
+  if (settings_.is_dedicated() && match_.files().find("postinit.cfg", SearchPath::ModData::kNever) &&
+      !buffer.append({"exec postinit.cfg", Rights::kAutoexec})) {
+    return fail("the command line is too long");
   }
   return kOk;
 }
@@ -96,22 +113,29 @@ Status StartUp::run_policy(const Places& places) {
 }
 
 bool StartUp::configure_mod() {
-  const SearchPath& files = match_.files();
-  const std::string game = to_lower(files.folders().game);
+  const std::string game = to_lower(match_.files().folders().game);
   const bool first = configured_game_.empty();
   if (std::exchange(configured_game_, game) == game) return false;
 
-  const Result<FoundFile> file = files.find("autoexec.cfg", SearchPath::ModData::kNever);
-  if (!file || !(first || file->in_mod_folder)) return true;
+  run_unasked("autoexec.cfg", first);
+  if (settings_.is_dedicated()) run_unasked("postexec.cfg", first);
+  return true;
+}
+
+void StartUp::run_unasked(std::string_view name, bool from_any_folder) {
+  const SearchPath& files = match_.files();
+  const Result<FoundFile> file = files.find(name, SearchPath::ModData::kNever);
+  if (!file || !(from_any_folder || file->in_mod_folder)) return;
   // A client runs it too, and says so.
   if (settings_.is_dedicated()) services_.log.line("Running {}", file->where);
   const Status queued = exec_config(files, *file, Rights::kAutoexec, config_buffer_);
   if (!queued) services_.log.line("{}", queued.error().message);
   console_.run(config_buffer_);
-  return true;
 }
 
 std::optional<std::string> StartUp::take_default_command() {
+  if (std::exchange(had_no_commands_, false) && console_.author_of_alias("dedicated_start"))
+    return "dedicated_start";
   return std::exchange(bundled_, false) ? std::optional<std::string>("exec server.cfg") : std::nullopt;
 }
 

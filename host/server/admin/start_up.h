@@ -26,12 +26,7 @@ class StartUp {
  public:
   // Configs run from `config_buffer`, at once, and as far as they can without waiting.
   StartUp(Services& services, Settings& settings, Console& console, Match& match,
-          CommandBuffer& config_buffer)
-      : services_(services),
-        settings_(settings),
-        console_(console),
-        match_(match),
-        config_buffer_(config_buffer) {}
+          CommandBuffer& config_buffer);
 
   // Sets the cvars, and leaves the commands in `buffer`. An error is a setting that cannot be had.
   Status begin(const CommandLine& line, const Places& places, CommandBuffer& buffer);
@@ -40,11 +35,13 @@ class StartUp {
   // Returns whether it is another mod.
   bool configure_mod();
 
-  // The command that starts the bundled game, once, if that is what is to be played.
+  // Once: the command that starts the bundled game, if that is what is to be played, or else Q2PRO's alias
+  // dedicated_start, if a config has made it and the command line has no command.
   std::optional<std::string> take_default_command();
 
  private:
   Status apply_settings(const CommandLine& line);
+  void run_unasked(std::string_view name, bool from_any_folder);
   Status run_policy(const Places& places);
   Status choose_folders(const CommandLine& line, const Places& places);
 
@@ -54,7 +51,7 @@ class StartUp {
   Match& match_;
   CommandBuffer& config_buffer_;
   std::string configured_game_;
-  bool bundled_ = false;
+  bool bundled_ = false, had_no_commands_ = false;
 };
 
 }  // namespace bulkhead
