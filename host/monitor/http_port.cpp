@@ -13,11 +13,11 @@ class HttpPort::Visit {
  public:
   Visit(HttpPort& port, kj::AutoCloseFd socket, Time now)
       : port_(port), stream_(port.loop_, std::move(socket)), ends_at_(now + kLongestVisit) {
-    const auto take = [this](kj::HttpInputStream::Request request) {
+    kj::Promise<void> reading = parser_->readRequest().then([this](kj::HttpInputStream::Request request) {
       const std::string_view url(request.url.begin(), request.url.size());
       request_ = {request.method, std::string(url.substr(0, url.find('?')))};
-    };
-    carry_on(parser_->readRequest().then(take), Stage::kAsked);
+    });
+    carry_on(std::move(reading), Stage::kAsked);
   }
 
   Time ends_at() const { return ends_at_; }
@@ -45,11 +45,11 @@ class HttpPort::Visit {
   // It comes to `next` whether the work succeeds or not.
   void carry_on(kj::Promise<void> work, Stage next) {
     stage_ = Stage::kBusy;
-    const auto arrive = [this, next] {
+    kj::Promise<void> ending = work.catch_([](const kj::Exception&) {}).then([this, next] {
       stage_ = next;
       port_.wake();
-    };
-    work_ = work.catch_([](const kj::Exception&) {}).then(arrive).eagerlyEvaluate(nullptr);
+    });
+    work_ = ending.eagerlyEvaluate(nullptr);
   }
 
   HttpPage page_for_request(Time now) const {

@@ -28,13 +28,12 @@ LocalPost::LocalPost(EventLoop& loop, std::uint16_t port, std::string_view path)
       fmt::format("POST {} HTTP/1.1\r\nHost: localhost:{}\r\nContent-Type: application/json\r\n"
                   "Content-Length: 2\r\nConnection: close\r\n\r\n{{}}",
                   path, port));
-  const auto judge = [this](kj::HttpInputStream::Response response) {
-    finish(response.statusCode == 200 ? Status(kOk) : fail("it answered {}", response.statusCode));
-  };
   exchange_->work =
       exchange_->stream.write(exchange_->request)
           .then([this] { return exchange_->parser->readResponse(kj::HttpMethod::POST); })
-          .then(judge)
+          .then([this](kj::HttpInputStream::Response response) {
+            finish(response.statusCode == 200 ? Status(kOk) : fail("it answered {}", response.statusCode));
+          })
           .eagerlyEvaluate([this](const kj::Exception& why) { finish(Error{why.getDescription().cStr()}); });
 }
 
