@@ -1,10 +1,11 @@
 #pragma once
 
-#include "host/server/server.h"
+#include "host/server/admin/start_up.h"
 
 namespace bulkhead {
 
-// bulkhead-server --check. Returns the exit status; an error is a bad command line.
-inline Result<int> check_mod(EventLoop&, Log&, const Places&, const CommandLine&) { return fail("no check"); }
+// bulkhead-server --check, as docs/check.md describes it. The report goes to `log`. Returns the exit status;
+// an error is a bad command line.
+Result<int> check_mod(EventLoop& loop, Log& log, const Places& places, const CommandLine& line);
 
 }  // namespace bulkhead

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <climits>
 
 #include "shared/base/text.h"
 #include "shared/console/tokens.h"
@@ -27,19 +28,57 @@ Result<std::string> quoted(const Words& words) {
   return requoted(words);
 }
 
+struct CheckOption {
+  std::string_view name;
+  bool CheckOptions::*flag;  // Null if a number follows.
+  int CheckOptions::*number = nullptr;
+  int lowest = 0, highest = 0;
+};
+
+constexpr CheckOption kCheckOptions[] = {
+    {"--strict", &CheckOptions::strict},
+    {"--verbose", &CheckOptions::verbose},
+    {"--json", &CheckOptions::json},
+    {"--frames", nullptr, &CheckOptions::frames, 10, 1000000},
+    {"--players", nullptr, &CheckOptions::players, 1, 64},
+    {"--seed", nullptr, &CheckOptions::seed, 0, INT_MAX},
+    {"--seconds", nullptr, &CheckOptions::seconds, 1, 86400},
+};
+
+// The option is at `at`, which is left at its last word.
+Status take_check_option(const CheckOption& option, std::span<const std::string> arguments, std::size_t& at,
+                         CheckOptions& options) {
+  if (option.flag != nullptr) {
+    options.*option.flag = true;
+    return kOk;
+  }
+  const std::optional<int> number = ++at < arguments.size() ? parse_number<int>(arguments[at]) : std::nullopt;
+  if (!number || *number < option.lowest || *number > option.highest)
+    return fail("{} takes a number from {} to {}", option.name, option.lowest, option.highest);
+  options.*option.number = *number;
+  return kOk;
+}
+
 }  // namespace
 
 Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
   CommandLine line;
   std::vector<Words> commands;
+  std::string_view needs_check;
   for (std::size_t i = 0; i < arguments.size(); i++) {
     const std::string& argument = arguments[i];
     const bool is_value = !commands.empty() && is_set(commands.back()) && commands.back().size() == 2;
     const bool is_option = !is_value && (argument.starts_with("--") || argument == "-h");
+    const CheckOption* of_check = std::ranges::find(kCheckOptions, argument, &CheckOption::name);
     if (is_option && (argument == "--help" || argument == "-h")) {
       line.wants_help = true;
     } else if (is_option && argument == "--version") {
       line.wants_version = true;
+    } else if (is_option && argument == "--check") {
+      line.wants_check = true;
+    } else if (is_option && of_check != std::end(kCheckOptions)) {
+      if (Status taken = take_check_option(*of_check, arguments, i, line.check); !taken) return taken.error();
+      needs_check = of_check->name;
     } else if (is_option && argument == "--debug") {
       line.replay_debug = true;
     } else if (is_option && (argument == "--replay" || argument == "--game" || argument == "--builds")) {
@@ -71,6 +110,8 @@ Result<CommandLine> CommandLine::parse(std::span<const std::string> arguments) {
   if (!line.replay && (line.replay_game || line.replay_debug || !line.replay_builds.empty()))
     return fail(
         "--game, --builds and --debug go with --replay BUNDLE; a server's mod is chosen by +set game NAME");
+  if (!line.wants_check && !needs_check.empty()) return fail("{} goes with --check", needs_check);
+  if (line.wants_check && line.replay) return fail("--check and --replay do not go together");
   if (line.replay && !line.commands.empty())
     return fail("--replay takes +set, but no command such as +{}", line.commands.front());
   return line;

@@ -9,6 +9,13 @@
 
 namespace bulkhead {
 
+// What goes with --check.
+struct CheckOptions {
+  int frames = 600, players = 4, seed = 1;
+  int seconds = 40;  // Of real time, after which the mod is shut down.
+  bool strict = false, verbose = false, json = false;
+};
+
 // Arguments in Quake II's way: each that starts with + begins a command, and those that follow are its words.
 struct CommandLine {
   struct Setting {
@@ -16,6 +23,7 @@ struct CommandLine {
   };
 
   bool wants_check = false;
+  CheckOptions check;
   bool wants_help = false, wants_version = false;
   std::optional<std::string> replay, replay_game;  // The files after --replay and --game.
   std::vector<std::string> replay_builds;          // Those after each --builds.

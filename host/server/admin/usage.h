@@ -6,6 +6,7 @@ namespace bulkhead {
 
 inline constexpr std::string_view kUsage =
     R"(Usage: bulkhead-server [+set CVAR VALUE]... [+COMMAND [ARGUMENT]...]...
+       bulkhead-server --check [OPTION]... [+set CVAR VALUE]... [+COMMAND [ARGUMENT]...]...
        bulkhead-server --replay BUNDLE [--game FILE] [--builds PATH]... [--debug] [+set CVAR VALUE]...
 
 A Quake II dedicated server that runs its mod in a separate, confined process.
@@ -21,6 +22,19 @@ With no game, data or map named, it hosts the bundled game.
   +exec FILE         runs a config
   +map NAME          starts a map
   --help, --version
+
+--check plays a mod with synthetic players, off the network and in a scratch folder, and reports what it
+tried, what it was denied and any fault. With no map named, it picks one.
+
+  --frames N         how many to run (default: 600, a minute of game time)
+  --players N        how many join (default: 4)
+  --seed N           decides what they do (default: 1)
+  --seconds N        gives up after this much real time (default: 40)
+  --strict           fails on any denial, even one that honest mods provoke
+  --verbose          lists everything, and copies the server's console to standard error
+  --json             prints the report as JSON
+
+  Its exit status: 0 clean, 1 a fault, 2 a bad command line, 3 incomplete, 4 denials.
 
 --replay runs a mod up to a crash again, from a bundle in HOMEDIR/crashes/.
 
