@@ -54,7 +54,7 @@ struct Findings {
   std::uint64_t peak_resident = 0, peak_address_space = 0;  // In bytes.
   int peak_threads = 0;
 
-  Sightings read, missed, written, libraries, commands, stuffed;
+  Sightings read, missed, written, libraries, system_libraries, commands, stuffed;
   std::vector<Attempt> attempts;
   std::vector<FoundFault> faults;
   std::filesystem::path replay_homedir;  // What a replay must be told, if it would not find it by itself.

@@ -73,7 +73,7 @@ std::string json_report(const Findings& findings, const CheckOptions& options) {
   add("memory_bytes", findings.peak_resident);
   add("address_space_bytes", findings.peak_address_space);
   add("threads", findings.peak_threads);
-  for (const auto& [name, list] : kReportedLists) add(name, json_texts((findings.*list).list()));
+  for (const ReportedList& each : kReportedLists) add(each.name, json_texts((findings.*each.list).list()));
   for (const auto& [name, topic] : kReportedTopics) add(name, json_attempts(findings, topic, options.strict));
   std::vector<std::string> faults(findings.faults.size());
   std::ranges::transform(findings.faults, faults.begin(), json_fault);

@@ -10,11 +10,16 @@ namespace bulkhead {
 struct ReportedList {
   std::string_view name;
   Sightings Findings::*list;
+  std::size_t most_shown = 8;  // In the text, without --verbose.
 };
 
-inline constexpr ReportedList kReportedLists[] = {
-    {"read", &Findings::read},           {"missed", &Findings::missed},     {"written", &Findings::written},
-    {"libraries", &Findings::libraries}, {"commands", &Findings::commands}, {"stuffed", &Findings::stuffed}};
+inline constexpr ReportedList kReportedLists[] = {{"read", &Findings::read},
+                                                  {"missed", &Findings::missed},
+                                                  {"written", &Findings::written},
+                                                  {"libraries", &Findings::libraries},
+                                                  {"system", &Findings::system_libraries, 3},
+                                                  {"commands", &Findings::commands},
+                                                  {"stuffed", &Findings::stuffed}};
 
 inline constexpr std::pair<std::string_view, Attempt::Topic> kReportedTopics[] = {
     {"network", Attempt::Topic::kNetwork},

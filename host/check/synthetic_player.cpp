@@ -32,6 +32,7 @@ constexpr ClientCvar kClientCvars[] = {
     {"cl_maxfps", "40", 0},
     {"cl_pitchspeed", "150", 0},
     {"cl_anglespeedkey", "1.5", 0},
+    {"version", "Bulkhead " BULKHEAD_VERSION, 0},
 };
 
 // A real client has these, and so does not send them back to the server.
@@ -100,7 +101,7 @@ std::optional<Status> SyntheticPlayer::route(const Invocation& call) {
   } else if (console_.knows(call.words[0])) {
     return std::nullopt;
   } else if (name[0] != '+' && name[0] != '-' && std::ranges::count(kClientsOwnCommands, name) == 0) {
-    connection_->send_command(fmt::format("{} {}", call.words[0], call.words.rest));
+    connection_->send_command(trim(fmt::format("{} {}", call.words[0], call.words.rest)));
   }
   return kOk;
 }

@@ -10,7 +10,7 @@ namespace {
 
 using ReportLines = std::vector<std::string>;
 
-constexpr std::size_t kMostListed = 8, kLongestListed = 120, kLongestLine = 1000, kMostStackFrames = 16;
+constexpr std::size_t kMostComplaints = 4, kLongestListed = 120, kLongestLine = 1000, kMostStackFrames = 16;
 
 // Runs of blanks are closed up, or a terminal's wrapping could make text seem to start a line.
 std::string within_one_line(std::string_view text, std::size_t longest) {
@@ -35,9 +35,9 @@ ReportLines in_one_line(const std::vector<std::string>& words) {
 }
 
 // In quotes, so that none can pass for a remark of the report's.
-ReportLines lines_of(const Sightings& sightings, bool all) {
+ReportLines lines_of(const Sightings& sightings, std::size_t most, bool all) {
   const std::vector<std::string>& list = sightings.list();
-  const std::size_t shown = all || list.size() <= kMostListed + 1 ? list.size() : kMostListed;
+  const std::size_t shown = all || list.size() <= most + 1 ? list.size() : most;
   ReportLines lines;
   for (std::size_t i = 0; i < shown; i++)
     lines.push_back(fmt::format("`{}`", within_one_line(list[i], all ? kLongestLine : kLongestListed)));
@@ -53,7 +53,7 @@ std::string describe_run(const Findings& found, const CheckOptions& options) {
   text += labelled("players", {fmt::format("{} of {} got in and {} took part, with seed {}", found.entered,
                                            found.players, found.took_part, options.seed)});
   if (!found.turned_away.list().empty())
-    text += labelled("sent away", lines_of(found.turned_away, options.verbose));
+    text += labelled("sent away", lines_of(found.turned_away, kMostComplaints, options.verbose));
   text += labelled("frames", {fmt::format("{}; median {:.2f} ms, 99th percentile {:.2f} ms, worst {:.2f} ms",
                                           found.frame_costs.size(), times.median, times.slow, times.worst)});
   text += labelled("memory", {fmt::format("at most {} MiB in use, and {} MiB of address space",
@@ -63,8 +63,8 @@ std::string describe_run(const Findings& found, const CheckOptions& options) {
 
 std::string describe_doings(const Findings& found, const CheckOptions& options) {
   std::string text;
-  for (const auto& [name, list] : kReportedLists)
-    text += labelled(name, lines_of(found.*list, options.verbose));
+  for (const auto& [name, list, most] : kReportedLists)
+    text += labelled(name, lines_of(found.*list, most, options.verbose));
   for (const auto& [name, topic] : kReportedTopics) {
     ReportLines lines;
     for (const Attempt& attempt : found.attempts) {

@@ -54,7 +54,7 @@ void Witness::note_use(const FileUse& use) {
       {FileUse::Way::kRead, &Findings::read},
       {FileUse::Way::kMissed, &Findings::missed},
       {FileUse::Way::kWritten, &Findings::written},
-      {FileUse::Way::kSystemLibrary, &Findings::libraries}};
+      {FileUse::Way::kSystemLibrary, &Findings::system_libraries}};
   // The loader opens the copy of an installed library as it would any file.
   if (use.way == FileUse::Way::kRead && mod_ && mod_->build->inner.contains(use.name)) return;
   for (const auto& [way, list] : kLists) {
