@@ -1,5 +1,7 @@
 #include "host/server/listen_rules.h"
 
+#include "host/server/saves/save_folder.h"
+
 namespace bulkhead {
 
 ListenRules::ListenRules(Console& console, Services& services, Match& match, Roster& roster, Orders& orders)
@@ -9,9 +11,11 @@ ListenRules::ListenRules(Console& console, Services& services, Match& match, Ros
                    .for_mods = false,
                    .run = [this](const Invocation&) { return toggle_pause(); }});
   console.declare({.name = "menu_loadgame",
-                   .help = "Starts a single-player level again. Games ask for this when the player has died.",
+                   .help =
+                       "Offers the saves of a single-player game, or starts the level again if it has none. "
+                       "Games ask for this when the player has died.",
                    .slow = true,
-                   .run = [this](const Invocation& call) { return restart_level(call.buffer.hold()); }});
+                   .run = [this](const Invocation& call) { return go_on_after_death(call.buffer.hold()); }});
 }
 
 Status ListenRules::toggle_pause() {
@@ -21,9 +25,13 @@ Status ListenRules::toggle_pause() {
   return kOk;
 }
 
-// In a fresh game, since a key that the player has lost may have come from another level of the unit.
-Status ListenRules::restart_level(CommandBuffer::Hold asker) {
+Status ListenRules::go_on_after_death(CommandBuffer::Hold asker) {
   if (!is_for_one()) return fail("menu_loadgame: no single-player game is running");
+  if (!SaveFolder(match_.files().folders()).list().empty()) {
+    services_.local_player->offer_saves();
+    return kOk;
+  }
+  // In a fresh game, since a key that the player has lost may have come from another level of the unit.
   return orders_.add_restart(*match_.plan.mod, std::move(asker));
 }
 

@@ -6,7 +6,7 @@
 
 namespace bulkhead {
 
-// What only a listen server does: a game for one waits for its player, and starts again when they die; and
+// What only a listen server does: a game for one waits for its player, and offers saves when they die; and
 // there is no socket while there is no game.
 class ListenRules {
  public:
@@ -23,7 +23,7 @@ class ListenRules {
  private:
   bool is_for_one() const { return match_.playing() && roster_.size() == 1; }
   Status toggle_pause();
-  Status restart_level(CommandBuffer::Hold asker);
+  Status go_on_after_death(CommandBuffer::Hold asker);
 
   Services& services_;
   Match& match_;

@@ -19,6 +19,9 @@ class LocalPlayer {
   virtual void notify(std::string_view notice) = 0;
   virtual void note_failed_map(std::string_view why) = 0;
 
+  // They have died, and have saves to choose from.
+  virtual void offer_saves() = 0;
+
   virtual void note_frame(Duration cost) = 0;
   virtual void note_graph(std::span<const GraphValue> values) = 0;
 };

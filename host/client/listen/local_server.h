@@ -22,7 +22,8 @@ class LocalServer {
     std::vector<std::string> notices;  // One short line for each recovery and reload.
     std::vector<Duration> steps;       // How long the mod took over each frame.
     std::vector<GraphValue> graph;     // From gi.DebugGraph.
-    std::string map_error;             // Why the last `map` to fail did so, for a message box.
+    std::string map_error;             // Why the last `map` or `load` to fail did so, for a message box.
+    bool offers_saves = false;         // The player has died.
   };
 
   struct State {

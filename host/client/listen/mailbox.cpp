@@ -128,6 +128,11 @@ void Mailbox::note_failed_map(std::string_view why) {
   news_.map_error = shortened(why, kMaxErrorBytes);
 }
 
+void Mailbox::offer_saves() {
+  const std::lock_guard lock(mutex_);
+  news_.offers_saves = true;
+}
+
 void Mailbox::note_frame(Duration cost) {
   const std::lock_guard lock(mutex_);
   news_.steps.push_back(cost);

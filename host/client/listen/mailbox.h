@@ -49,6 +49,7 @@ class Mailbox final : public LocalPlayer {
   void receive(ByteView packet) override;
   void notify(std::string_view notice) override;
   void note_failed_map(std::string_view why) override;
+  void offer_saves() override;
   void note_frame(Duration cost) override;
   void note_graph(std::span<const GraphValue> values) override;
 

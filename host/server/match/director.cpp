@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "host/server/match/take_over.h"
+#include "host/server/saves/save_folder.h"
+#include "host/server/saves/save_terms.h"
 
 namespace bulkhead {
 
@@ -19,8 +21,8 @@ Director::Director(Services& services, Match& match, Roster& roster, Launcher& l
 bool Director::advance() {
   // A debugger may hold the mod for ever, and whoever asks for a stop has no more use for it.
   if (orders_.stop_is_next() && match_.debugger() != 0) loader_.abandon();
-  if (loader_.stage() != Loader::Stage::kIdle) {
-    // Loading may take a minute, and whoever asks for a stop is not waiting for the level.
+  if (loader_.stage() != Loader::Stage::kIdle || (match_.playing() && !match_.due_saves.empty())) {
+    // Loading or saving may take a minute, and whoever asks for a stop will not wait so long.
     if (orders_.stop_is_next() && loader_.stage() != Loader::Stage::kShuttingDown) {
       match_.game->hurry(Settings::milliseconds(services_.settings.game_timeout));
     }
@@ -48,6 +50,7 @@ void Director::carry_out(Order order) {
   policy_.forgive();
   if (match_.playing()) fallbacks_.remember(match_.plan);
   match_.interludes = current.request.interludes;
+  wants_autosave_ = !current.request.name.empty();
 
   if (current.kind == Order::Kind::kStop) {
     if (match_.interludes.empty()) roster_.dismiss_all(current.farewell);
@@ -74,9 +77,15 @@ void Director::follow_shutdown() {
   services_.cvars.set_game_running(false);
   services_.cvars.policy().set_grants(match_.plan.mod->grants.console);
   configure_();
+  if (match_.plan.save) take_cvars_of(*match_.plan.save);
   roster_.resize(settle_rules(services_));
   move_sockets();
   boot_at_ = services_.now;
+}
+
+void Director::take_cvars_of(const Savegame& save) {
+  for (const auto& [name, value] : cvars_to_load(save, services_.cvars, services_.settings))
+    std::ignore = services_.cvars.set(Rights::kMod, name, value);
 }
 
 void Director::move_sockets() {
@@ -113,6 +122,8 @@ void Director::step_completed() {
       fell_back ? 5 : 4,
       fmt::format("{} {} in a fresh process", fell_back ? "went back to" : "started", match_.plan.map->name));
   report(services_.log, current_ ? current_->asker : nullptr, "Playing " + match_.plan.map->name);
+  if (std::exchange(wants_autosave_, false) && current_ && match_.is_campaign())
+    match_.due_saves.push_front({std::string(kAutosaveName), true, current_->asker});
   current_.reset();
 }
 
@@ -142,6 +153,7 @@ void Director::abandon(const Fault& fault) {
   boot_at_ = services_.now;
   // The old level's last moments failed, which says nothing against the new one.
   if (stage == Loader::Stage::kShuttingDown) return follow_shutdown();
+  wants_autosave_ = false;
   if (stage == Loader::Stage::kLeaving || orders_.stop_is_next()) return;
   if (fault.kind == Fault::Kind::kRefusal && fallbacks_.empty()) {
     tell_of_failed_order();
@@ -172,10 +184,18 @@ void Director::start_again(RestartPolicy::Circumstances fault, bool build_is_to_
   if (decision.fall_back || is_hopeless) tell_of_failed_order();
   // Whoever asked is there to try something else, and would only wait at a loading screen.
   if (is_hopeless && current_ && !services_.settings.is_dedicated()) return stop();
-  if (decision.fall_back) match_.plan = fallbacks_.take(match_.plan, build_is_to_blame);
+  if (decision.fall_back) {
+    match_.plan = fallbacks_.take(match_.plan, build_is_to_blame);
+  } else if (is_hopeless) {
+    match_.plan.save.reset();  // It may hold what makes the mod fail.
+  }
   fell_back_ = fell_back_ || decision.fall_back;
 
-  const std::string what = (decision.fall_back ? "Going back to " : "Restarting ") + match_.plan.map->name;
+  const std::string what = fmt::format("{} {}",
+                                       match_.plan.save     ? "Going back to the save of"
+                                       : decision.fall_back ? "Going back to"
+                                                            : "Restarting",
+                                       match_.plan.map->name);
   const std::string notice = fmt::format("The game failed. {}{}.", what, is_hopeless ? " shortly" : "");
   roster_.announce(notice + "\n");
   services_.notify(notice);

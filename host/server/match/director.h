@@ -41,6 +41,7 @@ class Director {
  private:
   void carry_out(Order order);
   void follow_shutdown();
+  void take_cvars_of(const Savegame& save);
   void boot();
   void fail(const Fault& fault);
   void abandon(const Fault& fault);
@@ -61,6 +62,8 @@ class Director {
 
   std::optional<Order> current_;
   std::string last_failure_;  // Of the mod, for when that costs the order.
+  bool wants_autosave_ =
+      false;  // The order is for a level, and no fault has cost the players what they carry.
   Fallbacks fallbacks_;
   bool fell_back_ = false;  // Since a level was last played.
   Time boot_at_ = kNever;

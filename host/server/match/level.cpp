@@ -21,15 +21,15 @@ std::vector<input::Configstring> Level::list_configstrings() const {
   return list;
 }
 
-input::ReadLevel Level::save(std::string path) const {
-  input::ReadLevel saved{std::move(path), list_configstrings(), {}};
+Visit Level::save(std::string writer) const {
+  Visit saved{map().checksum(), std::move(writer), list_configstrings(), {}};
   for (int portal = 0; portal < map().portal_count(); portal++) {
     if (portals.is_open(portal)) saved.open_portals.push_back(portal);
   }
   return saved;
 }
 
-void Level::restore(const input::ReadLevel& saved) {
+void Level::restore(const Visit& saved) {
   configstrings = {};
   for (const input::Configstring& each : saved.configstrings) configstrings.set(each.index, each.text);
   portals = AreaPortals(map());

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "host/server/match/map_file.h"
+#include "host/server/match/unit.h"
 #include "host/supervisor/snapshot.h"
 #include "shared/protocol/configstrings.h"
 #include "shared/protocol/frame.h"
@@ -19,9 +20,14 @@ struct Level {
 
   std::vector<input::Configstring> list_configstrings() const;
 
-  // What the engine must keep to return to this level, beside the mod's own file at `path`.
-  input::ReadLevel save(std::string path) const;
-  void restore(const input::ReadLevel& saved);
+  // What the engine must keep to return to this level, beside the file that `writer` made of it.
+  Visit save(std::string writer) const;
+  void restore(const Visit& saved);
+
+  // Whether a bot has that slot, or a player of the save had it.
+  bool is_spoken_for(int slot) const {
+    return snapshot.slots_in_use[slot] || (slot < std::ssize(awaited) && !awaited[slot].empty());
+  }
 
   // From the snapshot.
   void make_baselines();
@@ -35,6 +41,9 @@ struct Level {
 
   bool entered = false;  // By a player, with ClientBegin completed.
   std::set<ClientSlot> failed_entries;
+
+  std::vector<std::string> awaited;  // By slot, the players of the save that it was loaded from.
+  bool has_bodies = false;           // They stand where they were saved, and cannot defend themselves.
 };
 
 }  // namespace bulkhead

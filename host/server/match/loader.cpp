@@ -6,44 +6,57 @@
 #include <algorithm>
 #include <utility>
 
-#include "shared/base/text.h"
+#include "host/server/match/loading_steps.h"
+#include "host/server/saves/savegame.h"
+#include "host/server/saves/work_folder.h"
 
 namespace bulkhead {
-namespace {
 
-constexpr int kSettlingFrames = 2;  // Items drop to the floor and doors find their teams.
-constexpr int kFramesAway = 100;    // What passes in a level while the players are in another.
+Loader::Loader(Services& services, Match& match, Roster& roster, Launcher& launcher)
+    : services_(services),
+      match_(match),
+      roster_(roster),
+      launcher_(launcher),
+      no_reload_(services.cvars.declare(
+          {.name = "sv_noreload",
+           .initial = "0",
+           .help =
+               "Whether a level of a campaign starts afresh when it is returned to, and not as it was left.",
+           .mod = ModAccess::kWrite})) {}
 
-}  // namespace
-
-void Loader::enter(Stage stage) {
+void Loader::enter(Stage stage, std::vector<Input> inputs) {
   stage_ = stage;
   match_.phase = Match::Phase::kLoading;
+  for (Input& input : inputs) match_.tell(std::move(input));
   match_.send_step(services_.settings.game_load_timeout);
 }
 
-std::string Loader::save_path(const std::string& map) const {
-  std::string name = to_lower(map);
-  std::ranges::replace(name, '/', '_');
-  return fmt::format("{}/save/current/{}.sav", match_.plan.mod->full_gamedir(), name);
-}
-
+// The level is in the unit again once the mod has written it.
 void Loader::change_level(bool new_unit) {
   new_unit_ = new_unit;
   roster_.leave_level();
-  match_.tell({input::WriteLevel{save_path(match_.level->file->name)}});
-  enter(Stage::kLeaving);
+  const std::string file = level_file(match_.level->file->name);
+  match_.unit.erase(file);
+  enter(Stage::kLeaving, {{input::WriteLevel{path_for_mod(*match_.plan.mod, file)}}});
 }
 
 void Loader::shut_down() {
   roster_.leave_level();
-  match_.tell({input::Shutdown{}});
-  enter(Stage::kShuttingDown);
+  enter(Stage::kShuttingDown, {{input::Shutdown{}}});
+}
+
+// After a fault, the build may be another than the save's, and the rules those of a later order.
+bool Loader::suits(const Savegame& save) const {
+  return stamp_of(save.library, save.placement) == stamp_of(*match_.plan.mod) &&
+         save.label.slots == roster_.size() && !services_.settings.deathmatch.is_on();
 }
 
 Status Loader::boot() {
   abandon();
   const Mod& mod = *match_.plan.mod;
+  if (match_.plan.save && !suits(*match_.plan.save)) match_.plan.save.reset();
+  if (match_.plan.save) match_.unit = match_.plan.save->unit;
+  if (!services_.settings.deathmatch.is_on()) clear_work_folder(mod.files->folders());
   Result<std::unique_ptr<GameSession>> game = launcher_.start_session(mod, services_.settings);
   if (!game) return game.error();
 
@@ -60,8 +73,7 @@ Status Loader::boot() {
   cvars.mark_all_changed();
 
   match_.game = std::move(*game);
-  match_.tell({input::Init{roster_.size()}});
-  enter(Stage::kBooting);
+  enter(Stage::kBooting, inputs_to_boot(match_.plan, roster_.size()));
   return kOk;
 }
 
@@ -69,7 +81,7 @@ void Loader::abandon() {
   stage_ = Stage::kIdle;
   match_.game.reset();
   if (match_.playing()) match_.phase = Match::Phase::kLoading;
-  visited_.clear();
+  match_.unit.clear();
   roster_.leave_level();
   roster_.leave_game();
 }
@@ -83,10 +95,7 @@ Status Loader::step_completed() {
       abandon();
       break;
     case Stage::kLeaving:
-      if (const std::string& left = match_.level->file->name; !settings.deathmatch.is_on()) {
-        visited_[to_lower(left)] = match_.level->save(save_path(left));
-      }
-      if (new_unit_) visited_.clear();
+      if (new_unit_) match_.unit.clear();
       spawn();
       break;
     case Stage::kBooting:
@@ -102,8 +111,8 @@ Status Loader::step_completed() {
     case Stage::kSpawning:
       match_.read_snapshot();
       match_.level->make_baselines();
-      if (auto saved = visited_.extract(to_lower(match_.plan.map->name))) {
-        restore(std::move(saved.mapped()));
+      if (const Visit* visit = recall_visit()) {
+        restore(*visit);
       } else {
         begin_play();
       }
@@ -124,20 +133,35 @@ void Loader::announce_layers() {
 void Loader::spawn() {
   const Settings& settings = services_.settings;
   const float air_accelerate = settings.deathmatch.is_on() ? settings.air_accelerate.number() : 0;
-  const MapFile& map = *match_.plan.map;
-  match_.level = std::make_unique<Level>(match_.plan.map, roster_.size(), air_accelerate);
-  match_.tell({input::SpawnEntities{map.name, map.bsp, map.entities, match_.plan.spawn_point,
-                                    match_.level->list_configstrings(), air_accelerate}});
-  for (int i = 0; i < kSettlingFrames; i++) match_.tell({input::RunFrame{}});
-  match_.tell({input::MarkBaselines{}});
-  enter(Stage::kSpawning);
+  const Plan& plan = match_.plan;
+  Level& level = *(match_.level = std::make_unique<Level>(plan.map, roster_.size(), air_accelerate));
+  if (plan.save) level.awaited = plan.save->players;
+  level.has_bodies = plan.resumes_play() && !std::ranges::all_of(level.awaited, &std::string::empty);
+  enter(Stage::kSpawning, inputs_to_spawn(plan, level, air_accelerate));
 }
 
-void Loader::restore(input::ReadLevel saved) {
-  match_.level->restore(saved);
-  match_.tell({std::move(saved)});
-  for (int i = 0; i < kFramesAway; i++) match_.tell({input::RunFrame{}});
-  enter(Stage::kRestoring);
+// Null if the level is to start afresh. A mod that cannot read its file would cost the players all they
+// carry.
+const Visit* Loader::recall_visit() {
+  const Plan& plan = match_.plan;
+  const auto found = match_.unit.find(level_file(plan.map->name));
+  if (found == match_.unit.end()) return nullptr;
+  const Visit& visit = found->second;
+  if (plan.save) return &visit;
+  if (visit.map_checksum != plan.map->map->checksum()) {
+    services_.log.line("{} starts afresh, since the map has changed", plan.map->name);
+  } else if (visit.writer != stamp_of(*plan.mod) && !match_.features.has(Feature::kPortableSaves)) {
+    services_.log.line("{} starts afresh, since it was left under another build of the mod", plan.map->name);
+  } else if (!no_reload_.is_on()) {
+    return &visit;
+  }
+  match_.unit.erase(found);
+  return nullptr;
+}
+
+void Loader::restore(const Visit& visit) {
+  match_.level->restore(visit);
+  enter(Stage::kRestoring, inputs_to_restore(match_.plan, visit));
 }
 
 void Loader::begin_play() {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <map>
-
 #include "host/server/clients/roster.h"
-
 #include "host/server/match/match.h"
 
 namespace bulkhead {
@@ -19,15 +16,14 @@ class Loader {
  public:
   enum class Stage { kIdle, kLeaving, kShuttingDown, kBooting, kSpawning, kRestoring };
 
-  Loader(Services& services, Match& match, Roster& roster, Launcher& launcher)
-      : services_(services), match_(match), roster_(roster), launcher_(launcher) {}
+  Loader(Services& services, Match& match, Roster& roster, Launcher& launcher);
 
   Stage stage() const { return stage_; }
 
   // In the running game process, which must be free.
   void change_level(bool new_unit);
   void shut_down();
-  // In a fresh game process.
+  // In a fresh game process, and from the plan's save if that suits the build and the rules.
   Status boot();
 
   // The step that it last sent has completed. An error says what the mod did wrong, as Fault::how does.
@@ -37,22 +33,23 @@ class Loader {
   void abandon();
 
  private:
-  void enter(Stage stage);
+  void enter(Stage stage, std::vector<Input> inputs);
   void announce_layers();
   void spawn();
-  void restore(input::ReadLevel saved);
+  const Visit* recall_visit();
+  void restore(const Visit& visit);
   void begin_play();
-  std::string save_path(const std::string& map) const;
+  bool suits(const Savegame& save) const;
 
   Services& services_;
   Match& match_;
   Roster& roster_;
   Launcher& launcher_;
+  const Cvar& no_reload_;
   Stage stage_ = Stage::kIdle;
 
   bool new_unit_ = false;
-  std::vector<std::string> layers_;                  // As last announced.
-  std::map<std::string, input::ReadLevel> visited_;  // The levels of this unit, by their names in lower case.
+  std::vector<std::string> layers_;  // As last announced.
 };
 
 }  // namespace bulkhead

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "host/server/saves/savegame.h"
+
 namespace bulkhead {
 
 namespace {
@@ -14,9 +16,17 @@ constexpr double kSteppingScale = 10;
 
 }  // namespace
 
+bool Plan::resumes_play() const { return save && !save->label.autosave; }
+
+bool Match::is_campaign() const {
+  const std::size_t slots = level->snapshot.players.size();
+  return !services_.settings.deathmatch.is_on() && slots <= Savegame::kMaxSlots &&
+         services_.settings.coop.is_on() == (slots > 1);
+}
+
 bool Match::paused() const {
   return !services_.settings.timescale.is_on() || pause.is_on() || waits_for_player || dormant ||
-         !interludes.empty() || debugger() != 0;
+         !interludes.empty() || debugger() != 0 || (level && level->has_bodies && !level->entered);
 }
 
 double Match::time_scale() const {

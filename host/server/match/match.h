@@ -10,11 +10,24 @@
 
 namespace bulkhead {
 
+struct Savegame;
+
 // A level that can be played: all that it takes has been read and checked.
 struct Plan {
   std::shared_ptr<const Mod> mod;
   std::shared_ptr<const MapFile> map;
   std::string spawn_point;
+  // What a fresh game process starts from: the save that was loaded, or the level's autosave.
+  std::shared_ptr<const Savegame> save{};
+
+  // Whether that is from the middle of the level.
+  bool resumes_play() const;
+};
+
+struct SaveRequest {
+  std::string name;
+  bool autosave;
+  CommandBuffer::Hold asker;  // Waits until it is on the disk, or has failed.
 };
 
 // The game that is running, if one is. The Director changes it; the rest of the server reads it and talks to
@@ -33,7 +46,9 @@ class Match {
   Plan plan;  // What is being played or loaded. Empty while it is stopped.
   std::unique_ptr<GameSession> game;
   std::unique_ptr<Level> level;
-  Features features;  // That the mod asked for.
+  Unit unit;                          // As the game process knows it.
+  std::deque<SaveRequest> due_saves;  // No order is carried out until the mod has written them.
+  Features features;                  // That the mod asked for.
   GameClock clock;
   Pause pause;
   bool waits_for_player = false;  // It is a game for one, who is away.
@@ -45,10 +60,12 @@ class Match {
   bool playing() const { return phase == Phase::kPlaying; }
   bool in_interlude() const { return !interludes.empty() && phase != Phase::kLoading; }
   bool has_something_to_show() const { return phase != Phase::kStopped || !interludes.empty(); }
+  // Whether the level is of a single-player or coop game.
+  bool is_campaign() const;
   // The debugger that the game is waiting for, or 0.
   int debugger() const { return game ? game->debugger() : 0; }
-  // Whether game time stands still: for `timescale 0`, a pause, an interlude or a debugger. Moves are then
-  // ignored.
+  // Whether game time stands still: for `timescale 0`, a pause, an interlude, a debugger or a save's
+  // first player. Moves are then ignored.
   bool paused() const;
   // How fast frames come: 0 while it is paused, but for those of `game_step`.
   double time_scale() const;

@@ -4,22 +4,13 @@
 #include <utility>
 
 #include "host/server/match/take_over.h"
+#include "host/server/saves/save_terms.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
 namespace {
 
-// The cvars as they will be once `mod` has taken over.
-std::vector<Cvar> cvars_for(const Mod& mod, const Services& services) {
-  std::vector<Cvar> cvars = services.cvars.share_all();
-  for (Cvar& cvar : cvars) {
-    cvar.value = std::exchange(cvar.latched, std::nullopt).value_or(cvar.value);
-    if (cvar.name == services.settings.gamedir.name) cvar.value = mod.gamedir();
-    if (cvar.name == services.settings.fs_gamedir.name) cvar.value = mod.full_gamedir();
-    if (cvar.name == services.settings.basedir.name) cvar.value = mod.files->folders().basedir;
-  }
-  return cvars;
-}
+constexpr std::string_view kNotLoaded = "The save was not loaded: ";
 
 MapRequest::Interludes interludes_under(const Settings& settings) {
   if (settings.is_dedicated()) return MapRequest::Interludes::kSkipped;
@@ -29,8 +20,16 @@ MapRequest::Interludes interludes_under(const Settings& settings) {
 }  // namespace
 
 Status Orders::add_map(Order::Kind kind, std::string_view request, CommandBuffer::Hold asker) {
+  return add(read_order(match_.plan.mod ? kind : Order::Kind::kFreshGame, request), std::move(asker));
+}
+
+Status Orders::add_load(Result<Plan> plan, CommandBuffer::Hold asker) {
+  if (!plan) return add(fail("{}{}", kNotLoaded, plan.error().message), nullptr);
+  return add(Order{Order::Kind::kFreshGame, std::move(*plan), {}, "", nullptr}, std::move(asker));
+}
+
+Status Orders::add(Result<Order> order, CommandBuffer::Hold asker) {
   map_was_asked_for_ = true;
-  Result<Order> order = read_order(match_.plan.mod ? kind : Order::Kind::kFreshGame, request);
   if (!order) {
     const Error refusal{order.error().message + still_running()};
     services_.note_failed_map(refusal.message);
@@ -96,7 +95,7 @@ void Orders::end_intermission() {
 
 std::optional<Order> Orders::take() {
   if (services_.now >= intermission_ends_at_) end_intermission();
-  while (!trial_ && !empty() && needs_trial(waiting_.front())) start_trial(*waiting_.front().plan.mod);
+  while (!trial_ && !empty() && needs_trial(waiting_.front())) start_trial();
   if (trial_ || empty()) return std::nullopt;
   Order order = std::move(waiting_.front());
   waiting_.pop_front();
@@ -107,37 +106,44 @@ std::optional<Order> Orders::take() {
 
 bool Orders::needs_trial(const Order& order) const {
   const auto& mod = order.plan.mod;
-  return mod && mod != acquitted_ && match_.playing() && !mod->same_build(*match_.plan.mod);
+  return mod && mod != acquitted_ &&
+         (order.plan.save || (match_.playing() && !mod->same_build(*match_.plan.mod)));
 }
 
-void Orders::start_trial(const Mod& mod) {
-  Result<std::unique_ptr<Supervisor>> process = launcher_.start(mod, mod.terms);
-  if (!process) return refuse_first(process.error().message);
-  trial_ = std::move(*process);
-  trial_->send({cvars_for(mod, services_), {{launcher_.load(mod, input::Hashing::kNone)}}}, services_.now,
-               Settings::milliseconds(services_.settings.game_load_timeout));
+void Orders::start_trial() {
+  Result<std::unique_ptr<Trial>> trial = Trial::start(waiting_.front().plan, launcher_, services_);
+  if (!trial) return refuse_first(trial.error().message);
+  trial_ = std::move(*trial);
 }
 
 void Orders::handle(const GameEvent& event) {
-  if (!trial_ || event.process != trial_->id()) return;
-  const Supervisor::Outcome outcome = trial_->handle(event);
+  if (!trial_ || event.process != trial_->process().id()) return;
+  const Supervisor::Outcome outcome = trial_->process().handle(event);
   if (std::holds_alternative<std::monostate>(outcome)) return;
   trial_.reset();
-  const std::shared_ptr<const Mod> mod = waiting_.front().plan.mod;
-  if (const auto* fault = std::get_if<Fault>(&outcome)) {
-    services_.log.write(fault->last_prints);
-    return refuse_first(fmt::format("{} {}", mod->file.where, fault->how));
-  }
-  acquitted_ = mod;
+  const Plan& plan = waiting_.front().plan;
+  if (const Status verdict = judge(plan, std::get_if<Fault>(&outcome)); !verdict)
+    return refuse_first(verdict.error().message);
+  acquitted_ = plan.mod;
+}
+
+Status Orders::judge(const Plan& plan, const Fault* fault) const {
+  // Only now is it known which inner libraries the mod opens.
+  if (Status same = plan.save ? check_build(*plan.save, *plan.mod) : kOk; !same) return same;
+  if (fault == nullptr) return kOk;
+  services_.log.write(fault->last_prints);
+  return fail("{} {}", plan.mod->file.where, plan.save ? on_one_line(fault->describe()) : fault->how);
 }
 
 void Orders::check_deadline() {
-  if (trial_) trial_->check_deadline(services_.now);
+  if (trial_) trial_->process().check_deadline(services_.now);
 }
 
 void Orders::refuse_first(const std::string& why) {
-  report(services_.log, waiting_.front().asker, why + still_running());
-  services_.note_failed_map(why + still_running());
+  const std::string line =
+      fmt::format("{}{}{}", waiting_.front().plan.save ? kNotLoaded : "", why, still_running());
+  report(services_.log, waiting_.front().asker, line);
+  services_.note_failed_map(line);
   waiting_.pop_front();
 }
 

@@ -2,13 +2,13 @@
 
 #include <deque>
 
-#include "host/server/match/match.h"
+#include "host/server/match/trial.h"
 
 namespace bulkhead {
 
 struct Order {
   enum class Kind {
-    kFreshGame,  // `map`
+    kFreshGame,  // `map` and `load`
     kNewLevel,   // `gamemap`; the plan has no mod of its own.
     kStop,       // There is no plan. The request may have interludes to end on.
   };
@@ -21,8 +21,8 @@ struct Order {
 };
 
 // The orders that wait to be carried out. One is handed out only when its map has been checked and, if a
-// match is at stake, its library has been loaded in a process of its own. So a bad order costs the running
-// game nothing.
+// match is at stake, its library has been through a Trial, as a save always has. So a bad order costs the
+// running game nothing.
 class Orders {
  public:
   Orders(Services& services, Match& match, Launcher& launcher)
@@ -30,6 +30,8 @@ class Orders {
 
   // With no game to keep, a new level is a fresh game.
   Status add_map(Order::Kind kind, std::string_view request, CommandBuffer::Hold asker);
+  // `plan` has a save, or says why there is none.
+  Status add_load(Result<Plan> plan, CommandBuffer::Hold asker);
   // A mod whose map was refused may have ended its level already, and hold its players in the intermission
   // for ever. If it asks for no other soon, and they are frozen, the level is ordered again.
   void expect_intermission() {
@@ -50,7 +52,7 @@ class Orders {
   // The trial's process.
   void handle(const GameEvent& event);
   void check_deadline();
-  Time deadline() const { return trial_ ? trial_->deadline() : kNever; }
+  Time deadline() const { return trial_ ? trial_->process().deadline() : kNever; }
 
  private:
   static constexpr Duration kPatience = std::chrono::seconds(5);
@@ -58,7 +60,9 @@ class Orders {
   void end_intermission();
   Result<Order> read_order(Order::Kind kind, std::string_view request) const;
   bool needs_trial(const Order& order) const;
-  void start_trial(const Mod& mod);
+  Status add(Result<Order> order, CommandBuffer::Hold asker);
+  void start_trial();
+  Status judge(const Plan& plan, const Fault* fault) const;
   void refuse_first(const std::string& why);
   std::string still_running() const;
 
@@ -66,7 +70,7 @@ class Orders {
   Match& match_;
   Launcher& launcher_;
   std::deque<Order> waiting_;
-  std::unique_ptr<Supervisor> trial_;
+  std::unique_ptr<Trial> trial_;
   std::shared_ptr<const Mod> acquitted_;
   bool map_was_asked_for_ = false;
   Time intermission_ends_at_ = kNever;
