@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kj/async-io.h>
+#include <kj/io.h>
 
 #include "host/core/events/event_loop.h"
 #include "shared/base/result.h"
