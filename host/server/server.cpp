@@ -16,6 +16,7 @@ namespace {
 // Housekeeping follows each frame. These are for when frames do not come.
 constexpr Duration kFrameOverdue = std::chrono::milliseconds(150);
 constexpr Duration kHousekeepingInterval = std::chrono::milliseconds(100);
+constexpr Duration kHousekeepingDelayInSleep = std::chrono::minutes(1);
 
 }  // namespace
 
@@ -26,8 +27,10 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
       settings_(console_.cvars(), local_player != nullptr ? ServerKind::kListen : ServerKind::kDedicated),
       network_(loop),
       launcher_(loop, places.game_process, entropy.for_mods),
+      masters_(loop, console_, services_, roster_, [this] { return lobby_.status(); }),
       lobby_(services_, match_, roster_, access_, entropy.secret,
              [this](const Address& from, std::string_view command) {
+               dormancy_.stir();
                if (!quitting_with_) remote_.submit(from, command);
              }) {
   declare_match_commands(console_, services_, match_, orders_, director_);
@@ -66,28 +69,30 @@ Status Server::start(const CommandLine& line) {
 
 void Server::handle(const Event& event) {
   services_.now = event.time;
-  std::visit(Overloaded{[](const ClockEvent&) {}, [](const LookupEvent&) {},
-                        [&](const PacketEvent& packet) { handle_packet(packet); },
-                        [&](const GameEvent& game) { handle_game(game); },
-                        [&](const ConsoleEvent& typed) {
-                          if (!typed_commands_.append(
-                                  {.text = typed.line, .rights = typed.rights, .single = typed.single}))
-                            log_.warn_once("too many commands are waiting; some were dropped");
-                        },
-                        [&](const SignalEvent& signal) {
-                          log_.line("Stopping for SIG{}", sigabbrev_np(signal.number));
-                          if (quitting_with_)
-                            exit_status_ = EXIT_FAILURE;  // Asked twice, it waits for nothing.
-                          quit(EXIT_SUCCESS, nullptr);
-                        }},
-             event.what);
+  std::visit(
+      Overloaded{
+          [](const ClockEvent&) {}, [&](const LookupEvent& found) { masters_.take_address(found); },
+          [&](const PacketEvent& packet) { handle_packet(packet); },
+          [&](const GameEvent& game) { handle_game(game); },
+          [&](const ConsoleEvent& typed) {
+            dormancy_.stir();
+            if (!typed_commands_.append({.text = typed.line, .rights = typed.rights, .single = typed.single}))
+              log_.warn_once("too many commands are waiting; some were dropped");
+          },
+          [&](const SignalEvent& signal) {
+            log_.line("Stopping for SIG{}", sigabbrev_np(signal.number));
+            if (quitting_with_) exit_status_ = EXIT_FAILURE;  // Asked twice, it waits for nothing.
+            quit(EXIT_SUCCESS, nullptr);
+          }},
+      event.what);
   advance();
 }
 
 void Server::handle_packet(const PacketEvent& packet) {
   const std::string_view text = as_text(packet.data);
-  text.starts_with(kConnectionless) ? lobby_.read(packet.from, text.substr(kConnectionless.size()))
-                                    : reader_.read(packet);
+  if (!text.starts_with(kConnectionless)) return reader_.read(packet);
+  const std::string_view request = text.substr(kConnectionless.size());
+  if (!masters_.take_packet(packet.from, request)) lobby_.read(packet.from, request);
 }
 
 void Server::handle_game(const GameEvent& event) {
@@ -113,6 +118,7 @@ void Server::handle_game(const GameEvent& event) {
 }
 
 void Server::report_incident(Incident incident) {
+  dormancy_.stir();
   const std::shared_ptr<const Mod> culprit = reloader_.note_fault(incident.fault);
   if (incident.fault.is_verdict()) return;
   vitals_.note_fault(incident.fault);
@@ -141,7 +147,9 @@ void Server::finish_recovery(const Recovery& recovery, const Step& step) {
 }
 
 void Server::finish_step(const Step& step) {
+  if (match_.dormant) dormancy_.stir();  // Such as the frame of a reload.
   apply_effects(step, services_, match_, roster_, mod_commands_);
+  recorder_.note_step(step);
   roster_.for_each([](Client& client) { client.queued_inputs = 0; });
   vitals_.note_step(step, services_.now);
   saves_.note_step(step);
@@ -156,6 +164,7 @@ void Server::finish_step(const Step& step) {
   if (step.request.frames() == 0) return;
   reloader_.note_step(step);
   sender_.send_frame();
+  recorder_.note_frame();
   keep_house(true);
 }
 
@@ -175,14 +184,17 @@ void Server::advance() {
   if (services_.now >= housekeeping_at_) keep_house(false);
   do {
     run_commands();
-  } while (director_.advance() || reloader_.advance() || saves_.advance());
+  } while (director_.advance() || reloader_.advance() || saves_.advance() || renewal_.advance());
 
   if (listen_rules_) listen_rules_->advance();
+  recorder_.advance();
+  masters_.advance();
+  settle_sleep();
   if (match_.playing()) drive_game();
   reporter_.advance();
   if (!director_.at_rest()) return;
   mod_commands_.clear();
-  if (quitting_with_ && reporter_.finish()) exit_status_ = quitting_with_;
+  if (quitting_with_ && !recorder_.busy() && reporter_.finish()) exit_status_ = quitting_with_;
 }
 
 void Server::watch_game() {
@@ -198,6 +210,13 @@ void Server::watch_game() {
   } else if (!match_.game->busy()) {
     match_.pause.settle();
   }
+}
+
+// A mod that queues a command now and then must not keep the server awake for ever.
+void Server::settle_sleep() {
+  if (!typed_commands_.finished() || !config_commands_.finished() || remote_.busy() || recorder_.busy())
+    dormancy_.stir();
+  dormancy_.advance(!mod_commands_.finished());
 }
 
 void Server::drive_game() {
@@ -258,8 +277,11 @@ double Server::time_scale() const {
 }
 
 Time Server::deadline() const {
-  Time deadline = std::min(
-      {housekeeping_at_, director_.deadline(), orders_.deadline(), reporter_.deadline(), saves_.deadline()});
+  // The library that sv_game_watch watches is looked at with each event.
+  const bool can_rest = dormancy_.is_asleep() && !settings_.game_watch.is_on();
+  Time deadline = std::min({housekeeping_at_ + (can_rest ? kHousekeepingDelayInSleep : Duration()),
+                            masters_.deadline(), recorder_.deadline(), director_.deadline(),
+                            orders_.deadline(), reporter_.deadline(), saves_.deadline()});
   if (match_.game) deadline = std::min(deadline, match_.game->deadline());
   if (match_.playing() && !match_.game->busy()) deadline = std::min(deadline, match_.clock.due());
   return deadline;

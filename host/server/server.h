@@ -14,6 +14,10 @@
 #include "host/server/overview.h"
 #include "host/server/reload/reloader.h"
 #include "host/server/saves/saves.h"
+#include "host/server/service/demo_recorder.h"
+#include "host/server/service/dormancy.h"
+#include "host/server/service/map_renewal.h"
+#include "host/server/service/masters.h"
 
 namespace bulkhead {
 
@@ -78,6 +82,7 @@ class Server {
 
   void advance();
   void watch_game();
+  void settle_sleep();
   void drive_game();
   void run_commands();
   void finish_starting();
@@ -109,6 +114,10 @@ class Server {
   Saves saves_{console_, services_, match_, roster_, orders_, director_};
   Access access_{console_, services_, match_, roster_};
   RemoteConsole remote_{services_, console_};
+  Dormancy dormancy_{services_, match_, roster_};
+  MapRenewal renewal_{services_, match_, roster_, orders_};
+  DemoRecorder recorder_{console_, services_, match_};
+  Masters masters_;
   Lobby lobby_;
   ClientReader reader_{services_, match_, roster_, access_};
   FrameSender sender_{services_, match_, roster_};

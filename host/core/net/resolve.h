@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "shared/base/result.h"
@@ -9,7 +10,18 @@ namespace bulkhead {
 
 inline constexpr std::uint16_t kDefaultPort = 27910;
 
-// HOST, HOST:PORT, an IPv6 address, or [ADDRESS]:PORT. It waits for the name server if the host is a name.
+struct HostAndPort {
+  // HOST, HOST:PORT, an IPv6 address, or [ADDRESS]:PORT.
+  static Result<HostAndPort> parse(std::string_view text, std::uint16_t default_port);
+
+  std::string host;
+  std::uint16_t port;
+
+  bool operator==(const HostAndPort&) const = default;
+};
+
+// These wait for the name server if the host is a name.
+Result<Address> resolve_server(const HostAndPort& server);
 Result<Address> resolve_server(std::string_view text);
 
 }  // namespace bulkhead
