@@ -48,7 +48,7 @@ void TestClient::pump() {
   Writer payload;
   if (playing()) {
     UserCmd move{};
-    move.msec = 10;
+    move.msec = 4;  // Less than the time between two pumps, or it would be a speed cheat.
     move.lightlevel = ++moves_made;
     moves_ = {frame().number, {moves_.moves[1], moves_.moves[2], move}};
     write_client_message(payload, moves_);

@@ -9,8 +9,11 @@
 
 namespace bulkhead::testing {
 
-Udp::Udp(int port, bool ipv6)
+Udp::Udp(int port, bool ipv6, std::uint16_t host)
     : fd_(socket(ipv6 ? AF_INET6 : AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
+  const sockaddr_in own{AF_INET, 0, {htonl(INADDR_LOOPBACK - 1 + host)}, {}};
+  if (!ipv6 && bind(fd_, reinterpret_cast<const sockaddr*>(&own), sizeof own) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot send from loopback");
   const sockaddr_in v4{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
   const sockaddr_in6 v6{AF_INET6, htons(port), 0, in6addr_loopback, 0};
   const int failed = ipv6 ? connect(fd_, reinterpret_cast<const sockaddr*>(&v6), sizeof v6)
