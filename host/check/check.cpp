@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "host/check/kept_crashes.h"
 #include "host/check/report.h"
 #include "host/check/scratch_folder.h"
 #include "host/check/trial_match.h"
@@ -46,7 +47,7 @@ class ConsoleRecord {
 };
 
 Status investigate(EventLoop& loop, Places places, const CommandLine& line, Findings& findings) {
-  const ScratchFolder scratch;
+  const ScratchFolder scratch("bulkhead-check");
   if (!scratch.path()) {
     findings.cut_short = scratch.path().error().message;
     return kOk;
@@ -59,10 +60,7 @@ Status investigate(EventLoop& loop, Places places, const CommandLine& line, Find
 
   std::vector<std::string> tail = record.tail();
   if (findings.verdict(false) == CheckVerdict::kIncomplete) findings.console_tail = std::move(tail);
-  const std::filesystem::path homedir = trial->settings().next_folders().real_homedir;
-  const std::filesystem::path crashes = trial->settings().crash_folder();
-  keep_crashes(findings.faults, crashes, homedir / crashes.filename());
-  if (homedir != places.default_homedir) findings.replay_homedir = homedir;
+  keep_crashes(findings.faults, trial->settings(), places);
   return kOk;
 }
 

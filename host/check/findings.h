@@ -36,6 +36,7 @@ struct FoundFault {
   int count = 0;
   std::vector<std::string> backtrace{};
   std::filesystem::path report{}, bundle{};  // Where they are kept. Empty if they are not.
+  std::string replay{};                      // The command line for that bundle.
 };
 
 // Each is its exit status.
@@ -57,7 +58,6 @@ struct Findings {
   Sightings read, missed, written, libraries, system_libraries, commands, stuffed;
   std::vector<Attempt> attempts;
   std::vector<FoundFault> faults;
-  std::filesystem::path replay_homedir;  // What a replay must be told, if it would not find it by itself.
 
   std::string cut_short;                  // Why the check did not run its course, if it did not.
   std::vector<std::string> console_tail;  // For when that is the only explanation.

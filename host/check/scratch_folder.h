@@ -2,15 +2,17 @@
 
 #include <filesystem>
 
-#include "host/check/findings.h"
 #include "shared/base/result.h"
 
 namespace bulkhead {
 
-// A new folder among the system's temporary files, which only this user can enter. It goes with the object.
+// A new folder among the system's temporary files, which only this user can enter.
+Result<std::filesystem::path> make_temporary_folder(std::string_view name);
+
+// Such a folder that goes with the object.
 class ScratchFolder {
  public:
-  ScratchFolder();
+  explicit ScratchFolder(std::string_view name) : path_(make_temporary_folder(name)) {}
   ~ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -21,10 +23,5 @@ class ScratchFolder {
  private:
   Result<std::filesystem::path> path_;
 };
-
-// Copies the faults' files out of the crash folder `from`, and notes where they are: in `to`, under names
-// that a server does not use, or in a new temporary folder if that cannot be written.
-void keep_crashes(std::vector<FoundFault>& faults, const std::filesystem::path& from,
-                  std::filesystem::path to);
 
 }  // namespace bulkhead

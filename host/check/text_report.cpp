@@ -76,7 +76,7 @@ std::string describe_doings(const Findings& found, const CheckOptions& options) 
   return text;
 }
 
-std::string describe_fault(const FoundFault& fault, const Findings& found) {
+std::string describe_fault(const FoundFault& fault) {
   std::string text = labelled("fault", {"the mod " + fault.headline});
   ReportLines stack = fault.backtrace;
   stack.resize(std::min(stack.size(), kMostStackFrames));
@@ -84,10 +84,7 @@ std::string describe_fault(const FoundFault& fault, const Findings& found) {
   text += labelled("  times", {fmt::format("{}; recovery: {}", fault.count,
                                            fault.recovery.empty() ? "none" : fault.recovery)});
   text += labelled("  report", {fault.report.empty() ? "could not be kept" : fault.report.string()});
-  if (fault.bundle.empty()) return text;
-  const std::string homedir =
-      found.replay_homedir.empty() ? "" : " +set homedir " + found.replay_homedir.string();
-  return text + labelled("  replay", {"bulkhead-server --replay " + fault.bundle.string() + homedir});
+  return fault.replay.empty() ? text : text + labelled("  replay", {fault.replay});
 }
 
 std::string counted(std::size_t count, std::string_view thing) {
@@ -99,7 +96,7 @@ ReportLines describe_verdict(const Findings& found, bool strict) {
   if (!found.faults.empty()) reasons.push_back(counted(found.faults.size(), "fault"));
   if (const int failing = found.failing_attempts(strict); failing > 0)
     reasons.push_back(counted(failing, "failing denial"));
-  if (!found.cut_short.empty()) reasons.push_back("the check is incomplete, since " + found.cut_short);
+  if (!found.cut_short.empty()) reasons.push_back(found.cut_short);
   if (!reasons.empty())
     return {fmt::format("{}: {}", name_of(found.verdict(strict)), fmt::join(reasons, "; "))};
   return {"clean. That is no proof that the mod is harmless: it shows only what the mod did in this run."};
@@ -119,7 +116,7 @@ std::string text_report(const Findings& findings, const CheckOptions& options) {
     text += describe_doings(findings, options);
     if (findings.faults.empty()) text += labelled("fault", {});
   }
-  for (const FoundFault& fault : findings.faults) text += describe_fault(fault, findings);
+  for (const FoundFault& fault : findings.faults) text += describe_fault(fault);
   ReportLines tail;
   for (const std::string& line : findings.console_tail) tail.push_back("| " + line);
   if (!tail.empty()) text += labelled("console", tail);

@@ -81,7 +81,7 @@ void TrialMatch::follow(const Event& event) {
   if (std::holds_alternative<ConsoleEvent>(event.what)) statements_on_their_way_--;
   if (stage_ == Stage::kShuttingDown) return;
   if (server_.is_quitting()) {
-    return shut_down(std::holds_alternative<SignalEvent>(event.what) ? "it was interrupted"
+    return shut_down(std::holds_alternative<SignalEvent>(event.what) ? "the check was interrupted"
                                                                      : "a `quit` stopped the server");
   }
   if (std::optional<std::string> reason = reason_to_give_up()) return shut_down(std::move(*reason));
@@ -98,7 +98,7 @@ std::optional<std::string> TrialMatch::reason_to_give_up() {
   if (has_just_failed && !match_.playing()) return "the mod failed while a level was loading";
   if (faults >= kMostFaults) return "the mod kept failing";
   if (clock_.real_time() > std::chrono::seconds(options_.seconds))
-    return fmt::format("it ran out of its {} s; --seconds gives it more", options_.seconds);
+    return fmt::format("the check ran out of its {} s, which --seconds can raise", options_.seconds);
   if (clock_.skipped() - skipped_by_last_frame_ > kLongestStandstill) return "the game stood still";
   return std::nullopt;
 }

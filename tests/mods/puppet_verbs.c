@@ -93,7 +93,11 @@ static void event(void) { edict(1)->s.event = EV_ITEM_RESPAWN; }
 static void crowd(void) { crowd_size = integer(1); }
 static void portal(void) { gi.SetAreaPortalState(integer(1), integer(2)); }
 static void watch(void) { edict(1)->client->clientNum = integer(2) - 1; }
-static void score(void) { edict(1)->client->ps.stats[STAT_FRAGS] = (int16_t)integer(2); }
+
+// score ENTITY FRAGS. Without those it is a client's request for the scoreboard, of which there is none.
+static void score(void) {
+  if (edict(1)->client != NULL) edict(1)->client->ps.stats[STAT_FRAGS] = (int16_t)integer(2);
+}
 
 // sound ENTITY INDEX CHANNEL ATTENUATION VOLUME
 static void sound(void) { gi.sound(edict(1), integer(3), integer(2), real(5), real(4), 0); }

@@ -1,0 +1,2 @@
+bulkhead_tests(. USES tests_harness)
+test_mod(suspect suspect.c)
