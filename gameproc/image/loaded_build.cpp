@@ -35,18 +35,17 @@ Error missing_entry_point(std::string_view file) {
 
 }  // namespace
 
-Result<std::unique_ptr<LoadedBuild>> LoadedBuild::open(const std::string& path, bool needs_sections) {
+Result<std::unique_ptr<LoadedBuild>> LoadedBuild::open(const std::string& path, Placer placer,
+                                                       bool needs_sections) {
   std::optional<PrivateCopy> file = PrivateCopy::make(path.c_str());
   if (!file) return fail("cannot be read within the mod's limits on memory and descriptors");
   if (const Status format = ElfFile(file->bytes()).check(); !format) return format.error();
   if (needs_sections && !ElfFile(file->bytes()).is_whole())
     return fail("is cut short; copy or build it again");
-  file->put_away();
-
-  std::unique_ptr<LoadedBuild> build(new LoadedBuild);
+  std::unique_ptr<LoadedBuild> build(new LoadedBuild(placer));
   report_loader_calls_to(build.get());
   const std::string name = unused_spelling(path);
-  void* const handle = real_dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const handle = build->placer_.open(name.c_str(), RTLD_NOW | RTLD_LOCAL, *file);
   if (handle == nullptr) {
     report_loader_calls_to(nullptr);
     std::string_view reason = dlerror();
@@ -77,7 +76,7 @@ void* LoadedBuild::open_inner(const char* path, int flags) {
   const std::string name = file                     ? unused_spelling(path)
                            : known != images_.end() ? known->link().l_name
                                                     : path;
-  void* const handle = real_dlopen(name.c_str(), flags);
+  void* const handle = file ? placer_.open(name.c_str(), flags, *file) : real_dlopen(name.c_str(), flags);
   if (openings_.contains(handle)) {
     openings_.insert(handle);
   } else if (handle != nullptr && file) {

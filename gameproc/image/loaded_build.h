@@ -6,6 +6,7 @@
 
 #include "gameproc/heap/block.h"
 #include "gameproc/image/image.h"
+#include "gameproc/image/placer.h"
 #include "shared/abi/game.h"
 
 namespace bulkhead {
@@ -19,7 +20,8 @@ class LoadedBuild {
   // Runs the mod's constructors, so the sandbox must be in force. What this thread opens from then on belongs
   // to the new build. The error says what the file is instead, as the end of a sentence that starts with its
   // name. One that is half written may load, and seem to be stripped, unless it `needs_sections`.
-  static Result<std::unique_ptr<LoadedBuild>> open(const std::string& path, bool needs_sections);
+  static Result<std::unique_ptr<LoadedBuild>> open(const std::string& path, Placer placer,
+                                                   bool needs_sections);
 
   EntryPoint entry_point() const { return entry_point_; }
   // The engine's own first.
@@ -46,10 +48,11 @@ class LoadedBuild {
   void note_exit_handler(void* owner) { handler_owners_.insert(owner); }
 
  private:
-  LoadedBuild() = default;
+  explicit LoadedBuild(Placer placer) : placer_(placer) {}
 
   void add(std::string path, void* handle, PrivateCopy file);
 
+  Placer placer_;
   std::list<Image> images_;
   std::multiset<void*> openings_;
   std::set<void*> handler_owners_;

@@ -14,7 +14,10 @@ std::optional<PrivateCopy> PrivateCopy::make(const char* path) {
   if (size < 0) return std::nullopt;
   if (void* draft = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0); draft != MAP_FAILED) {
     ElfFile elf({static_cast<std::byte*>(draft), static_cast<std::size_t>(size)});
-    if (elf.check()) elf.make_replaceable();
+    if (elf.check()) {
+      elf.make_replaceable();
+      elf.make_placeable();
+    }
     munmap(draft, size);
   }
   void* const start = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);

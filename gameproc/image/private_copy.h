@@ -12,7 +12,7 @@ namespace bulkhead {
 // takes no descriptor, and until it is read, only a page of the address space.
 class PrivateCopy {
  public:
-  // The copy is made replaceable. None if the path is not that of a library of the mod's.
+  // The copy is made replaceable and placeable. None if the path is not that of a library of the mod's.
   static std::optional<PrivateCopy> make(const char* path);
 
   PrivateCopy(PrivateCopy&& other) noexcept

@@ -132,7 +132,8 @@ void GameService::run(Input::Reader input) {
     case Input::DESCRIBE_CODE:
       return describe_code(input.getDescribeCode());
     case Input::RELOAD:
-      refusal_ = lineage_.reload(input.getReload().cStr());
+      refusal_ =
+          lineage_.reload(input.getReload().getLibrary().cStr(), Placer(input.getReload().getPlacement()));
       return;
     case Input::INSPECT:
       return inspect_entity(input.getInspect());
@@ -176,7 +177,7 @@ void GameService::load(Input::Load::Reader input) {
   hashing_ = input.getHashing();
   note_allocations();
 
-  refusal_ = lineage_.load(input.getLibrary().cStr(), input.getSeed());
+  refusal_ = lineage_.load(input.getLibrary().cStr(), Placer(input.getPlacement()), input.getSeed());
 }
 
 void GameService::init(int max_clients) {

@@ -11,9 +11,9 @@ namespace bulkhead {
 
 using Refusal = Lineage::Refusal;
 
-std::optional<Refusal> Lineage::load(const std::string& path, std::uint32_t seed) {
+std::optional<Refusal> Lineage::load(const std::string& path, Placer placer, std::uint32_t seed) {
   std::srand(seed_ = seed);  // Most mods leave that to the engine.
-  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, false);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, placer, false);
   if (!opened) return Refusal{opened.error().message};
   build_ = std::move(*opened);
   runtime_.exports = build_->entry_point()(bind_imports(runtime_));
@@ -29,10 +29,10 @@ void Lineage::init() {
                 clock_.readings.begin() + std::min(clock_.count, clock_.readings.size()));
 }
 
-std::optional<Refusal> Lineage::reload(const std::string& path) {
+std::optional<Refusal> Lineage::reload(const std::string& path, Placer placer) {
   if (const Status alone = build_->check_replaceable(); !alone) return Refusal{alone.error().message, true};
   Rehearsal rehearsal(runtime_, seed_, times_);
-  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, true);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, placer, true);
   if (!opened) return Refusal{opened.error().message};
   next_ = std::move(*opened);
   const GameExport* fresh = next_->entry_point()(bind_imports(runtime_));

@@ -20,10 +20,10 @@ class Lineage {
   Lineage(Runtime& runtime, const Board::Clock& clock) : runtime_(runtime), clock_(clock) {}
 
   // Opens the first, and calls its GetGameAPI. Then its Init.
-  std::optional<Refusal> load(const std::string& path, std::uint32_t seed);
+  std::optional<Refusal> load(const std::string& path, Placer placer, std::uint32_t seed);
   void init();
 
-  std::optional<Refusal> reload(const std::string& path);
+  std::optional<Refusal> reload(const std::string& path, Placer placer);
 
   LoadedBuild& build() { return *build_; }
 

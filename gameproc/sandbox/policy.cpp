@@ -152,7 +152,10 @@ Result<std::vector<sock_filter>> compile_policy() {
     filter.allow(SYS_writev, {equal(0, output)});
   }
   // A shared mapping is a way to write to a file, or if it has none, to hold memory that no limit counts.
-  filter.allow(SYS_mmap, {{1, SCMP_CMP_LT, kLargeMapping, 0}, masked(3, MAP_SHARED, 0)});
+  // The loader's first mapping of a library may be one that kPlaceCall has provided for.
+  const scmp_arg_cmp is_small{1, SCMP_CMP_LT, kLargeMapping, 0};
+  filter.allow(SYS_mmap, {is_small, masked(3, MAP_SHARED | MAP_DENYWRITE, 0)});
+  filter.allow(SYS_mmap, {is_small, masked(3, MAP_SHARED | MAP_FIXED, MAP_FIXED)});
   // Without an address, it reaches only the socket's peer.
   filter.allow(SYS_sendto, {equal(0, kChannelDescriptor), equal(4, 0)});
   for (const SocketOption& option : kSocketOptions) {

@@ -1,5 +1,7 @@
 #include "gameproc/symbols/elf_file.h"
 
+#include <sys/mman.h>
+#include <sys/user.h>
 #include <algorithm>
 
 namespace bulkhead {
@@ -148,6 +150,26 @@ std::int32_t ElfFile::initial_value(std::uint64_t address) const {
       return value;
   }
   return 0;
+}
+
+std::optional<ElfFile::Reservation> ElfFile::reservation() const {
+  std::optional<Reservation> wanted;
+  for (const ElfW(Phdr) & segment : segments()) {
+    if (segment.p_type != PT_LOAD) continue;
+    if (!wanted && (segment.p_vaddr >= PAGE_SIZE || segment.p_offset >= PAGE_SIZE)) return std::nullopt;
+    const auto allows = [&](unsigned flag, int protection) {
+      return (segment.p_flags & flag) != 0 ? protection : 0;
+    };
+    if (!wanted) wanted = {0, allows(PF_R, PROT_READ) | allows(PF_W, PROT_WRITE) | allows(PF_X, PROT_EXEC)};
+    wanted->size = segment.p_vaddr + segment.p_memsz;
+  }
+  return wanted;
+}
+
+void ElfFile::make_placeable() {
+  for (ElfW(Phdr) & segment : segments()) {
+    if (segment.p_type == PT_LOAD && segment.p_align > PAGE_SIZE) segment.p_align = PAGE_SIZE;
+  }
 }
 
 void ElfFile::make_replaceable() {

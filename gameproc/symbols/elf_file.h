@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "shared/base/result.h"
 
 namespace bulkhead {
@@ -21,6 +22,12 @@ class ElfFile {
     std::string_view source;  // The file's name without its folder, for one that is static.
     std::uint64_t value, size;
     Kind kind;
+  };
+
+  // The loader's first mapping: of the file from its start, for as long as all segments together.
+  struct Reservation {
+    std::size_t size;
+    int protection;
   };
 
   explicit ElfFile(std::span<std::byte> bytes) : bytes_(bytes) {}
@@ -40,6 +47,11 @@ class ElfFile {
 
   // What the four bytes at that address are before any code has run.
   std::int32_t initial_value(std::uint64_t address) const;
+
+  // None if it was linked for an address of its own.
+  std::optional<Reservation> reservation() const;
+  // Aligns its segments to pages only. For more, the loader would reserve room for it in another way.
+  void make_placeable();
 
   // Lets it be unloaded, and lets another build of it be loaded beside it. GCC marks the statics of inline
   // functions and templates as unique, and the loader would give the second build those of the first.

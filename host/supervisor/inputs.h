@@ -30,6 +30,7 @@ struct Load {
   std::uint32_t seed;
   Hashing hashing;
   std::shared_ptr<Build> build{};  // That the process was started with.
+  std::uint64_t placement = 0;     // That build's.
 };
 struct Init {
   int max_clients;
@@ -105,7 +106,8 @@ struct DescribeCode {
 // A step has at most one.
 struct Reload {
   std::shared_ptr<Build> build;
-  Duration allowance{};  // Beyond the step's own time.
+  Duration allowance{};         // Beyond the step's own time.
+  std::uint64_t placement = 0;  // That build's.
 };
 struct Inspect {
   EntityId entity;

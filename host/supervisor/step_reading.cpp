@@ -23,7 +23,8 @@ std::vector<input::Configstring> configstrings_from(capnp::List<rpc::Configstrin
 decltype(Input::call) call_from(In::Reader in) {
   switch (in.which()) {
     case In::LOAD:
-      return input::Load{in.getLoad().getSeed(), static_cast<input::Hashing>(in.getLoad().getHashing())};
+      return input::Load{in.getLoad().getSeed(), static_cast<input::Hashing>(in.getLoad().getHashing()),
+                         nullptr, in.getLoad().getPlacement()};
     case In::INIT:
       return input::Init{std::min<int>(in.getInit().getMaxClients(), kMaxClients)};
     case In::SHUTDOWN:
@@ -84,7 +85,7 @@ decltype(Input::call) call_from(In::Reader in) {
     case In::RESTATE:
       return input::Restate{list_from(in.getRestate(), text_from)};
     case In::RELOAD:
-      return input::Reload{};
+      return input::Reload{nullptr, {}, in.getReload().getPlacement()};
     case In::INSPECT:
       return input::Inspect{static_cast<EntityId>(in.getInspect()), nullptr};
     default:

@@ -27,6 +27,7 @@ struct InputWriter {
     auto load = out.initLoad();
     load.setLibrary(to_rpc(library));
     load.setSeed(call.seed);
+    load.setPlacement(call.placement);
     load.setHashing(static_cast<rpc::Input::Hashing>(call.hashing));
   }
 
@@ -110,7 +111,11 @@ struct InputWriter {
     code.setOffset(call.offset);
   }
 
-  void operator()(const input::Reload&) { out.setReload(to_rpc(library)); }
+  void operator()(const input::Reload& call) {
+    auto reload = out.initReload();
+    reload.setLibrary(to_rpc(library));
+    reload.setPlacement(call.placement);
+  }
   void operator()(const input::Inspect& call) { out.setInspect(number(call.entity)); }
   void operator()(const input::FlushFiles&) { out.setFlushFiles(); }
   void operator()(const input::Init& call) { out.initInit().setMaxClients(call.max_clients); }

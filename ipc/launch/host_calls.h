@@ -23,4 +23,9 @@ inline constexpr int kPrivateCopyCall = 0x424a;
 inline constexpr int kBeginRehearsalCall = 0x424b;
 inline constexpr int kEndRehearsalCall = 0x424c;
 
+// The arguments are the address and length of a mapping. The thread's next mmap of that length that has
+// MAP_DENYWRITE, as only the loader's do, maps nothing and returns that address. The result is 1 if this
+// takes the place of an earlier offer, which no mmap has taken.
+inline constexpr int kPlaceCall = 0x424d;
+
 }  // namespace bulkhead

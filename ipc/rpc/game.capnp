@@ -58,6 +58,7 @@ struct Input {
       library @1 :Text;
       seed @2 :UInt32;
       hashing @21 :Hashing;
+      placement @33 :UInt64;  # The same number puts it at the same address. With 0, the kernel chooses.
     }
     init :group {
       maxClients @3 :UInt16;
@@ -102,9 +103,12 @@ struct Input {
       file @26 :Text;
       offset @27 :UInt64;
     }
-    reload @28 :Text;
-    # Opens this library beside the running one, calls its GetGameAPI and Init, and moves the state over to it.
-    # Has one `reloaded` effect.
+    reload :group {
+      # Opens this library beside the running one, calls its GetGameAPI and Init, and moves the state over to it.
+      # Has one `reloaded` effect.
+      library @28 :Text;
+      placement @34 :UInt64;
+    }
     inspect @29 :UInt16;  # Prints that edict.
     putFile :group {
       # Writes one of a savegame's files, as the mod would.

@@ -23,6 +23,12 @@ Result<std::unique_ptr<Supervisor>> Launcher::start(const Mod& mod, const Terms&
   return std::make_unique<Supervisor>(id, std::move(*process));
 }
 
+input::Load Launcher::load(const Mod& mod, input::Hashing hashing) {
+  std::uint64_t& placement = mod.build->placement;
+  if (placement == 0) placement = hash_of(as_bytes(std::to_string(started_)), placement_key_);
+  return {static_cast<std::uint32_t>(seeds_()), hashing, mod.build, placement};
+}
+
 Result<std::unique_ptr<GameSession>> Launcher::start_session(const Mod& mod, const Settings& settings) {
   const auto core_policy = [&settings]() -> std::optional<CoreTerms> {
     if (!settings.game_core.is_on()) return std::nullopt;

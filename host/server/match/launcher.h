@@ -12,14 +12,15 @@ class Launcher {
  public:
   struct Entropy {
     std::uint32_t mod_seed;  // The seeds that mods get for rand() follow from it, so they can learn it.
-    std::uint64_t journal_key;
+    std::uint64_t journal_key, placement_key;
   };
 
   Launcher(EventLoop& loop, std::filesystem::path program, const Entropy& entropy)
       : loop_(loop),
         program_(std::move(program)),
         seeds_(entropy.mod_seed),
-        journal_key_(entropy.journal_key) {}
+        journal_key_(entropy.journal_key),
+        placement_key_(entropy.placement_key) {}
 
   const std::filesystem::path& program() const { return program_; }
 
@@ -27,15 +28,13 @@ class Launcher {
   Result<std::unique_ptr<Supervisor>> start(const Mod& mod, const Terms& terms, CorePolicy core_policy = {});
   // The loading of the library is queued. `settings` must outlive the session.
   Result<std::unique_ptr<GameSession>> start_session(const Mod& mod, const Settings& settings);
-  input::Load load(const Mod& mod, input::Hashing hashing) {
-    return {static_cast<std::uint32_t>(seeds_()), hashing, mod.build};
-  }
+  input::Load load(const Mod& mod, input::Hashing hashing);
 
  private:
   EventLoop& loop_;
   std::filesystem::path program_;
   std::minstd_rand seeds_;
-  std::uint64_t journal_key_;
+  std::uint64_t journal_key_, placement_key_;
   std::uint64_t started_ = 0;
 };
 

@@ -5,6 +5,9 @@
 namespace bulkhead {
 namespace {
 
+// From a build to the one that replaces it. Since it is odd, the two never share a lane of the address space.
+constexpr std::uint64_t kPlacementStride = 0x9e3779b97f4a7c15;
+
 Result<std::shared_ptr<Build>> read_build(const SearchPath& files, const FoundFile& file) {
   Result<Bytes> library = files.read(file, LibraryFile::kMaxBytes);
   if (!library) return library.error();
@@ -57,6 +60,7 @@ Result<std::shared_ptr<const Mod>> Mod::rebuilt(const Settings& settings) const 
 Result<std::shared_ptr<const Mod>> Mod::with(std::shared_ptr<Build> other, const Settings& settings) const {
   const Result<Terms> needed = settings.next_terms_for(other->library->bytes);
   if (!needed) return fail("{} {}", file.where, needed.error().message);
+  if (other->placement == 0) other->placement = build->placement + kPlacementStride;
   Mod mod = *this;
   mod.build = std::move(other);
   mod.terms.sanitizer = needed->sanitizer;

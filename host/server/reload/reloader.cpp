@@ -174,7 +174,7 @@ void Reloader::send(Attempt& attempt) {
   attempt.sent = true;
   const Duration allowance =
       std::min<Duration>(kLongestReload, Settings::milliseconds(settings.game_load_timeout));
-  match_.tell({input::Reload{attempt.mod->build, allowance}});
+  match_.tell({input::Reload{attempt.mod->build, allowance, attempt.mod->build->placement}});
   match_.hurry_frame();
 }
 

@@ -14,6 +14,7 @@
 #include "host/supervisor/confine/descriptor_state.h"
 #include "host/supervisor/confine/process_facts.h"
 #include "host/supervisor/confine/warden.h"
+#include "ipc/launch/host_calls.h"
 
 namespace bulkhead {
 namespace {
@@ -76,6 +77,9 @@ void Broker::answer_other(Call& call) {
       return call.proceed();
     case SYS_mmap:
       return map_memory(call);
+    case kPlaceCall:
+      return call.finish(
+          0, std::exchange(offer_, {call.thread(), call.argument(0), call.argument(1)}).length != 0 ? 1 : 0);
     case SYS_fcntl:
       if (call.int_argument(1) == F_SETLK || call.int_argument(1) == F_SETLKW) return lock_file(call);
       return deny(call, EPERM, "call fcntl", "the sandbox does not allow it");
@@ -98,6 +102,8 @@ void Broker::start_thread(Call& call) {
 // The kernel enforces the limit, but tells nobody. Large requests come here so that the log can.
 void Broker::map_memory(Call& call) {
   const std::uint64_t flags = call.argument(3);
+  if ((flags & MAP_DENYWRITE) != 0 && call.thread() == offer_.thread && call.argument(1) == offer_.length)
+    return call.finish(0, static_cast<std::int64_t>(std::exchange(offer_, {}).address));
   if ((flags & MAP_SHARED) != 0 && (flags & MAP_ANONYMOUS) != 0) {
     return deny(call, EPERM, "map shared memory", "no limit would count it");
   }

@@ -25,6 +25,12 @@ class Broker {
   int take_own_signal() { return std::exchange(own_signal_, 0); }
 
  private:
+  // From kPlaceCall.
+  struct Offer {
+    pid_t thread = 0;
+    std::uint64_t address = 0, length = 0;
+  };
+
   void answer_other(Call& call);
   void start_thread(Call& call);
   void map_memory(Call& call);
@@ -36,6 +42,7 @@ class Broker {
   NetworkCalls& network_;
   Limits limits_;
   Denials& denials_;
+  Offer offer_;
   int own_signal_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // Rungs 4 to 6: a fault that no checkpoint gets past costs the level, and nobody is dropped.
 #include <csignal>
 
+#include <fstream>
 #include "fixture.h"
 
 namespace bulkhead::testing {
@@ -29,6 +30,25 @@ TEST_F(FaultTest, WithoutCheckpointsTheMapRestartsWithEveryone) {
 
   bob.command("fault abort");
   server.until([&] { return bob.printed.find("is blocked") != std::string::npos; });
+}
+
+TEST_F(FaultTest, ABuildKeepsItsAddressInAFreshProcessAndMapDrawsAnother) {
+  const auto address_of_code = [&] {
+    std::ifstream maps(fmt::format("/proc/{}/maps", server.running_process()));
+    std::string line;
+    while (std::getline(maps, line) && (line.find("game.so") == line.npos || line.find("r-x") == line.npos)) {
+    }
+    return line.substr(0, line.find('-'));
+  };
+  server.play({"+set sv_game_checkpoints 0"});
+  const std::string first = address_of_code();
+  ASSERT_THAT(first, Not(IsEmpty()));
+
+  kill(server.running_process(), SIGKILL);
+  server.wait_for("Playing one");
+  EXPECT_EQ(address_of_code(), first);
+  server.run("map one");
+  EXPECT_NE(address_of_code(), first);
 }
 
 TEST_F(FaultTest, AKillFromOutsideIsSurvivedAgainAndAgain) {
