@@ -23,7 +23,7 @@ Result<std::shared_ptr<const Mod>> Mod::read(std::shared_ptr<const SearchPath> f
   // Or a misspelt name would run the base game.
   if (const GameFolders& folders = files->folders(); !folders.is_base_game() && !folders.has(game)) {
     return fail("there is no folder {} in {} or {}; check the cvar game", game, folders.basedir.string(),
-                folders.homedir.string());
+                (folders.real_homedir.empty() ? folders.homedir : folders.real_homedir).string());
   }
   Result<FoundFile> file = chosen ? *chosen : files->find_game_library();
   if (!file) return file.error();
