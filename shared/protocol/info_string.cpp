@@ -33,6 +33,14 @@ std::string_view info_value(std::string_view info, std::string_view key) {
   return {};
 }
 
+std::string without_info_key(std::string_view info, std::string_view key) {
+  std::string rest;
+  for (const auto& [each, value] : info_pairs(info)) {
+    if (each != key) rest += fmt::format("\\{}\\{}", each, value);
+  }
+  return rest;
+}
+
 Result<std::string> clean_userinfo(std::string_view sent, std::string_view address) {
   std::string info(sent);
   std::erase_if(info, is_unsafe);

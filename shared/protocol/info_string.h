@@ -22,6 +22,9 @@ InfoPairs info_pairs(std::string_view info);
 // The first value under `key`, or empty.
 std::string_view info_value(std::string_view info, std::string_view key);
 
+// Less every pair under `key`.
+std::string without_info_key(std::string_view info, std::string_view key);
+
 // What a mod may be given of a client's userinfo: without control characters, and with `ip` set to `address`
 // whatever the client claimed. Refuses text that is malformed or too long, or that could break out of a
 // command.

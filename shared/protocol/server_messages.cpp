@@ -28,7 +28,7 @@ Bytes server_data_message(const ServerData& data) {
   out.put(data.level_id);
   out.byte(data.for_demo ? 1 : 0);
   out.string(data.game.substr(0, kConfigstringSlot - 1));
-  out.word(number(data.slot));
+  out.word(data.slot ? number(*data.slot) : -1);
   return finish(std::move(out), data.title);
 }
 

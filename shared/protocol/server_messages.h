@@ -2,6 +2,7 @@
 // Text is cut so that every message fits in a packet.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "shared/protocol/entity_delta.h"
@@ -36,7 +37,7 @@ enum class PrintLevel : std::uint8_t { kLow, kMedium, kHigh, kChat };
 struct ServerData {
   std::int32_t level_id;  // Clients quote it while they load, so that a late request can be told apart.
   std::string_view game;
-  ClientSlot slot;
+  std::optional<ClientSlot> slot;  // None for a cinematic or a picture, whose file is then the title.
   std::string_view title;
   bool for_demo = false;
 };
@@ -55,7 +56,7 @@ struct SoundStart {
   bool positioned = false;  // Otherwise the sound follows the entity, and the origin is not sent.
 };
 
-inline constexpr std::size_t kDownloadChunk = 1024;
+inline constexpr std::size_t kDownloadChunk = kMaxPayload - 4;  // The most that one packet holds.
 
 Bytes bare_message(ServerOp op);
 Bytes server_data_message(const ServerData& data);

@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t kBatch = 32;
 constexpr std::size_t kLargestPacket = 2048;  // Clients keep to 1400 bytes; rcon tools are less careful.
-constexpr int kSocketBuffer = 1 << 20;        // A frame's packets from 256 clients.
+// What a flood brings in a tenth of a second, so that players' packets outlast a busy moment. The kernel
+// gives no more than net.core.rmem_max.
+constexpr int kSocketBuffer = 4 << 20;
 
 union SocketAddress {
   sockaddr any;

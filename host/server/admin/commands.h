@@ -11,7 +11,7 @@ namespace bulkhead {
 void declare_match_commands(Console& console, const Services& services, Match& match, Orders& orders,
                             const Director& director);
 
-// status, kick, say, dumpuser and serverinfo.
+// status, kick, say, stuff, stuffall, dumpuser and serverinfo.
 void declare_player_commands(Console& console, Services& services, Match& match, Roster& roster);
 
 // game_status.

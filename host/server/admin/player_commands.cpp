@@ -1,26 +1,11 @@
 #include "host/server/admin/commands.h"
 
-#include "shared/base/text.h"
+#include "host/server/clients/admin_text.h"
+#include "host/server/clients/find_player.h"
 #include "shared/protocol/info_string.h"
 
 namespace bulkhead {
 namespace {
-
-// A number is always a slot, so that a player cannot pass a kick on to another by choosing a name.
-Result<Client*> find_player(const Roster& roster, const std::string& who) {
-  const std::optional<int> slot = parse_number<int>(who);
-  std::vector<Client*> exact, alike;
-  for (Client* client : roster.players()) {
-    if (slot ? number(client->slot) == slot : client->name == who) exact.push_back(client);
-    if (!slot && equal_ignoring_case(client->name, who)) alike.push_back(client);
-  }
-  const std::vector<Client*>& found = exact.empty() ? alike : exact;
-  if (found.empty())
-    return fail("no player {} {}; `status` lists them", slot ? "has the number" : "is called", who);
-  if (found.size() > 1)
-    return fail("{} players are called {}; give the number that `status` shows", found.size(), who);
-  return found.front();
-}
 
 void print_info(const Invocation& call, std::string_view info) {
   for (const auto& [key, value] : info_pairs(info)) call.print("{:<19} {}\n", key, value);
@@ -40,6 +25,13 @@ Status print_status(const Invocation& call, const Services& services, const Matc
                (services.now - client->heard_at) / std::chrono::milliseconds(1), client->address.text(),
                client->qport);
   }
+  return kOk;
+}
+
+Status stuff_into(const std::vector<Client*>& clients, const Invocation& call, std::size_t first_word) {
+  const Result<std::string> command = command_for_clients(call, first_word);
+  if (!command) return command.error();
+  for (Client* client : clients) client->stuff(*command);
   return kOk;
 }
 
@@ -80,6 +72,20 @@ void declare_player_commands(Console& console, Services& services, Match& match,
                      roster.drop(**client, "was kicked");
                      return kOk;
                    }});
+
+  console.declare({.name = "stuff",
+                   .arguments = "PLAYER COMMAND",
+                   .help = "Has a player's client run a command.",
+                   .run = [&](const Invocation& call) -> Status {
+                     const Result<Client*> client = find_player(roster, call.words.list[1]);
+                     return client ? stuff_into({*client}, call, 2) : client.error();
+                   }});
+
+  console.declare({.name = "stuffall",
+                   .arguments = "COMMAND",
+                   .help = "Has all clients run a command.",
+                   .slow = true,
+                   .run = [&](const Invocation& call) { return stuff_into(roster.players(), call, 1); }});
 
   console.declare({.name = "say",
                    .arguments = "TEXT",

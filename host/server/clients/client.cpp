@@ -24,6 +24,7 @@ Client::Client(ClientSlot slot, const Address& address, std::uint16_t qport, Tim
       address(address),
       qport(qport),
       heard_at(now),
+      active_at(now),
       state_since(now),
       bandwidth(kDefaultRate),
       disk(kDiskRate) {}

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "host/core/net/token_bucket.h"
+#include "host/server/access/move_budget.h"
+#include "host/server/access/rate.h"
 #include "host/server/clients/frame_history.h"
 #include "host/server/clients/offences.h"
 #include "shared/protocol/address.h"
@@ -61,16 +63,21 @@ struct Client {
   Address address;
   std::uint16_t qport;
   std::int32_t challenge = 0;
+  std::string acceptance;  // The packet that admits it.
+  bool was_greeted = false;
   State state = State::kKnocking;
   Standing standing = Standing::kUnknown;
   Time heard_at;
+  Time active_at;    // Its player last did something.
   Time state_since;  // When it knocked, was let in, or was dropped.
   Offences offences;
   std::optional<Time> move_crashed_at;  // The mod last did, in one of its moves.
 
-  std::string sent_userinfo;  // As the client wrote it.
+  std::string sent_userinfo;  // As the client wrote it, less what the server has ruled out.
   std::string userinfo;       // As the mod left it.
   std::string name;
+  std::string known_as;  // The name that it had when that was last looked at.
+  Allowance name_changes;
   int print_level = 0;
 
   Netchan channel;
@@ -85,6 +92,7 @@ struct Client {
   TokenBucket disk;  // The bytes that its downloads make the server read.
 
   UserCmd last_move{};
+  MoveBudget move_budget;
   int queued_inputs = 0;  // Since the last step was sent.
   // What had been received when the frame now being run was started. None if it was not in the level then.
   std::optional<Netchan::Receipt> frame_receipt;

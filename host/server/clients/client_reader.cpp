@@ -34,19 +34,6 @@ bool take_turn(Client& client) {
   return true;
 }
 
-// A serverdata whose slot is -1, and whose title is the file to show.
-Bytes interlude_message(std::int32_t id, std::string_view game, std::string_view file) {
-  Writer out;
-  out.put(ServerOp::kServerData);
-  out.put<std::int32_t>(kProtocolVersion);
-  out.put(id);
-  out.byte(0);  // Not a demo.
-  out.string(game);
-  out.put<std::int16_t>(-1);
-  out.string(file);
-  return out.copy();
-}
-
 }  // namespace
 
 void ClientReader::read(const PacketEvent& packet) {
@@ -78,7 +65,7 @@ void ClientReader::read_messages(Client& client, const Netchan::Incoming& incomi
       if (std::exchange(moved, true)) return roster_.drop(client, "sent two sets of moves in one packet");
       take_moves(client, *moves, incoming.lost);
     } else if (const auto* userinfo = std::get_if<UserinfoMessage>(&*message)) {
-      if (take_turn(client)) roster_.change_userinfo(client, userinfo->info);
+      if (take_turn(client)) change_userinfo(client, userinfo->info);
     } else if (const auto* command = std::get_if<CommandMessage>(&*message)) {
       if (++commands <= kCommandsPerPacket) run_command(client, command->text);
     }
@@ -92,9 +79,18 @@ void ClientReader::take_moves(Client& client, const MoveMessage& message, std::u
   const bool paused = match_.paused();
   for (int age = lost <= kMostMovesRecovered ? static_cast<int>(lost) : 0; age >= 0 && !paused; age--) {
     const UserCmd& move = age < 3 ? message.moves[2 - age] : client.last_move;
-    if (take_turn(client)) match_.tell({input::ClientThink{move}, client.slot});
+    const Conduct::Move kind = age < 3 ? Conduct::Move::kReceived : Conduct::Move::kGuessed;
+    if (access_.conduct.allows_move(client, move, kind) && take_turn(client))
+      match_.tell({input::ClientThink{move}, client.slot});
   }
   client.last_move = message.moves.back();
+}
+
+void ClientReader::change_userinfo(Client& client, std::string_view sent) {
+  Result<std::string> clean = clean_userinfo(sent, "");
+  if (!clean) return roster_.change_userinfo(client, sent);  // Which says what is wrong.
+  std::string allowed = access_.conduct.with_allowed_name(client, std::move(*clean));
+  roster_.change_userinfo(client, access_.admission.without_secrets(std::move(allowed)));
 }
 
 void ClientReader::run_command(Client& client, std::string_view text) {
@@ -102,6 +98,7 @@ void ClientReader::run_command(Client& client, std::string_view text) {
   std::erase(line, '\xff');
   Words words = split_words(line);  // With no macros: those would hand out the server's cvars.
   const std::string_view name = words[0];
+  access_.conduct.note_command(client, name);
 
   if (name == "new" || name == "configstrings" || name == "baselines" || name == "begin" ||
       name == "nextserver") {
@@ -146,8 +143,8 @@ void ClientReader::follow_interlude(Client& client, const Words& words) {
   if (match_.playing() && client.standing != Client::Standing::kAdmitted) return;
   if (words[0] == "new") {
     begin_loading(client);
-    client.send(
-        interlude_message(client.load_id, services_.settings.gamedir.value, match_.interludes.front()));
+    client.send(server_data_message(
+        {client.load_id, services_.settings.gamedir.value, std::nullopt, match_.interludes.front()}));
   } else if (words[0] == "nextserver" && client.is_local() && client.state == State::kLoading &&
              parse_number<std::int32_t>(words[1]) == client.load_id) {
     roster_.finish_interlude();
@@ -163,6 +160,7 @@ void ClientReader::send_level(Client& client) {
   begin_loading(client);
   client.send(server_data_message(
       {client.load_id, services_.settings.gamedir.value, client.slot, match_.level->configstrings[kCsName]}));
+  access_.welcome.greet(client);
   client.stuff(fmt::format("cmd configstrings {} 0\n", client.load_id));
 }
 
@@ -198,6 +196,7 @@ void ClientReader::send_baselines(Client& client, int first) {
 void ClientReader::begin(Client& client) {
   client.state = State::kSpawned;
   client.download = {};
+  access_.welcome.usher_in(client);
   match_.tell({input::ClientBegin{}, client.slot});
 }
 

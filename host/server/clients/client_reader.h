@@ -27,6 +27,7 @@ class ClientReader {
  private:
   void read_messages(Client& client, const Netchan::Incoming& incoming);
   void take_moves(Client& client, const MoveMessage& message, std::uint32_t lost);
+  void change_userinfo(Client& client, std::string_view sent);
   void run_command(Client& client, std::string_view text);
   void continue_loading(Client& client, const Words& words);
   void follow_interlude(Client& client, const Words& words);
@@ -39,7 +40,7 @@ class ClientReader {
   Services& services_;
   Match& match_;
   Roster& roster_;
-  [[maybe_unused]] Access& access_;
+  Access& access_;
   Downloads downloads_;
   std::int32_t last_load_id_ = 0;
 };

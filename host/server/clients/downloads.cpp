@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/core/files/disk.h"
+#include "host/server/clients/admin_text.h"
 #include "shared/base/text.h"
 #include "shared/protocol/configstrings.h"
 
@@ -33,6 +34,14 @@ const Cvar& switch_for(std::string_view folder, const Settings& settings) {
     if (name == folder) return *cvar;
   }
   return settings.allow_download_others;
+}
+
+// The protocol has one reliable packet on its way at a time, so the speed is a chunk for each round trip. A
+// chunk shares the packet of whatever else is waiting: one without a chunk draws no request, and a client may
+// take a second to acknowledge it.
+std::size_t room_for_chunk(const Client& client) {
+  const std::size_t waiting = client.channel.backlog();
+  return waiting < kDownloadChunk ? kDownloadChunk - waiting : kDownloadChunk;
 }
 
 }  // namespace
@@ -85,7 +94,10 @@ std::shared_ptr<const Bytes> Downloads::open(Client& client, std::string_view na
 void Downloads::begin(Client& client, std::string_view name, std::string_view offset) {
   const std::optional<std::size_t> start = offset.empty() ? 0 : parse_number<std::size_t>(offset);
   auto file = open(client, name);
-  if (!file || file->empty() || !start || *start > file->size()) {
+  const bool refused = !file || file->empty() || !start || *start > file->size();
+  if (has_extension(name, ".bsp"))
+    print_admins_message(client, (refused ? map_refused_message_ : map_sent_message_).value);
+  if (refused) {
     client.download = {};
     return client.send(download_refusal_message());
   }
@@ -97,7 +109,7 @@ void Downloads::send_next(Client& client) {
   Client::Download& download = client.download;
   if (!download.file) return;
   const ByteView rest = ByteView(*download.file).subspan(download.sent);
-  const ByteView chunk = rest.first(std::min(rest.size(), kDownloadChunk));
+  const ByteView chunk = rest.first(std::min(rest.size(), room_for_chunk(client)));
   download.sent += chunk.size();
   client.send(download_message(chunk, static_cast<int>(download.sent * 100 / download.file->size())));
   if (download.sent == download.file->size()) download = {};

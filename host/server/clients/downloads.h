@@ -21,6 +21,12 @@ class Downloads {
 
   Services& services_;
   Match& match_;
+  const Cvar& map_sent_message_ = services_.cvars.declare(
+      {.name = "sv_mapdownload_ok_message",
+       .help = "What a player is told on starting to download a map; \\n starts a new line."});
+  const Cvar& map_refused_message_ = services_.cvars.declare(
+      {.name = "sv_mapdownload_denied_message",
+       .help = "What a player is told who cannot download a map; \\n starts a new line."});
   // After a map change everyone wants the same file.
   std::string latest_where_;
   std::weak_ptr<const Bytes> latest_;

@@ -2,97 +2,113 @@
 
 #include <sha2.h>
 
+#include <algorithm>
+
 #include "host/server/clients/connectionless.h"
 #include "shared/base/text.h"
+#include "shared/protocol/info_string.h"
 
 namespace bulkhead {
 namespace {
 
 // A challenge is good in the period that it was given in, and in the next.
 constexpr Duration kChallengePeriod = std::chrono::seconds(30);
-constexpr std::size_t kMaxServerinfo = 1000;  // The rest of the packet is for the players.
-constexpr std::size_t kRoomForHeading = 16;
+// Holds a request's name, and a connect's numbers. No more is parsed until a limit has let it through.
+constexpr std::size_t kRequestHead = 48;
 
-using Digest = std::array<std::uint8_t, SHA256_DIGEST_LENGTH>;
-
-Digest digest_of(const Lobby::Key& key, ByteView data) {
-  SHA2_CTX context;
-  SHA256Init(&context);
-  SHA256Update(&context, key.data(), key.size());
-  SHA256Update(&context, data.data(), data.size());
-  Digest digest;
-  SHA256Final(digest.data(), &context);
-  return digest;
+// The client is let into a connection that lasts for one packet, since only there can it be given a command.
+void redirect(Network& network, const Address& client, const Admission::Refusal& refusal) {
+  Writer messages, packet;
+  messages.bytes(print_message(PrintLevel::kHigh,
+                               fmt::format("{} Sending you to {}.\n", refusal.reason, refusal.elsewhere)));
+  messages.bytes(stuff_text_message(fmt::format("connect {}\n", refusal.elsewhere)));
+  Netchan().write_packet(packet, messages.view());
+  send_connectionless(network, client, "client_connect");
+  network.send(client, packet.view());
 }
-
-// What follows the first word of `text`, as typed.
-std::string after_first_word(std::string_view text) { return split_words(text).rest; }
 
 }  // namespace
 
 void Lobby::read(const Address& from, std::string_view text) {
-  const Words words = split_words(text.substr(0, text.find('\0')));
-  const std::string_view name = words[0];
+  text = text.substr(0, text.find('\0'));
+  const Words head = split_words(text.substr(0, kRequestHead));
+  const std::string_view name = head[0];
+  // A mod cannot come between the admin and rcon.
+  if (access_.bans.match(Ban::Kind::kBlackhole, from, name == "rcon" ? Rights::kAutoexec : Rights::kMod) !=
+      nullptr)
+    return;
+
+  Throttle& throttle = access_.throttle;
   const auto answer = [&](std::string_view reply) { send_connectionless(services_.network, from, reply); };
-
-  if (name == "rcon") return rcon(from, words);
-  if (name == "connect") return connect(from, words);
-  if (name == "ping") return answer("ack");
-  if (name == "getchallenge")
-    return answer(fmt::format("challenge {} p={}", challenge_for(from, 0), kProtocolVersion));
-  if (services_.settings.mapname.value.empty()) return;  // There is no game to list.
-  if (name == "status") return answer("print\n" + status());
-  if (name == "info") return answer(info());
-}
-
-std::string Lobby::status() const {
-  std::string text = services_.cvars.info_string(kCvarServerinfo, kMaxServerinfo) + "\n";
-
-  for (const Client* client : roster_.players()) {
-    const std::string line =
-        fmt::format("{} {} \"{}\"\n", roster_.frags_of(*client), client->frames.ping(), client->name);
-    if (kRoomForHeading + text.size() + line.size() > kMaxPacket) break;
-    text += line;
+  const bool has_game = !services_.settings.mapname.value.empty();
+  if (name == "rcon") {
+    if (throttle.allows_rcon(from)) rcon(from, split_words(text));
+  } else if (name == "connect") {
+    connect(from, head, text);
+  } else if (name == "ping") {
+    if (throttle.allows_greeting(from)) answer("ack");
+  } else if (name == "getchallenge") {
+    if (throttle.allows_greeting(from))
+      answer(fmt::format("challenge {} p={}", challenge_for(from, 0), kProtocolVersion));
+  } else if (name == "status") {
+    if (has_game && advert_.answers_status() && throttle.allows_query(from)) answer("print\n" + status());
+  } else if (name == "info") {
+    if (has_game && throttle.allows_query(from)) answer("info\n" + advert_.info());
   }
-  return text;
-}
-
-std::string Lobby::info() const {
-  return fmt::format("info\n{:>16.63} {:>8} {:2}/{:2}\n", services_.settings.hostname.value,
-                     services_.settings.mapname.value, roster_.players().size(), roster_.size());
 }
 
 std::int32_t Lobby::challenge_for(const Address& from, int periods_ago) const {
-  Writer subject;
-  subject.put(from.ip);
-  subject.put(services_.now.time_since_epoch() / kChallengePeriod - periods_ago);
-  const Digest digest = digest_of(key_, subject.view());
+  const std::int64_t period = services_.now.time_since_epoch() / kChallengePeriod - periods_ago;
+  const auto period_bytes = std::bit_cast<std::array<std::uint8_t, sizeof period>>(period);
+  SHA2_CTX context;
+  SHA256Init(&context);
+  for (const ByteView part : {ByteView(key_), ByteView(from.ip), ByteView(period_bytes)})
+    SHA256Update(&context, part.data(), part.size());
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256Final(digest.data(), &context);
   return Reader(digest).get<std::int32_t>() & 0x7fffffff;
 }
 
 // connect PROTOCOL QPORT CHALLENGE "USERINFO"
-void Lobby::connect(const Address& from, const Words& words) {
-  const auto refuse = [&](std::string_view why) { send_notice(services_.network, from, why); };
-  if (parse_number<int>(words[1]) != kProtocolVersion) {
-    return refuse(fmt::format("Unsupported protocol version: this server speaks {}.", kProtocolVersion));
-  }
-  const std::optional<int> qport = parse_number<int>(words[2]);
-  const std::optional<std::int32_t> challenge = parse_number<std::int32_t>(words[3]);
-  if (!qport || words.size() < 5) return refuse("Malformed request to connect.");
+void Lobby::connect(const Address& from, const Words& head, std::string_view text) {
+  const auto complain = [&](std::string_view why) {
+    if (access_.throttle.allows_complaint(from)) send_notice(services_.network, from, why);
+  };
+  if (parse_number<int>(head[1]) != kProtocolVersion)
+    return complain(fmt::format("Unsupported protocol version: this server speaks {}.", kProtocolVersion));
+  const std::optional<int> qport = parse_number<int>(head[2]);
+  const std::optional<std::int32_t> challenge = parse_number<std::int32_t>(head[3]);
+  if (!qport || head.size() < 5) return complain("Malformed request to connect.");
   if (challenge != challenge_for(from, 0) && challenge != challenge_for(from, 1))
-    return refuse("Bad challenge.");
+    return complain("Bad challenge.");
+
+  Knock knock{from, static_cast<std::uint16_t>(*qport), *challenge};
+  const Client* earlier = roster_.earlier_connection(knock);
+  if (earlier != nullptr && earlier->state == Client::State::kKnocking) return;  // Its answer is on the way.
+  if (access_.throttle.allows_connect(from)) admit(std::move(knock), split_words(text)[4], earlier);
+}
+
+void Lobby::admit(Knock knock, std::string_view sent_userinfo, const Client* earlier) {
+  const auto refuse = [&](std::string_view why) { send_notice(services_.network, knock.from, why); };
   // With no mod to ask, only the local player is let in, for the interludes that there may be.
-  if (from.is_loopback() ? !match_.has_something_to_show() : match_.phase == Match::Phase::kStopped)
+  if (knock.from.is_loopback() ? !match_.has_something_to_show() : match_.phase == Match::Phase::kStopped)
     return refuse("The server is running no map.");
-  roster_.knock(from, static_cast<std::uint16_t>(*qport), *challenge, words[4]);
+  Result<std::string> userinfo = clean_userinfo(sent_userinfo, "");
+  if (!userinfo) return refuse(userinfo.error().message);
+  if (const auto refusal = access_.admission.refusal_for(knock.from, earlier, *userinfo)) {
+    return refusal->elsewhere.empty() ? refuse(refusal->reason)
+                                      : redirect(services_.network, knock.from, *refusal);
+  }
+  knock.userinfo = access_.admission.without_secrets(std::move(*userinfo));
+  knock.acceptance = access_.welcome.acceptance();
+  roster_.knock(knock);
 }
 
 // rcon PASSWORD COMMAND
 void Lobby::rcon(const Address& from, const Words& words) {
-  const std::string& password = services_.settings.rcon_password.value;
-  // Comparing digests takes no longer for a guess that starts right.
-  if (!password.empty() && digest_of(key_, as_bytes(words[1])) == digest_of(key_, as_bytes(password))) {
-    return rcon_(from, after_first_word(words.rest));
+  if (matches_secret(words[1], services_.settings.rcon_password.value)) {
+    access_.throttle.note_right_rcon(from);
+    return rcon_(from, split_words(words.rest).rest);
   }
   if (complaints_.allows(services_.now)) {
     complaints_.spend(1);

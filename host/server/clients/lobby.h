@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "host/server/access/access.h"
-#include "host/server/clients/roster.h"
+#include "host/server/clients/advert.h"
 
 namespace bulkhead {
 
@@ -29,18 +29,19 @@ class Lobby {
   void read(const Address& from, std::string_view text);
 
   // The serverinfo and the players, a line each, as browsers and masters are told.
-  std::string status() const;
+  std::string status() const { return advert_.status(); }
 
  private:
-  std::string info() const;
   std::int32_t challenge_for(const Address& from, int periods_ago) const;
-  void connect(const Address& from, const Words& words);
+  void connect(const Address& from, const Words& head, std::string_view text);
+  void admit(Knock knock, std::string_view sent_userinfo, const Client* earlier);
   void rcon(const Address& from, const Words& words);
 
   Services& services_;
   Match& match_;
   Roster& roster_;
-  [[maybe_unused]] Access& access_;
+  Access& access_;
+  Advert advert_{services_, roster_, access_};
   Key key_;
   Rcon rcon_;
   TokenBucket complaints_{1};  // Lines in the log about wrong passwords.

@@ -91,9 +91,17 @@ Result<std::string> Roster::userinfo_for_mod(std::string_view sent, const Addres
   return clean_userinfo(sent, address_for_mod(address, match_.features));
 }
 
-void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challenge,
-                   std::string_view userinfo) {
-  const Result<std::string> clean = userinfo_for_mod(userinfo, from);
+Client* Roster::earlier_connection(const Knock& knock) const {
+  Client* earlier = find(knock.from, knock.qport);
+  for_each([&](Client& client) {
+    earlier = earlier == nullptr && client.address == knock.from ? &client : earlier;
+  });
+  return earlier;
+}
+
+void Roster::knock(const Knock& knock) {
+  const Address& from = knock.from;
+  const Result<std::string> clean = userinfo_for_mod(knock.userinfo, from);
   if (!clean) return send_notice(services_.network, from, clean.error().message);
 
   std::erase_if(hangs_on_connect_,
@@ -101,13 +109,11 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
   if (std::ranges::count(hangs_on_connect_, from.ip, [](const auto& hang) { return hang.first.ip; }) >= 2)
     return send_notice(services_.network, from, "The game hung while admitting you. Try again in a minute.");
 
-  Client* earlier = find(from, qport);
-  for_each(
-      [&](Client& client) { earlier = earlier == nullptr && client.address == from ? &client : earlier; });
+  Client* earlier = earlier_connection(knock);
   if (earlier != nullptr) {
     if (earlier->state == State::kKnocking || earlier->standing == Standing::kOffered) return;
-    if (earlier->connected() && earlier->qport == qport && earlier->channel.received().sequence == 0) {
-      return send_connectionless(services_.network, from, "client_connect");  // The first answer was lost.
+    if (earlier->connected() && earlier->qport == knock.qport && earlier->channel.received().sequence == 0) {
+      return send_connectionless(services_.network, from, earlier->acceptance);  // The first answer was lost.
     }
     if (earlier->connected() && !earlier->is_local() &&
         services_.now - earlier->state_since < kReconnectPause)
@@ -119,14 +125,15 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
                                          : from.is_loopback() ? kLocalSlot
                                                               : free_slot();
   if (!slot) return send_notice(services_.network, from, "Server is full.");
-  auto fresh = std::make_unique<Client>(*slot, from, qport, services_.now);
+  auto fresh = std::make_unique<Client>(*slot, from, knock.qport, services_.now);
   if (earlier != nullptr) {
     fresh->disk = earlier->disk;
     fresh->offences = earlier->offences;
   }
   Client& client = *(slots_[number(*slot)] = std::move(fresh));
-  client.challenge = challenge;
-  client.sent_userinfo = userinfo;
+  client.challenge = knock.challenge;
+  client.acceptance = knock.acceptance;
+  client.sent_userinfo = knock.userinfo;
   client.set_userinfo(*clean);
   if (match_.playing()) offer(client);
   if (match_.phase == Match::Phase::kStopped) let_in(client);
@@ -135,7 +142,7 @@ void Roster::knock(const Address& from, std::uint16_t qport, std::int32_t challe
 void Roster::let_in(Client& client) {
   client.state = State::kWaiting;
   client.heard_at = client.state_since = services_.now;
-  send_connectionless(services_.network, client.address, "client_connect");
+  send_connectionless(services_.network, client.address, client.acceptance);
 }
 
 void Roster::offer(Client& client) {

@@ -10,6 +10,15 @@ namespace bulkhead {
 // A listen server keeps it for its own player.
 inline constexpr ClientSlot kLocalSlot{0};
 
+// A request to connect, whose challenge was right.
+struct Knock {
+  Address from;
+  std::uint16_t qport;
+  std::int32_t challenge;
+  std::string userinfo{};
+  std::string acceptance{};  // The packet to send if the client is let in.
+};
+
 // The server's clients by slot, and their comings and goings as both they and the mod are told of them.
 class Roster {
  public:
@@ -38,8 +47,10 @@ class Roster {
   // As of the last frame.
   int frags_of(const Client& client) const;
 
-  // A request to connect, whose challenge was right. The answer is sent once the mod has given one.
-  void knock(const Address& from, std::uint16_t qport, std::int32_t challenge, std::string_view userinfo);
+  // The one that this would replace, or null.
+  Client* earlier_connection(const Knock& knock) const;
+  // The answer is sent once the mod has given one.
+  void knock(const Knock& knock);
   void change_userinfo(Client& client, std::string_view userinfo);
   // The mod's reply to one of those two.
   void take_reply(const Input& input, const effect::Reply& reply);

@@ -16,7 +16,7 @@
 namespace bulkhead {
 namespace {
 
-constexpr std::string_view kSecret = "rcon_password";
+constexpr std::string_view kSecrets[] = {"rcon_password", "sv_password", "sv_reserved_password"};
 constexpr std::size_t kVerdictsKept = 65536;
 
 bool is_servers_output(const std::filesystem::path& file) {
@@ -35,28 +35,28 @@ bool has_logs_name(const std::filesystem::path& file) {
 }
 
 // A word may be an alias with the command in it, or a script's NAME=VALUE.
-bool word_sets_secret(std::string_view word) {
-  for (std::size_t at = word.find(kSecret); at != word.npos; at = word.find(kSecret, at + 1)) {
-    const std::size_t next = word.find_first_not_of(" \t", at + kSecret.size());
+bool word_sets_secret(std::string_view word, std::string_view secret) {
+  for (std::size_t at = word.find(secret); at != word.npos; at = word.find(secret, at + 1)) {
+    const std::size_t next = word.find_first_not_of(" \t", at + secret.size());
     if (next != word.npos && word[next] != ';') return true;
   }
   return false;
 }
 
-bool statement_sets_secret(const Words& words) {
+bool statement_sets_secret(const Words& words, std::string_view secret) {
   bool named = false;
   for (const std::string& word : words.list) {
-    if ((named && !word.empty()) || word_sets_secret(word)) return true;
-    named = named || trim(word).ends_with(kSecret);
+    if ((named && !word.empty()) || word_sets_secret(word, secret)) return true;
+    named = named || trim(word).ends_with(secret);
   }
   // A password beyond ASCII is no word without quotes, and is private all the same.
   return named && words.lost_letters;
 }
 
-bool script_sets_secret(std::string_view script) {
+bool script_sets_secret(std::string_view script, std::string_view secret) {
   while (!script.empty()) {
     const std::size_t length = statement_length(script);
-    if (statement_sets_secret(split_words(script.substr(0, length)))) return true;
+    if (statement_sets_secret(split_words(script.substr(0, length)), secret)) return true;
     script.remove_prefix(std::min(length + 1, script.size()));
   }
   return false;
@@ -81,10 +81,12 @@ bool file_sets_secret(const std::filesystem::path& file, std::size_t size) {
 
 bool sets_secret(std::string_view text) {
   const std::string lower = to_lower(text);
-  if (lower.find(kSecret) == std::string::npos) return false;
   // As the console reads a config, and then as it stands, since a password in a block comment may still be
   // good.
-  return script_sets_secret(without_block_comments(lower)) || script_sets_secret(lower);
+  return std::ranges::any_of(kSecrets, [&](std::string_view secret) {
+    return lower.find(secret) != std::string::npos &&
+           (script_sets_secret(without_block_comments(lower), secret) || script_sets_secret(lower, secret));
+  });
 }
 
 PrivateFiles::PrivateFiles(bool secrets_granted, std::span<const FolderGrant> folders)

@@ -12,7 +12,7 @@
 
 namespace bulkhead {
 
-// Whether a config's text gives rcon_password a value, outside a // comment.
+// Whether a config's text gives one of the server's passwords a value, outside a // comment.
 bool sets_secret(std::string_view text);
 
 // Says which installed files a mod must not read: logs, and configs that set a secret. A config is known by
