@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "ipc/launch/host_calls.h"
+#include "ipc/launch/call_host.h"
 #include "ipc/memory/core_request.h"
 
 namespace bulkhead {
@@ -56,7 +56,7 @@ void offer_core(const mcontext_t& machine, int signal) {
   request.signal = signal;
   request.thread = gettid();
   rename_mod(request.library_path.data());
-  syscall(kCoreCall, &request);
+  call_host(kCoreCall, &request);
 }
 
 }  // namespace bulkhead

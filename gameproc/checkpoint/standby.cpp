@@ -6,6 +6,7 @@
 #include "gameproc/checkpoint/locks.h"
 #include "gameproc/checkpoint/pages.h"
 #include "gameproc/sandbox/sibling.h"
+#include "ipc/launch/call_host.h"
 
 namespace bulkhead {
 bool leave_standby(std::span<std::byte> shared) {
@@ -20,7 +21,7 @@ bool leave_standby(std::span<std::byte> shared) {
   while (make_sibling() == 0) {
     HeldLocks locks;
     long count = -1;
-    while (count < 0) count = syscall(kStandByCall, &locks);
+    while (count < 0) count = call_host(kStandByCall, &locks);
     take_locks_again(std::span(locks).first(count));
     woken = true;
   }

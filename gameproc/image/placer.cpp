@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <kj/io.h>
 #include "gameproc/image/loader_calls.h"
-#include "ipc/launch/host_calls.h"
+#include "ipc/launch/call_host.h"
 
 namespace bulkhead {
 namespace {
@@ -45,9 +45,9 @@ void* Placer::open(const char* name, int flags, PrivateCopy& file) {
   if (next_ == 0 || !wanted || !reserve(name, place, *wanted)) return real_dlopen(name, flags);
 
   next_ += (wanted->size / kAlignment + 2) * kAlignment;  // The mod's constructors may open the next.
-  syscall(kPlaceCall, place, wanted->size);
+  call_host(kPlaceCall, place, wanted->size);
   void* const handle = real_dlopen(name, flags);
-  if (syscall(kPlaceCall, nullptr, 0UL) == 1) munmap(place, wanted->size);
+  if (call_host(kPlaceCall) == 1) munmap(place, wanted->size);
   return handle;
 }
 

@@ -4,12 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "ipc/launch/host_calls.h"
+#include "ipc/launch/call_host.h"
 
 namespace bulkhead {
 
 std::optional<PrivateCopy> PrivateCopy::make(const char* path) {
-  const kj::AutoCloseFd file(static_cast<int>(syscall(kPrivateCopyCall, path)));
+  const kj::AutoCloseFd file(static_cast<int>(call_host(kPrivateCopyCall, path)));
   const off_t size = lseek(file, 0, SEEK_END);
   if (size < 0) return std::nullopt;
   if (void* draft = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0); draft != MAP_FAILED) {

@@ -9,7 +9,7 @@
 
 #include "gameproc/checkpoint/locks.h"
 #include "gameproc/heap/allocations.h"
-#include "ipc/launch/host_calls.h"
+#include "ipc/launch/call_host.h"
 
 namespace bulkhead {
 namespace {
@@ -46,7 +46,7 @@ Rehearsal::Rehearsal(Runtime& runtime, std::uint32_t seed, std::vector<ClockRead
   std::copy_n(seed48(chance48_.data()), chance48_.size(), chance48_.begin());
   std::fflush(nullptr);
   if (output_.get() >= 0) dup2(kj::AutoCloseFd(open("/dev/null", O_WRONLY)), STDOUT_FILENO);
-  syscall(kBeginRehearsalCall);
+  call_host(kBeginRehearsalCall);
   placeholders_ = take_low_descriptors();
   descriptors_ = open_descriptors();
   runtime_.effects.set_muted(true);
@@ -60,7 +60,7 @@ Rehearsal::~Rehearsal() {
   std::fflush(nullptr);
   placeholders_.clear();
   HeldLocks locks;
-  take_locks_again(std::span(locks).first(std::max(syscall(kEndRehearsalCall, &locks), 0L)));
+  take_locks_again(std::span(locks).first(std::max(call_host(kEndRehearsalCall, &locks), 0L)));
   dup2(output_, STDOUT_FILENO);
   seed48(chance48_.data());
   setstate(chance_);

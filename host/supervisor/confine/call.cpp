@@ -16,6 +16,8 @@
 #include <memory>
 #include <utility>
 
+#include "ipc/launch/call_host.h"
+
 namespace bulkhead {
 namespace {
 
@@ -31,11 +33,22 @@ int control(int listener, unsigned long request, void* argument) {
   return error;
 }
 
+// Gives a call of host_calls.h its own number and argument.
+void unwrap_host_call(seccomp_data& call) {
+  const int number = static_cast<int>(call.args[1]);
+  if (static_cast<int>(call.args[0]) != kHostCallDescriptor || !is_host_call(number)) return;
+  if (call.nr != seccomp_syscall_resolve_name_arch(call.arch, "ioctl")) return;
+  call.nr = number;
+  call.args[0] = call.args[2];
+  call.args[1] = call.args[3];
+}
+
 }  // namespace
 
 std::optional<Call> Call::receive(int listener) {
   seccomp_notif request{};
   if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0) return std::nullopt;
+  unwrap_host_call(request.data);
   return Call(listener, request);
 }
 
