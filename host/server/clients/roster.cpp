@@ -68,7 +68,28 @@ int Roster::frags_of(const Client& client) const {
   return client.spawned() ? match_.level->snapshot.players[number(client.slot)].state.stats[kStatFrags] : 0;
 }
 
-// An empty slot if there is one; failing that, one whose edict a bot has, and then one that is being left.
+// Those whom the mod does not know yet move to the slots that the level's save has for their names.
+void Roster::seat_as_saved() {
+  const std::vector<std::string>& awaited = match_.level->awaited;
+  const auto can_move = [](const Client& client) {
+    return client.standing == Standing::kUnknown && !client.is_local();
+  };
+  for (int seat = services_.settings.is_dedicated() ? 0 : number(kLocalSlot) + 1; seat < std::ssize(awaited);
+       seat++) {
+    if (seat >= size() || (slots_[seat] && (!can_move(*slots_[seat]) || slots_[seat]->name == awaited[seat])))
+      continue;
+    const auto owner = std::ranges::find_if(slots_, [&](const auto& client) {
+      return client && client->state != State::kLeaving && can_move(*client) && client->name == awaited[seat];
+    });
+    if (owner == slots_.end()) continue;
+    if (slots_[seat]) slots_[seat]->slot = (*owner)->slot;
+    (*owner)->slot = static_cast<ClientSlot>(seat);
+    std::swap(*owner, slots_[seat]);
+  }
+}
+
+// An empty slot if there is one; failing that, one that a bot or a saved player has, and then one that is
+// being left.
 std::optional<ClientSlot> Roster::free_slot() const {
   std::optional<ClientSlot> best;
   int best_rank = 3;
@@ -76,9 +97,7 @@ std::optional<ClientSlot> Roster::free_slot() const {
     const Client* client = slots_[i].get();
     if (client != nullptr && (client->state != State::kLeaving || client->standing == Standing::kOffered))
       continue;
-    const int rank = client != nullptr                                            ? 2
-                     : match_.playing() && match_.level->snapshot.slots_in_use[i] ? 1
-                                                                                  : 0;
+    const int rank = client != nullptr ? 2 : match_.playing() && match_.level->is_spoken_for(i) ? 1 : 0;
     if (rank < best_rank) {
       best = static_cast<ClientSlot>(i);
       best_rank = rank;
@@ -135,7 +154,10 @@ void Roster::knock(const Knock& knock) {
   client.acceptance = knock.acceptance;
   client.sent_userinfo = knock.userinfo;
   client.set_userinfo(*clean);
-  if (match_.playing()) offer(client);
+  if (match_.playing()) {
+    seat_as_saved();
+    offer(client);
+  }
   if (match_.phase == Match::Phase::kStopped) let_in(client);
 }
 
@@ -302,6 +324,7 @@ void Roster::leave_game() {
 }
 
 void Roster::enter_level() {
+  seat_as_saved();
   for_each([&](Client& client) {
     if (client.state == State::kLeaving) return;
     if (client.standing == Standing::kUnknown) return offer(client);

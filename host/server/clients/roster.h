@@ -88,6 +88,7 @@ class Roster {
   void transmit(Client& client, ByteView unreliable = {});
 
  private:
+  void seat_as_saved();
   std::optional<ClientSlot> free_slot() const;
   Result<std::string> userinfo_for_mod(std::string_view sent, const Address& address) const;
   void offer(Client& client);
