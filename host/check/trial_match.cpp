@@ -19,7 +19,7 @@ constexpr int kUnhurriedFrames = 30;
 
 // What would keep the players out, or slow the game down. No config and no mod has a say in these.
 constexpr std::pair<std::string_view, std::string_view> kOverruled[] = {
-    {"timescale", "1"}, {"sv_password", ""}, {"sv_reserved_slots", "0"}};
+    {"timescale", "1"}, {"sv_password", ""}, {"sv_reserved_slots", "0"}, {"sv_locked", "0"}};
 
 Server::Entropy entropy_for(int seed) {
   Server::Entropy entropy = draw_entropy();

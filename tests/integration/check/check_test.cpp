@@ -181,7 +181,7 @@ TEST_F(Check, OpensNoPortAndSendsNothingEvenWithAGrant) {
 TEST_F(Check, PlayersGetPastPasswordsAndAStoppedClock) {
   server.folder().put("base/puppet/server.cfg",
                       "set password sesame\nset sv_password other\nset timescale 0\nset maxclients 3\n"
-                      "set sv_reserved_slots 2\nset sv_iplimit 1\nset sv_enforcetime 1\n");
+                      "set sv_reserved_slots 2\nset sv_iplimit 1\nset sv_enforcetime 1\nset sv_locked 1\n");
   EXPECT_EQ(check_suspect("nothing", {"+exec server.cfg", "+map one"}), kClean) << output();
   EXPECT_THAT(row("players"), StartsWith("3 of 3 got in"));
 }
