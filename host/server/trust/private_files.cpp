@@ -28,10 +28,11 @@ bool is_servers_output(const std::filesystem::path& file) {
   });
 }
 
-// What `tee` or an earlier run may have left.
+// What `tee`, logrotate or an earlier run may have left.
 bool has_logs_name(const std::filesystem::path& file) {
   const std::string name = to_lower(file.filename().string());
-  return name.ends_with(".log") || name.find(".log.") != std::string::npos || name == "nohup.out";
+  return name.ends_with(".log") || name.find(".log.") != std::string::npos ||
+         name.find(".log-") != std::string::npos || name == "nohup.out";
 }
 
 // A word may be an alias with the command in it, or a script's NAME=VALUE.
