@@ -21,19 +21,18 @@ class Dormancy {
 
  private:
   bool is_in_use() const;
-  bool has_bots() const;
 
   Services& services_;
   Match& match_;
   Roster& roster_;
-  Time stirred_at_{};
+  Time stirred_at_{}, loaded_at_{};
   bool asleep_ = false;
 
   const Cvar& delay_ = services_.cvars.declare(
       {.name = "sv_sleep_after",
        .initial = "5",
        .help = "Seconds without a client or a command after which a dedicated server stops running frames, "
-               "until the next comes; 0 for never.",
+               "until the next comes; 0 for never. A new level runs for three times as long.",
        .check = number_between(0, 86400)});
   const Cvar& with_bots_ =
       services_.cvars.declare({.name = "sv_sleep_with_bots",

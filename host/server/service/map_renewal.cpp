@@ -9,7 +9,7 @@ bool MapRenewal::advance() {
   const std::string& name = match_.plan.map->name;
   services_.log.line("{} has run for longer than {} allows, and nobody is on it, so it starts again", name,
                      max_age_.name);
-  // As `gamemap`, so that the mod keeps its bots and its place in the rotation, and latched cvars stay so.
+  // As `gamemap`, so that the mod keeps its state, such as its place in the rotation.
   const Status ordered = orders_.add_map(Order::Kind::kNewLevel, name, nullptr);
   if (!ordered) services_.log.line("{}", ordered.error().message);
   return static_cast<bool>(ordered);

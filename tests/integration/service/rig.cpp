@@ -102,7 +102,7 @@ int ServiceTest::wake_ups_in(Duration time) {
 }
 
 void ServiceTest::fall_asleep() {
-  skip(6s);
+  skip(16s);
   until([&] { return is_asleep() && !server_->awaits_process(); });
 }
 

@@ -26,7 +26,7 @@ TEST_F(Sleep, AnEmptyServerRunsNoFramesAndWakesOnceAMinute) {
 TEST_F(Sleep, SoDoesOneWithNoMap) {
   play();
   run("killserver");
-  skip(6s);
+  skip(16s);
   EXPECT_LE(wake_ups_in(1h), 60);
   EXPECT_THAT(run("map two"), HasSubstr("Playing two"));
   pass_frames(2);
@@ -88,7 +88,9 @@ TEST_F(Sleep, AWatchedLibraryIsReloaded) {
 
 TEST_F(Sleep, BotsKeepItAwakeUnlessTheAdminSaysOtherwise) {
   play();
-  run("sv put 1 0 0 0");
+  skip(12s);  // They may come late,
+  pass_frames(2);
+  run("sv put 1 0 0 0; sv hide 1");  // and be out of sight, as in an intermission.
   pass_frames(2);
   skip(20s);
   pass_frames(2);
