@@ -1,6 +1,7 @@
 #include "host/client/app/client.h"
 
 #include "host/client/app/commands.h"
+#include "host/client/app/save_list.h"
 #include "host/client/app/server_rights.h"
 #include "host/core/files/disk.h"
 #include "host/server/admin/commands.h"
@@ -58,6 +59,11 @@ ClientApp::ClientApp(EventLoop& loop, Log& log, std::unique_ptr<LocalServer> ser
            .server_cvar = [this](std::string_view name) { return server_->value_of(name); },
            .in_game = [this] { return navigator_.session() != nullptr || navigator_.awaits_local_game(); },
            .send = [this](const Address& to, ByteView packet) { std::ignore = navigator_.send(to, packet); },
+           .saves = [this] { return saves_of_all_games(files_); },
+           .can_save =
+               [this] {
+                 return navigator_.is_local() && parse_number<float>(server_->value_of("deathmatch")) == 0;
+               },
            .font_path = places.bundled_basedir / "menu.ttf"}) {
   network_.allow_broadcast();
   shell_.connect(
@@ -169,7 +175,8 @@ void ClientApp::take_news() {
   for (const Duration step : news.steps) hud_.graphs().add_step(step);
   for (const LocalServer::GraphValue& point : news.graph) hud_.graphs().add_debug(point.value, point.colour);
   if (!news.map_error.empty() && !hud_.console().is_open())
-    menu_.show_message("The map did not load", news.map_error);
+    menu_.show_message("The game did not load", news.map_error);
+  if (news.offers_saves && focus_.game_has_it()) menu_.open(MenuPage::kLoad);
   for (const Bytes& packet : news.packets) {
     navigator_.take_local(packet);
     shell_.run_for_server();

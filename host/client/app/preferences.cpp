@@ -24,6 +24,7 @@ bind 5 "use Chaingun"; bind 6 "use Grenade Launcher"; bind 7 "use Rocket Launche
 bind 9 "use Railgun"; bind 0 "use BFG10K"; bind g "use Grenades"
 bind i inven; bind ENTER invuse; bind ] invnext; bind [ invprev
 bind TAB score; bind F1 "cmd help"; bind t messagemode; bind y messagemode2
+bind F6 "save quick"; bind F9 "load quick"
 bind PAUSE pause; bind F10 "menu quit"; bind F11 "toggle vid_fullscreen"; bind F12 screenshot
 bind TRIG_RIGHT +attack; bind TRIG_LEFT +moveup; bind BTN_A +moveup; bind BTN_B +movedown; bind BTN_X invuse
 bind BTN_Y inven; bind SHOULDR_RIGHT weapnext; bind SHOULDR_LEFT weapprev; bind BTN_BACK score

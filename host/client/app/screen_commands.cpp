@@ -1,6 +1,7 @@
 #include "host/client/app/commands.h"
 #include "host/core/files/disk.h"
 #include "host/server/admin/commands.h"
+#include "host/server/saves/save_folder.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -45,18 +46,17 @@ void declare_screen_commands(Console& console, Facilities& facilities, Focus& fo
   declare_action(console, "messagemode2", "Opens a line for talking to your team.",
                  [&] { hud.chat().open(true); });
 
-  console.declare({.name = "menu",
-                   .arguments = "[PAGE]",
-                   .help = "Opens the menu, at main, play, join, player, options, keys, demos or quit.",
-                   .run = [&](const Invocation& call) -> Status {
-                     const auto page =
-                         call.words.size() > 1 ? menu_page_named(call.words[1]) : MenuPage::kMain;
-                     if (!page)
-                       return fail("the menu has no page \"{}\"; `help menu` lists them", call.words[1]);
-                     hud.console().set_open(false, facilities.now);
-                     menu.open(*page);
-                     return kOk;
-                   }});
+  console.declare(
+      {.name = "menu",
+       .arguments = "[PAGE]",
+       .help = "Opens the menu, at main, play, load, save, join, player, options, keys, demos or quit.",
+       .run = [&](const Invocation& call) -> Status {
+         const auto page = call.words.size() > 1 ? menu_page_named(call.words[1]) : MenuPage::kMain;
+         if (!page) return fail("the menu has no page \"{}\"; `help menu` lists them", call.words[1]);
+         hud.console().set_open(false, facilities.now);
+         menu.open(*page);
+         return kOk;
+       }});
   console.declare({.name = "screenshot",
                    .arguments = "[NAME]",
                    .help = "Saves the picture in screenshots/, as a PNG.",
@@ -91,6 +91,11 @@ std::vector<std::string> completions(std::string_view line, const Shell& shell, 
   if (words.size() == 0 || is({"set", "seta", "help", "toggle", "server"})) return shell.names();
   if (is({"map", "gamemap"})) return files.list(server.value_of("game"), "maps", ".bsp");
   if (is({"demo", "demomap", "timedemo"})) return files.list(files.folders().game, "demos", ".dm2");
+  if (is({"save", "load", "delsave"})) {
+    std::vector<std::string> names;
+    for (const SaveFolder::Entry& entry : SaveFolder(files.folders()).list()) names.push_back(entry.name);
+    return names;
+  }
   if (is({"exec"})) return files.list(files.folders().game, "", ".cfg");
   if (is({"game"})) return files.playable_games();
   std::vector<std::string> keys;

@@ -47,6 +47,11 @@ void declare_going(Console& console, Navigator& navigator) {
   declare("connect", "ADDRESS", "Joins a server, as HOST or HOST:PORT.", connect);
   declare("map", "MAP", "Starts the mod that the cvar game names, confined, and joins it.", host);
   declare("gamemap", "MAP", "Takes the running mod to another map.", host);
+  declare(
+      "load", "NAME [force]",
+      "Goes on from a save; GAME/NAME is one of another game. With force, it tries one that another build of "
+      "the mod made.",
+      host);
   declare("demo", "NAME", "Plays demos/NAME.dm2.", demo);
   declare("demomap", "NAME", "The same as demo.", demo);
   declare("timedemo", "NAME", "Draws each frame of a demo once, as fast as it can, and prints the rate.",
@@ -94,6 +99,15 @@ void declare_travel_commands(Console& console, Navigator& navigator, LocalServer
                      DemoCamera* camera = navigator.demo() != nullptr ? navigator.demo()->camera() : nullptr;
                      if (camera == nullptr) return fail("demo_follow: no demo of a server's is being played");
                      camera->follow_next();
+                     return kOk;
+                   }});
+  console.declare({.name = "save",
+                   .arguments = "NAME",
+                   .help = "Saves a single-player or coop game, in the place of any save of that name.",
+                   .run = [&](const Invocation& call) -> Status {
+                     if (navigator.remote())
+                       return fail("Not saved: the game is not yours; `cmd save` asks its mod");
+                     server.run(requoted(call.words), call.rights);
                      return kOk;
                    }});
   console.declare({.name = "pause",

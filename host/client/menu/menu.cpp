@@ -20,6 +20,7 @@ struct PageKind {
 
 constexpr PageKind kPageKinds[] = {
     {MenuPage::kMain, "main", make_main_page},          {MenuPage::kPlay, "play", make_play_page},
+    {MenuPage::kLoad, "load", make_load_page},          {MenuPage::kSave, "save", make_save_page},
     {MenuPage::kJoin, "join", make_join_page},          {MenuPage::kPlayer, "player", make_player_page},
     {MenuPage::kOptions, "options", make_options_page}, {MenuPage::kKeys, "keys", make_keys_page},
     {MenuPage::kDemos, "demos", make_demos_page},       {MenuPage::kQuit, "quit", nullptr},

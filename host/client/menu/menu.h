@@ -11,7 +11,7 @@
 
 namespace bulkhead {
 
-enum class MenuPage { kMain, kPlay, kJoin, kPlayer, kOptions, kKeys, kDemos, kQuit };
+enum class MenuPage { kMain, kPlay, kLoad, kSave, kJoin, kPlayer, kOptions, kKeys, kDemos, kQuit };
 
 // "main", "play" and so on.
 std::optional<MenuPage> menu_page_named(std::string_view name);

@@ -12,7 +12,7 @@ namespace bulkhead {
 namespace {
 
 constexpr std::string_view kSaveMagic = "Bulkhead save ";
-constexpr std::size_t kSaveVersionDigits = 3;
+constexpr std::size_t kSaveVersionDigits = 3, kChecksumDigits = 32;
 constexpr std::size_t kMaxSavedName = 255, kMaxSavedText = 64 << 10, kMaxSavedPortals = 64 << 10;
 constexpr int kSaveCompression = 3;
 
@@ -127,17 +127,17 @@ Result<SaveLabel> read_label(SaveReader& file) {
   }
   SaveLabel label;
   label_fields(file, label);
-  const std::uint64_t checksum = hash_of(start.first(start.size() - file.in.rest().size()));
-  if (file.in.get<std::uint64_t>() != checksum || !file.in.ok() || label.slots < 1 ||
+  const std::string checksum = fingerprint(start.first(start.size() - file.in.rest().size()));
+  if (as_text(file.in.bytes(kChecksumDigits)) != checksum || !file.in.ok() || label.slots < 1 ||
       label.slots > Savegame::kMaxSlots)
     return fail("is damaged at its start");
   return label;
 }
 
 Result<Bytes> unpack_body(SaveReader& file) {
-  const auto checksum = file.in.get<std::uint64_t>();
+  const std::string_view checksum = as_text(file.in.bytes(kChecksumDigits));
   const ByteView packed = file.in.rest();
-  if (hash_of(packed) != checksum) return fail("is damaged or cut off: its checksum is wrong");
+  if (fingerprint(packed) != checksum) return fail("is damaged or cut off: its checksum is wrong");
   const std::uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size > Savegame::kMaxBytes) return fail("is damaged: it has an impossible size");
   Bytes body(size);
@@ -192,8 +192,8 @@ Bytes Savegame::encode() const {
 
   file.out.bytes(as_bytes(fmt::format("{}{:03}\n", kSaveMagic, kVersion)));
   label_fields(file, label);
-  file.number(hash_of(file.out.view()));
-  file.number(hash_of(packed));
+  file.out.bytes(as_bytes(fingerprint(file.out.view())));
+  file.out.bytes(as_bytes(fingerprint(packed)));
   file.out.bytes(packed);
   return file.out.copy();
 }

@@ -103,6 +103,7 @@ class LocalServerTest : public ::testing::Test {
     append(heard.steps, news.steps);
     append(heard.graph, news.graph);
     append(heard.map_error, news.map_error);
+    heard.offers_saves |= news.offers_saves;
   }
 
   void look_for_interlude(ByteView packet) {

@@ -145,6 +145,24 @@ TEST_F(LocalServerTest, DeathStartsTheLevelAgain) {
   EXPECT_THAT(heard.log, AllOf(HasSubstr("call: Init"), HasSubstr("SpawnEntities two at [gate]")));
 }
 
+TEST_F(LocalServerTest, TheDeadCannotSaveAndAreOfferedTheirSaves) {
+  files.folder().put("base/puppet/game.so", TestServer::mod("keeper"));
+  TestClient& player = play({"+set deathmatch 0"});
+  run("sv set 5 11");
+  EXPECT_THAT(run("save quick"), HasSubstr("Saved quick"));
+  run("sv kill");
+  pass_frames(player, 2);
+  EXPECT_THAT(run("save quick"), HasSubstr("you are dead"));
+  run("sv command menu_loadgame");
+  until([&] { return heard.offers_saves; });
+
+  run("game arena");
+  run("killserver");
+  run("load puppet/quick");
+  EXPECT_THAT(run("sv show"), HasSubstr("gold 5, mark 11"));
+  EXPECT_EQ(server->value_of("game"), "puppet");
+}
+
 TEST_F(LocalServerTest, InterludesComeBetweenTheLevelsOfOneGame) {
   start({"+set deathmatch 0"});
   run("map \"*ntro.cin+one\"");

@@ -93,6 +93,8 @@ class Menus : public ::testing::Test {
   testing::FakeRenderer renderer;
   Size window{960, 720};
   Time now;
+  std::vector<ListedSave> saves;
+  bool in_campaign = false;
   Menu menu{{.cvars = cvars,
              .bindings = bindings,
              .files = files,
@@ -101,6 +103,8 @@ class Menus : public ::testing::Test {
              .in_game = [this] { return in_game; },
              .send = [this](const Address& to,
                             ByteView packet) { sent.push_back(to.text().append(as_text(packet))); },
+             .saves = [this] { return saves; },
+             .can_save = [this] { return in_campaign; },
              .font_path = disk.put("cut.ttf", std::string("\0\1\0\0\0\1", 6) + std::string(30, 'x'))}};
 };
 
@@ -111,6 +115,24 @@ TEST_F(Menus, EnterTwiceStartsTheBundledGameWithBots) {
             "set fraglimit 20\nset timelimit 10\nset maxclients 16\nset sv_listen 0\nmap foundry\n");
   EXPECT_FALSE(menu.is_open());
   EXPECT_TRUE(sent.empty());
+}
+
+TEST_F(Menus, ASaveOfAnyGameIsLoadedOrDeleted) {
+  saves = {{"quest", "save0", "%s%n"}, {"a;b", "quick", "Cave"}};
+  menu.open();
+  press({kDown, kEnter, kDelete, kEnter, kEnter});
+  EXPECT_EQ(commands, "delsave quest/save0\nload \"a;b/quick\"\n");
+  EXPECT_FALSE(menu.is_open());
+}
+
+TEST_F(Menus, ANewSaveReplacesNone) {
+  saves = {{"baseq2", "save1", "Cave"}, {"quest", "save2", "Cave"}};
+  in_game = in_campaign = true;
+  menu.open(MenuPage::kSave);
+  press({kEnter});
+  menu.open(MenuPage::kSave);
+  press({kDown, kEnter, kEnter});
+  EXPECT_EQ(commands, "save save2\nsave save1\n");
 }
 
 TEST_F(Menus, AHeldEnterOpensOnePage) {

@@ -38,6 +38,8 @@ constexpr Bindable kBindables[] = {
     {"cmd help", "Help computer"},
     {"messagemode", "Chat"},
     {"messagemode2", "Team chat"},
+    {"save quick", "Quick save"},
+    {"load quick", "Quick load"},
     {"screenshot", "Screenshot"},
 };
 

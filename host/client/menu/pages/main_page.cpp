@@ -5,6 +5,8 @@ namespace {
 
 constexpr std::pair<Caption, MenuPage> kEntries[] = {
     {{"PLAY", "Start a game on this computer."}, MenuPage::kPlay},
+    {{"LOAD", "Go on from a saved game."}, MenuPage::kLoad},
+    {{"SAVE", "Save this game."}, MenuPage::kSave},
     {{"JOIN", "Find a server on your network or in your address book."}, MenuPage::kJoin},
     {{"PLAYER", "Choose your name and how others see you."}, MenuPage::kPlayer},
     {{"OPTIONS", "Video, sound, controls and network."}, MenuPage::kOptions},
@@ -14,7 +16,8 @@ constexpr std::pair<Caption, MenuPage> kEntries[] = {
 
 class MainPage final : public Page {
  public:
-  explicit MainPage(Desk& desk) : desk_(desk), in_game_(desk.context.in_game()) {}
+  explicit MainPage(Desk& desk)
+      : desk_(desk), in_game_(desk.context.in_game()), has_saves_(!desk.context.saves().empty()) {}
 
   void show(Form& form) override {
     // The entries shift when a game starts or ends.
@@ -28,10 +31,15 @@ class MainPage final : public Page {
   }
 
  private:
+  bool is_of_use(MenuPage page) const {
+    if (page == MenuPage::kSave) return desk_.context.can_save();
+    return page != MenuPage::kLoad || has_saves_;
+  }
+
   void show_entries(Form& form) {
     if (in_game_ && large_entry(form, {"RESUME", "Go back to the game."})) desk_.wishes.close = true;
     for (const auto& [caption, page] : kEntries) {
-      if (large_entry(form, caption)) desk_.wishes.page = page;
+      if (is_of_use(page) && large_entry(form, caption)) desk_.wishes.page = page;
     }
     if (in_game_ && large_entry(form, {"LEAVE GAME", "Disconnect. If the game is yours, it ends."})) {
       desk_.context.run("disconnect\n");
@@ -41,7 +49,7 @@ class MainPage final : public Page {
   }
 
   Desk& desk_;
-  bool in_game_;
+  bool in_game_, has_saves_;
 };
 
 }  // namespace

@@ -70,6 +70,8 @@ std::string as_argument(std::string_view text);
 
 std::unique_ptr<Page> make_main_page(Desk& desk);
 std::unique_ptr<Page> make_play_page(Desk& desk);
+std::unique_ptr<Page> make_load_page(Desk& desk);
+std::unique_ptr<Page> make_save_page(Desk& desk);
 std::unique_ptr<Page> make_join_page(Desk& desk);
 std::unique_ptr<Page> make_player_page(Desk& desk);
 std::unique_ptr<Page> make_options_page(Desk& desk);
