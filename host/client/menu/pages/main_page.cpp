@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "host/client/menu/pages/dialogs.h"
 
 namespace bulkhead::menu {
@@ -14,6 +17,8 @@ constexpr std::pair<Caption, MenuPage> kEntries[] = {
     {{"DEMOS", "Watch a recorded game, or time one."}, MenuPage::kDemos},
 };
 
+constexpr float kEntriesHeight = 430;
+
 class MainPage final : public Page {
  public:
   explicit MainPage(Desk& desk)
@@ -27,7 +32,7 @@ class MainPage final : public Page {
     const float left = kPageArea.x + kPadding, top = in_game_ ? 36 : 90;
     paint.text({left - 5, top, 800, 100}, "BULKHEAD", {TextSize::kTitle});
     paint.shade({left, top + 104, 520, 4}, kAccent, with_alpha(kAccent, 0));
-    form.list({kPageArea.x, top + 144, 330, 430}, [&] { show_entries(form); });
+    form.list({kPageArea.x, top + 144, 330, kEntriesHeight}, [&] { show_entries(form); });
   }
 
  private:
@@ -37,15 +42,19 @@ class MainPage final : public Page {
   }
 
   void show_entries(Form& form) {
-    if (in_game_ && large_entry(form, {"RESUME", "Go back to the game."})) desk_.wishes.close = true;
+    const int count =
+        (in_game_ ? 3 : 1) + static_cast<int>(std::ranges::count_if(
+                                 kEntries, [&](const auto& entry) { return is_of_use(entry.second); }));
+    const float height = std::min(kLargeEntryHeight, std::floor(kEntriesHeight / count));
+    const auto chosen = [&](const Caption& caption) { return large_entry(form, caption, height); };
+    if (in_game_ && chosen({"RESUME", "Go back to the game."})) desk_.wishes.close = true;
     for (const auto& [caption, page] : kEntries) {
-      if (is_of_use(page) && large_entry(form, caption)) desk_.wishes.page = page;
+      if (is_of_use(page) && chosen(caption)) desk_.wishes.page = page;
     }
-    if (in_game_ && large_entry(form, {"LEAVE GAME", "Disconnect. If the game is yours, it ends."})) {
+    if (in_game_ && chosen({"LEAVE GAME", "Disconnect. If the game is yours, it ends."})) {
       desk_.context.run("disconnect\n");
     }
-    if (large_entry(form, {"QUIT", "Leave for the desktop."}))
-      desk_.wishes.dialog = make_quit_question(desk_);
+    if (chosen({"QUIT", "Leave for the desktop."})) desk_.wishes.dialog = make_quit_question(desk_);
   }
 
   Desk& desk_;

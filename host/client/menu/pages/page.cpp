@@ -8,7 +8,9 @@
 namespace bulkhead::menu {
 
 Desk::Desk(MenuContext given)
-    : context(std::move(given)), book(context.cvars), browser(context.send, resolve_server) {}
+    : context(std::move(given)),
+      book(context.cvars),
+      browser(context.send, [](std::string_view text) { return resolve_server(text); }) {}
 
 std::string Desk::value_of(std::string_view cvar) const {
   return std::string(context.cvars.value_for(Rights::kLocal, cvar));

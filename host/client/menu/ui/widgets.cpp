@@ -65,8 +65,8 @@ Row plain_row(Form& form, std::string_view hint, float height) {
   return row;
 }
 
-bool large_entry(Form& form, const Caption& caption) {
-  const Row row = form.row(caption.hint, 47);
+bool large_entry(Form& form, const Caption& caption, float height) {
+  const Row row = form.row(caption.hint, height);
   if (row.focused) {
     const Rect bar = inset(row.where, 0, 2);
     const float right = bar.x + bar.width, bottom = bar.y + bar.height;

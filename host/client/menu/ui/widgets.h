@@ -15,7 +15,8 @@ struct Caption {
 // A row that is lit while it has the focus, for a page to draw the rest of.
 Row plain_row(Form& form, std::string_view hint, float height = kRowHeight);
 
-bool large_entry(Form& form, const Caption& caption);
+inline constexpr float kLargeEntryHeight = 47;
+bool large_entry(Form& form, const Caption& caption, float height = kLargeEntryHeight);
 bool button(Form& form, const Caption& caption);
 // Each of these three is true if it changed the value.
 bool toggle(Form& form, const Caption& caption, bool& on);
