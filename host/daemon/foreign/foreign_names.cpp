@@ -53,7 +53,7 @@ constexpr Family kForeignCvars[] = {
     // id.
     {"fixedtime flushmap host_speeds log_stats map_noareas noipx nostdout noudp showclamp showdrop "
      "showpackets "
-     "showtrace sv_noreload sv_reconnect_limit timedemo zombietime"},
+     "showtrace sv_reconnect_limit timedemo zombietime"},
 };
 
 constexpr Family kForeignCommands[] = {
