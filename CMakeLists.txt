@@ -8,8 +8,22 @@ option(BULKHEAD_UNITY "Compile the sources of each box and test program in batch
 option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/Compiler.cmake)
-include(cmake/Libraries.cmake)
 include(cmake/Box.cmake)
+
+# The second configuration that cmake/GameProcess32.cmake makes.
+if(BULKHEAD_I386)
+  include(cmake/Libraries32.cmake)
+  add_subdirectory(shared EXCLUDE_FROM_ALL)
+  add_subdirectory(ipc EXCLUDE_FROM_ALL)
+  add_subdirectory(gameproc)
+  set_target_properties(bulkhead-gameproc PROPERTIES OUTPUT_NAME bulkhead-gameproc32)
+  if(BUILD_TESTING)
+    add_subdirectory(tests/integration/confine/probe)
+  endif()
+  return()
+endif()
+
+include(cmake/Libraries.cmake)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The server looks for the bundled game here, relative to itself.

@@ -11,6 +11,15 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -DNDEBUG")
 # A fused multiply-add rounds once where the real engines round twice, and clients would mispredict.
 add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -fno-math-errno)
 
+if(BULKHEAD_I386)
+  # SSE rounds as the 64-bit build does. Old mods keep the stack aligned to 4 bytes only, and enter the engine by
+  # imports, by the C functions that it defines and by signals, so every function aligns the stack for itself.
+  add_compile_options(-msse2 -mfpmath=sse $<IF:$<CXX_COMPILER_ID:GNU>,-mincoming-stack-boundary=2,-mstackrealign>)
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+  # For a source that needs tail calls, which a function that has aligned the stack cannot make.
+  set(BULKHEAD_TAIL_CALLS $<IF:$<CXX_COMPILER_ID:GNU>,-mpreferred-stack-boundary=2,-mno-stackrealign>)
+endif()
+
 if(BULKHEAD_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)

@@ -13,6 +13,7 @@ bulkhead_box(module
 # call in every build.
 set_source_files_properties(heap/allocations.cpp image/loader_calls.cpp
   PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+set_property(SOURCE image/loader_calls.cpp APPEND PROPERTY COMPILE_OPTIONS ${BULKHEAD_TAIL_CALLS})
 
 add_executable(bulkhead-gameproc main.cpp)
 target_link_libraries(bulkhead-gameproc PRIVATE gameproc_module gameproc_sandbox)

@@ -4,7 +4,6 @@
 #include <sys/user.h>
 #include <unistd.h>
 
-#include <bit>
 #include <cstring>
 #include <string_view>
 
@@ -14,6 +13,17 @@
 namespace bulkhead {
 namespace {
 
+#ifdef __i386__
+user_regs_struct registers_of(const mcontext_t& machine) {
+  const auto get = [&](int index) { return machine.gregs[index]; };
+  // clang-format off
+  return {.ebx = get(REG_EBX), .ecx = get(REG_ECX), .edx = get(REG_EDX), .esi = get(REG_ESI),
+          .edi = get(REG_EDI), .ebp = get(REG_EBP), .eax = get(REG_EAX), .xds = get(REG_DS),
+          .xes = get(REG_ES), .xfs = get(REG_FS), .xgs = get(REG_GS), .orig_eax = -1, .eip = get(REG_EIP),
+          .xcs = get(REG_CS), .eflags = get(REG_EFL), .esp = get(REG_ESP), .xss = get(REG_SS)};
+  // clang-format on
+}
+#else
 user_regs_struct registers_of(const mcontext_t& machine) {
   const auto get = [&](int index) { return static_cast<unsigned long long>(machine.gregs[index]); };
   // The selectors of Linux's 64-bit user code and data. A debugger tells the architecture by them.
@@ -28,6 +38,7 @@ user_regs_struct registers_of(const mcontext_t& machine) {
           .gs_base = 0, .ds = 0, .es = 0, .fs = 0, .gs = 0};
   // clang-format on
 }
+#endif
 
 // The mod is loaded as /proc/HOSTPID/fd/NUMBER, which is another file or none by the time a core is opened.
 bool is_mod(std::string_view name) {
@@ -50,9 +61,11 @@ void rename_mod(char* name) {
 
 void offer_core(const mcontext_t& machine, int signal) {
   static CoreRequest request;  // The loader's list goes on pointing into it.
-  request.registers = std::bit_cast<decltype(request.registers)>(registers_of(machine));
+  const user_regs_struct registers = registers_of(machine);
+  static_assert(sizeof registers <= sizeof request.registers);
+  std::memcpy(request.registers.data(), &registers, sizeof registers);
   if (machine.fpregs != nullptr)
-    std::memcpy(request.float_registers.data(), machine.fpregs, request.float_registers.size());
+    std::memcpy(request.float_registers.data(), machine.fpregs, sizeof(user_fpregs_struct));
   request.signal = signal;
   request.thread = gettid();
   rename_mod(request.library_path.data());

@@ -20,6 +20,12 @@
 namespace bulkhead {
 namespace {
 
+#ifdef __i386__
+constexpr int kInstructionPointer = REG_EIP, kStackPointer = REG_ESP;
+#else
+constexpr int kInstructionPointer = REG_RIP, kStackPointer = REG_RSP;
+#endif
+
 constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, kLastWordsSignal};
 
 // A signal handler is given no context.
@@ -57,7 +63,7 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
 void write_note(const mcontext_t& machine, bool in_handler) {
   Suspects suspects(*scene.edicts);
   for (const greg_t value : machine.gregs) suspects.add_register(value);
-  suspects.add_stack(machine.gregs[REG_RSP], scene.stack_base);
+  suspects.add_stack(machine.gregs[kStackPointer], scene.stack_base);
   scene.note->suspect_count = suspects.rank(scene.note->suspects);
 
   scene.note->frame_count = 0;
@@ -67,9 +73,9 @@ void write_note(const mcontext_t& machine, bool in_handler) {
 
 // A call through a bad pointer leaves nothing to unwind from, so it is taken back.
 void undo_wild_call(mcontext_t& machine) {
-  if (file_at(machine.gregs[REG_RIP]) != nullptr) return;
-  machine.gregs[REG_RIP] = *reinterpret_cast<const greg_t*>(machine.gregs[REG_RSP]) - 1;
-  machine.gregs[REG_RSP] += sizeof(greg_t);
+  if (file_at(machine.gregs[kInstructionPointer]) != nullptr) return;
+  machine.gregs[kInstructionPointer] = *reinterpret_cast<const greg_t*>(machine.gregs[kStackPointer]) - 1;
+  machine.gregs[kStackPointer] += sizeof(greg_t);
 }
 
 // If this crashes in turn it is entered again, and then only exits.

@@ -23,6 +23,30 @@ std::int64_t read_clock(clockid_t clock, std::int64_t resolution) {
   return running != nullptr ? running->read(clock, nanoseconds) : nanoseconds;
 }
 
+// These serve for either width of time_t.
+template <typename Seconds>
+Seconds tell_seconds(Seconds* out) {
+  const auto now = static_cast<Seconds>(read_clock(CLOCK_REALTIME, kSecond) / kSecond);
+  if (out != nullptr) *out = now;
+  return now;
+}
+
+template <typename Pair>
+int tell_time(clockid_t clock, std::int64_t resolution, Pair& out) {
+  const std::int64_t now = read_clock(clock, resolution);
+  if (now < 0) return -1;
+  auto& [seconds, fraction] = out;
+  seconds = now / kSecond;
+  fraction = now % kSecond / resolution;
+  return 0;
+}
+
+template <typename Pair>
+int tell_time_of_day(Pair& out, void* zone) {
+  if (zone != nullptr) *static_cast<struct timezone*>(zone) = {};
+  return tell_time(CLOCK_REALTIME, kMicrosecond, out);
+}
+
 }  // namespace
 
 ClockTape::ClockTape(Board::Clock& record, std::vector<ClockReading> earlier)
@@ -51,32 +75,23 @@ std::int64_t ClockTape::read(int clock, std::int64_t nanoseconds) {
 }  // namespace bulkhead
 
 using bulkhead::kMicrosecond;
-using bulkhead::kSecond;
-using bulkhead::read_clock;
 
 #pragma GCC visibility push(default)
 extern "C" {
 
-time_t time(time_t* out) noexcept {
-  const time_t now = read_clock(CLOCK_REALTIME, kSecond) / kSecond;
-  if (out != nullptr) *out = now;
-  return now;
+time_t time(time_t* out) noexcept { return bulkhead::tell_seconds(out); }
+int gettimeofday(timeval* out, void* zone) noexcept { return bulkhead::tell_time_of_day(*out, zone); }
+int clock_gettime(clockid_t clock, timespec* out) noexcept { return bulkhead::tell_time(clock, 1, *out); }
+clock_t clock() noexcept {
+  return bulkhead::read_clock(CLOCK_PROCESS_CPUTIME_ID, kMicrosecond) / kMicrosecond;
 }
 
-int gettimeofday(timeval* out, void* zone) noexcept {
-  const std::int64_t now = read_clock(CLOCK_REALTIME, kMicrosecond);
-  *out = {now / kSecond, now % kSecond / kMicrosecond};
-  if (zone != nullptr) *static_cast<struct timezone*>(zone) = {};
-  return 0;
-}
-
-int clock_gettime(clockid_t clock, timespec* out) noexcept {
-  const std::int64_t now = read_clock(clock, 1);
-  if (now < 0) return -1;
-  *out = {now / kSecond, now % kSecond};
-  return 0;
-}
-
-clock_t clock() noexcept { return read_clock(CLOCK_PROCESS_CPUTIME_ID, kMicrosecond) / kMicrosecond; }
+#ifdef __i386__
+// What those are called in a mod that was built with _TIME_BITS=64.
+using WideTime = std::int64_t[2];
+std::int64_t __time64(std::int64_t* out) noexcept { return bulkhead::tell_seconds(out); }
+int __gettimeofday64(WideTime* out, void* zone) noexcept { return bulkhead::tell_time_of_day(*out, zone); }
+int __clock_gettime64(clockid_t clock, WideTime* out) noexcept { return bulkhead::tell_time(clock, 1, *out); }
+#endif
 }
 #pragma GCC visibility pop

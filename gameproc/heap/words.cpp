@@ -1,6 +1,8 @@
 // These do not call memcmp or memcpy, which a sanitizer in the mod would take over.
 #include "gameproc/heap/words.h"
 
+#include <sys/mman.h>
+
 #include "shared/base/hash.h"
 
 namespace bulkhead {
@@ -9,6 +11,12 @@ namespace {
 constexpr std::size_t kWord = sizeof(Address);
 
 }  // namespace
+
+bool passes_for_pointer(Address word) {
+  constexpr Address kPageSize = 4096;
+  const auto is_mapped = [&] { return msync(reinterpret_cast<void*>(word & -kPageSize), 1, MS_ASYNC) == 0; };
+  return looks_like_pointer(word) && (!kNumbersPassForPointers || is_mapped());
+}
 
 bool same_bytes(Address a, Address b, std::size_t size) {
   std::size_t at = 0;

@@ -9,8 +9,19 @@ namespace bulkhead {
 
 using Address = std::uintptr_t;
 
-// Whether a word is in the range where Linux puts heaps, stacks and libraries. Few numbers are.
-constexpr bool looks_like_pointer(std::uint64_t word) { return (word >> 40) - 0x10 < 0x70; }
+// With 32 bits, text and large numbers look like pointers too, and now and then are the address of something.
+inline constexpr bool kNumbersPassForPointers = sizeof(Address) == 4;
+
+// Whether a word is in the range where Linux puts heaps, stacks and libraries. With 32 bits that is all but
+// the small integers and the floats of a game's size, whose addresses only a process of 700 MiB gets to.
+constexpr bool looks_like_pointer(std::uint64_t word) {
+  if (!kNumbersPassForPointers) return (word >> 40) - 0x10 < 0x70;
+  const std::uint64_t exponent = word >> 24 & 0x7f;
+  return word >= 0x400000 && word < 0xffffe000 && (exponent < 0x30 || exponent > 0x4b);
+}
+
+// The same, for a caller that does not go on to look the address up. It is slower and surer.
+bool passes_for_pointer(Address word);
 
 template <typename T = Address>
 [[gnu::no_sanitize_address]] T peek(Address at) {

@@ -10,9 +10,9 @@ constexpr std::size_t kMostPagesInARow = 256;
 
 // Other variables on the page would bring padding or pointers along.
 bool is_noise(Address start, std::size_t size) {
-  for (std::size_t at = 0; at + sizeof(Address) <= size; at += sizeof(Address)) {
-    const Address word = peek(start + at);
-    if (word >> 32 == 0 || word << 32 == 0 || looks_like_pointer(word)) return false;
+  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= size; at += sizeof(std::uint64_t)) {
+    const auto word = peek<std::uint64_t>(start + at);
+    if (word >> 32 == 0 || word << 32 == 0 || looks_like_pointer(peek(start + at))) return false;
   }
   return true;
 }

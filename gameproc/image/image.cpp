@@ -93,7 +93,7 @@ std::string_view Image::literals() {
   const Address start = link_->l_addr + offset;
   const Segment* segment = segment_at(start);
   if (size == 0 || segment == nullptr || !segment->holds(start + size - 1)) return "";
-  return {reinterpret_cast<const char*>(start), size};
+  return {reinterpret_cast<const char*>(start), static_cast<std::size_t>(size)};
 }
 
 // The loader looks at these entries only when it unloads.

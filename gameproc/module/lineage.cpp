@@ -26,7 +26,7 @@ void Lineage::init() {
   build_->take_baseline(0);
   last_of_first_init_ = last_serial();
   times_.assign(clock_.readings.begin(),
-                clock_.readings.begin() + std::min(clock_.count, clock_.readings.size()));
+                clock_.readings.begin() + std::min<std::uint64_t>(clock_.count, clock_.readings.size()));
 }
 
 std::optional<Refusal> Lineage::reload(const std::string& path, Placer placer) {

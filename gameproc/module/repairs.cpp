@@ -17,7 +17,7 @@ void wipe_own_fields(Edict& edict, const EdictArray& edicts) {
     const auto is_code = [&](const Segment& segment) {
       return segment.use == Segment::Use::kCode && segment.holds(word);
     };
-    return looks_like_pointer(word) && std::ranges::none_of(segments, is_code) && !is_engine_address(word) &&
+    return passes_for_pointer(word) && std::ranges::none_of(segments, is_code) && !is_engine_address(word) &&
            word - reinterpret_cast<std::uintptr_t>(edicts.first) >= edicts.stride * edicts.capacity;
   };
   const std::span words(reinterpret_cast<std::uintptr_t*>(&edict + 1),

@@ -8,7 +8,7 @@
 namespace bulkhead {
 namespace {
 
-using Word = std::uint64_t;
+using Word = Address;
 
 // Of each edict and client. A few mods have far larger ones, which are nearly all tables.
 constexpr std::size_t kMostBytes = 8192;
@@ -66,7 +66,7 @@ class Hasher {
     advance(1);
   }
 
-  Word finish() {
+  std::uint64_t finish() {
     return hash_of({reinterpret_cast<const std::uint8_t*>(buffer_.data()), filled_ * sizeof(Word)}, sum_);
   }
 
@@ -81,14 +81,14 @@ class Hasher {
   Word target(Word pointer) const {
     if (pointer - edicts_ < edicts_size_) return pointer - edicts_ + 2;
     const Memory::Piece* piece = memory_ != nullptr ? item_at(memory_->by_address, pointer) : nullptr;
-    return piece != nullptr ? (piece->rank + 1) << 32 | (pointer - piece->start) : 1;
+    return piece != nullptr ? ((piece->rank + 1) << 4 * sizeof(Word)) + (pointer - piece->start) : 1;
   }
 
   const Memory* memory_;
   Word edicts_, edicts_size_;
   std::array<Word, 1024> buffer_;
   std::size_t filled_ = 0;
-  Word sum_ = 0;
+  std::uint64_t sum_ = 0;
 };
 
 // The API does not say how large a client is, but mods keep all of them in one block.

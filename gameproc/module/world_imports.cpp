@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "gameproc/module/imports.h"
+#include "gameproc/module/trace_return.h"
 
 namespace bulkhead::imports {
 namespace {
@@ -59,7 +60,7 @@ void add_world(GameImport& table) {
   table.linkentity = link_entity;
   table.unlinkentity = unlink_entity;
   table.setmodel = set_model;
-  table.trace = trace;
+  table.trace = trace_for_mod(trace, runtime->cvars);
   table.pointcontents = [](const Vec3* point) noexcept { return runtime->world().point_contents(*point); };
   table.box_edicts = box_edicts;
   table.in_pvs = [](const Vec3* a, const Vec3* b) noexcept -> int { return runtime->world().in_pvs(*a, *b); };
@@ -68,7 +69,7 @@ void add_world(GameImport& table) {
   table.areas_connected = [](int a, int b) noexcept -> int {
     return runtime->world().portals().connected(a, b);
   };
-  table.pmove = [](Pmove* move) noexcept { move_player(*move, runtime->move_rules); };
+  table.pmove = [](Pmove* move) noexcept { move_mods_player(*move, runtime->move_rules); };
 }
 
 }  // namespace bulkhead::imports

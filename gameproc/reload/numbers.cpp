@@ -10,26 +10,23 @@ namespace {
 
 unsigned width_of(const Number& number) { return number.bits != 0 ? number.bits : 8 * number.type.size; }
 
-// A bit field may span nine bytes.
-__extension__ using Wide = unsigned __int128;
+using Wide = std::uint64_t;
 
-Wide mask_of(unsigned width) { return (Wide{1} << width) - 1; }
+Wide mask_of(unsigned width) { return width < 64 ? (Wide{1} << width) - 1 : ~Wide{0}; }
 
-Wide read_bytes(const Number& number) {
-  Wide bytes = 0;
-  for (std::size_t i = 0; i < number.size(); i++)
-    bytes |= Wide{peek<std::uint8_t>(number.place + i)} << 8 * i;
-  return bytes;
-}
-
+// A bit at a time, since a bit field may span nine bytes.
 Wide read_bits(const Number& number) {
-  return read_bytes(number) >> number.first_bit & mask_of(width_of(number));
+  Wide bits = 0;
+  for (unsigned i = 0, at = number.first_bit; i < width_of(number); i++, at++)
+    bits |= Wide{peek<std::uint8_t>(number.place + at / 8) >> at % 8 & 1U} << i;
+  return bits;
 }
 
 void write_bits(const Number& number, Wide bits) {
-  const Wide mask = mask_of(width_of(number)) << number.first_bit;
-  const Wide bytes = (read_bytes(number) & ~mask) | (bits << number.first_bit & mask);
-  for (std::size_t i = 0; i < number.size(); i++) poke<std::uint8_t>(number.place + i, bytes >> 8 * i);
+  for (unsigned i = 0, at = number.first_bit; i < width_of(number); i++, at++) {
+    const Address byte = number.place + at / 8;
+    poke<std::uint8_t>(byte, (peek<std::uint8_t>(byte) & ~(1U << at % 8)) | (bits >> i & 1) << at % 8);
+  }
 }
 
 const Type::Enumerator* enumerator_with(const Type& type, Wide bits, unsigned width) {

@@ -10,6 +10,10 @@ using Kind = Region::Kind;
 
 constexpr std::string_view kRowAdvice = "numbers of rows may be stored anywhere, so add rows at the end";
 
+bool is_virtual_table(const Region& region) {
+  return region.kind == Kind::kConstant && region.names.from->symbol.name.starts_with("_ZTV");
+}
+
 // An object points just after the run-time type in one of the tables that its class's symbol holds.
 std::optional<std::size_t> follow_virtual_table(Survey& survey, const Region& table, std::size_t offset) {
   constexpr std::size_t kWord = sizeof(Address), kFirst = 2 * kWord;
@@ -29,7 +33,25 @@ std::optional<std::size_t> follow_virtual_table(Survey& survey, const Region& ta
 
 Address Pointers::moved(Address value, Address place, const Shape* pointer) {
   if (!looks_like_pointer(value)) return value;
-  const Result<Address> found = find(value, pointer);
+  return accept(value, place, pointer != nullptr ? find(value, pointer) : find_untyped(value));
+}
+
+Address Pointers::moved_for_system(Address value) { return accept(value, 0, find(value, nullptr)); }
+
+// A number is very seldom the very address at which something starts, but now and then it lies within.
+Result<Address> Pointers::find_untyped(Address value) {
+  Result<Address> found = find(value, nullptr);
+  if (!kNumbersPassForPointers || !found || *found == value || is_exact(value)) return found;
+  const Region* region = scene_.survey.region_at(value);
+  // A library's handle, and an object's pointer to its virtual table.
+  if (region == nullptr ? scene_.library_at(value) == nullptr : is_virtual_table(*region)) return found;
+  return fail(
+      "into something that moves, unless it is a number, and in a 32-bit mod only its type can tell; declare "
+      "it "
+      "as a pointer, build with -g, and install libdw1:i386");
+}
+
+Address Pointers::accept(Address value, Address place, const Result<Address>& found) {
   if (found) {
     scene_.moved.pointers += *found != value ? 1 : 0;
     return *found;
@@ -95,7 +117,7 @@ Result<Address> Pointers::find_within(const Region& region, std::size_t offset, 
   const Shape* pointee = pointer != nullptr ? pointer->target() : nullptr;
   const bool pointee_changed = pointee != nullptr && !pointee->same;
   Shape::Spot spot{offset};
-  if (region.kind == Kind::kConstant && region.names.from->symbol.name.starts_with("_ZTV")) {
+  if (is_virtual_table(region)) {
     spot.offset = follow_virtual_table(scene_.survey, region, offset);
   } else if (region.shape != nullptr && (!region.shape->same || pointee_changed)) {
     spot = region.shape->follow(offset, pointer != nullptr ? pointer->from.target : nullptr);

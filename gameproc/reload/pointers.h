@@ -15,6 +15,9 @@ class Pointers {
   // pointer. One that cannot be moved is refused in the scene, unless nothing leads to it any more.
   Address moved(Address value, Address place, const Shape* pointer);
 
+  // For one that the engine, the kernel or the C library holds, which is known to be no number.
+  Address moved_for_system(Address value);
+
   // Whether it is the address of a function, a variable, a block or an element, and not of some place within.
   bool is_exact(Address value);
 
@@ -24,7 +27,9 @@ class Pointers {
   void check_rows(const Region& table);
 
  private:
+  Address accept(Address value, Address place, const Result<Address>& found);
   Result<Address> find(Address value, const Shape* pointer);
+  Result<Address> find_untyped(Address value);
   Result<Address> find_unnamed(Address value, const Shape* pointer, Succession& library);
   Result<Address> find_within(const Region& region, std::size_t offset, const Shape* pointer);
   const std::optional<std::string>& shifted_row(const Region& table);

@@ -62,7 +62,7 @@ bool Scene::starts_as_zeros(Address start, std::size_t size) const {
 }
 
 bool Scene::points_to_state(Address value) const {
-  return looks_like_pointer(value) && item_at(all_segments_, value) == nullptr && !handover.is_cvar(value) &&
+  return passes_for_pointer(value) && item_at(all_segments_, value) == nullptr && !handover.is_cvar(value) &&
          !is_engine_address(value);
 }
 

@@ -14,8 +14,21 @@ Sweeper::Sweeper(Scene& scene) : scene_(scene), blocks_(scene.new_blocks) {
   Found reached;
   if (std::ranges::any_of(blocks_, [](const Block& block) { return !block.is_mods; }))
     trace_variables(reached);
+  if (kNumbersPassForPointers) note_new_pointers();
   for (const Block& block : blocks_) {
     if (block.tag || block.is_mods || reached.contains(&block)) suspects_.insert(block.start);
+  }
+}
+
+void Sweeper::note_new_pointers() {
+  const auto note = [&](Address, Address value) {
+    if (item_at(blocks_, value) != nullptr) new_pointers_.insert(value);
+  };
+  for (const Block& block : blocks_) scan_words(block.start, block.size, note);
+  for (const Image& image : scene_.handover.to.images()) {
+    for (const Segment& segment : image.segments()) {
+      if (segment.is_writable()) scan_words(segment.start, segment.size, note);
+    }
   }
 }
 
@@ -28,7 +41,7 @@ void Sweeper::trace(Address start, std::size_t size, Found& found) {
     scan_words(first, length, [&](Address place, Address value) {
       const Block* block = item_at(blocks_, value);
       if (const auto twin = scene_.twins.find(block != nullptr ? block->start : 0);
-          twin != scene_.twins.end()) {
+          twin != scene_.twins.end() && (!kNumbersPassForPointers || new_pointers_.contains(value))) {
         poke(place, twin->second + (value - block->start));
         block = item_at(blocks_, twin->second);
       }

@@ -19,6 +19,7 @@ class Sweeper {
  private:
   using Found = std::set<const Block*>;
 
+  void note_new_pointers();
   void trace(Address start, std::size_t size, Found& found);
   void trace_variables(Found& found);
   std::vector<std::FILE*> close_descriptors(const Found& held);
@@ -27,6 +28,8 @@ class Sweeper {
   std::vector<Block> blocks_;
   std::map<Address, std::FILE*> streams_;
   std::set<Address> suspects_;
+  // What the new build held of its blocks before the merge. Any other word that lies in a twin is a number.
+  std::set<Address> new_pointers_;
 };
 
 }  // namespace bulkhead

@@ -47,7 +47,7 @@ void check_unnamed_state(Scene& scene, const Succession& library) {
       for (; at < gap_end; at += sizeof(Address)) {
         const std::size_t size = std::min(sizeof(Address), gap_end - at);
         const bool is_address =
-            size == sizeof(Address) && looks_like_pointer(peek(at)) && !scene.points_to_state(peek(at));
+            size == sizeof(Address) && passes_for_pointer(peek(at)) && !scene.points_to_state(peek(at));
         if (!is_address && !image.baseline().unchanged(at, size)) {
           return scene.refuse("{} has changed data that no symbol names, at {:#x}; link it without -s or -x",
                               title_of(image), at - image.link().l_addr);
@@ -57,6 +57,16 @@ void check_unnamed_state(Scene& scene, const Succession& library) {
       at = next->first + next->second;
     }
   }
+}
+
+// Pointers to memory at such an address would be taken for numbers.
+void check_addresses(Scene& scene) {
+  const auto is_known_by_sight = [](const auto& each) {
+    return looks_like_pointer(each.start) && looks_like_pointer(each.start + each.size);
+  };
+  if (!std::ranges::all_of(scene.survey.regions(), is_known_by_sight) ||
+      !std::ranges::all_of(scene.new_blocks, is_known_by_sight))
+    scene.refuse("the two builds take so much of a 32-bit address space that pointers look like numbers");
 }
 
 // Text may follow a struct in its block, and be as long as a few more of them.
@@ -103,7 +113,7 @@ void move_system_pointers(Scene& scene, Pointers& pointers) {
     if (sigaction(signal, nullptr, &action) != 0) continue;
     const auto handler = reinterpret_cast<Address>(action.sa_handler);
     if (scene.library_at(handler) == nullptr) continue;
-    action.sa_handler = reinterpret_cast<sighandler_t>(pointers.moved(handler, 0, nullptr));
+    action.sa_handler = reinterpret_cast<sighandler_t>(pointers.moved_for_system(handler));
     sigaction(signal, &action, nullptr);
   }
   dl_find_object c_library{};
@@ -113,7 +123,7 @@ void move_system_pointers(Scene& scene, Pointers& pointers) {
     scan_words(segment.start, segment.size, [&](Address place, Address value) {
       const Region* region = scene.survey.region_at(value);
       if (region != nullptr && region->kind == Kind::kVariable && region->destination != 0)
-        poke(place, pointers.moved(value, place, nullptr));
+        poke(place, pointers.moved_for_system(value));
     });
   }
 }
@@ -135,6 +145,7 @@ Result<Moved> transfer(const Handover& handover, std::span<EnginePointer> engine
   if (!libraries) return libraries.error();
   Scene scene(handover, std::move(*libraries));
 
+  if (kNumbersPassForPointers) check_addresses(scene);
   std::vector<const Shape*> changed;
   for (const auto& library : scene.libraries) {
     check_unnamed_state(scene, *library);
@@ -160,7 +171,7 @@ Result<Moved> transfer(const Handover& handover, std::span<EnginePointer> engine
   move_system_pointers(scene, pointers);
   for (EnginePointer& pointer : engine_pointers) {
     const Region* region = scene.survey.region_at(pointer.address);
-    pointer.address = pointers.moved(pointer.address, 0, nullptr);
+    pointer.address = pointers.moved_for_system(pointer.address);
     if (region != nullptr) pointer.room = region->destination + region->new_size - pointer.address;
   }
   for (const Image* image : staying) {

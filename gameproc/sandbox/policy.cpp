@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <kj/io.h>
+#include <linux/net.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <seccomp.h>
@@ -44,8 +45,26 @@ constexpr int kAllowed[] = {
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgrp, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getrlimit, SYS_umask, SYS_uname, SYS_sysinfo, SYS_getcpu,
     SYS_sched_getaffinity,
+#ifdef __i386__
+    // The same, with wider or older arguments
+    SYS__llseek, SYS_fadvise64_64, SYS__newselect, SYS_ppoll_time64, SYS_pselect6_time64, SYS_futex_time64,
+    SYS_sigaction, SYS_sigprocmask, SYS_sigreturn, SYS_rt_sigtimedwait_time64, SYS_clock_gettime64,
+    SYS_clock_getres_time64, SYS_clock_nanosleep_time64, SYS_getuid32, SYS_geteuid32, SYS_getgid32,
+    SYS_getegid32, SYS_getresuid32, SYS_getresgid32, SYS_ugetrlimit,
+    // Where its thread-local variables are
+    SYS_set_thread_area, SYS_get_thread_area,
+#endif
 };
 // clang-format on
+
+#ifdef __i386__
+constexpr int kMapCall = SYS_mmap2;  // The arguments of the older one are in memory.
+constexpr int kFcntlCall = SYS_fcntl64;
+constexpr int kNarrowGetLock = 5;  // Here F_GETLK is the one with 64-bit offsets.
+#else
+constexpr int kMapCall = SYS_mmap;
+constexpr int kFcntlCall = SYS_fcntl;
+#endif
 
 constexpr int kOnlyForSettingUp[] = {SYS_sendmsg, SYS_seccomp};
 
@@ -91,6 +110,10 @@ constexpr Refusal kQuietRefusals[] = {
     {SYS_fchown, EPERM},
     // A process that made itself undumpable would hide its memory from the host.
     {SYS_prctl, EINVAL},
+#ifdef __i386__
+    {SYS_sendfile64, ENOSYS},
+    {SYS_fchown32, EPERM},
+#endif
 };
 
 scmp_arg_cmp equal(unsigned argument, std::uint64_t value) { return {argument, SCMP_CMP_EQ, value, 0}; }
@@ -136,13 +159,34 @@ class Filter {
   int error_ = 0;
 };
 
+#ifdef __i386__
+// For each rule on a socket call, libseccomp adds one for socketcall, in which the conditions on the
+// arguments are lost. So that call never gets as far as those.
+void put_socketcall_rule_first(std::vector<sock_filter>& program) {
+  constexpr std::uint32_t kHarmless[] = {SYS_RECV,       SYS_RECVFROM,    SYS_RECVMSG,    SYS_SHUTDOWN,
+                                         SYS_GETSOCKOPT, SYS_GETSOCKNAME, SYS_GETPEERNAME};
+  constexpr std::uint8_t kCount = std::size(kHarmless);
+  constexpr std::uint16_t kLoad = BPF_LD | BPF_W | BPF_ABS, kIfEqual = BPF_JMP | BPF_JEQ | BPF_K;
+  std::vector<sock_filter> rule = {
+      BPF_STMT(kLoad, offsetof(seccomp_data, arch)), BPF_JUMP(kIfEqual, SCMP_ARCH_X86, 0, kCount + 5),
+      BPF_STMT(kLoad, offsetof(seccomp_data, nr)),   BPF_JUMP(kIfEqual, SYS_socketcall, 0, kCount + 3),
+      BPF_STMT(kLoad, offsetof(seccomp_data, args)),
+  };
+  std::uint8_t to_allow = kCount;
+  for (const std::uint32_t call : kHarmless) rule.push_back(BPF_JUMP(kIfEqual, call, to_allow--, 0));
+  rule.push_back(BPF_STMT(BPF_RET | BPF_K, SCMP_ACT_NOTIFY));
+  rule.push_back(BPF_STMT(BPF_RET | BPF_K, SCMP_ACT_ALLOW));
+  program.insert(program.begin(), rule.begin(), rule.end());
+}
+#endif
+
 }  // namespace
 
 Result<std::vector<sock_filter>> compile_policy() {
   Filter filter(SCMP_ACT_NOTIFY);
   for (const int call : kOnlyForSettingUp) filter.allow(call);
   for (const int call : kAllowed) filter.allow(call);
-  for (const int command : kFcntlCommands) filter.allow(SYS_fcntl, {equal(1, command)});
+  for (const int command : kFcntlCommands) filter.allow(kFcntlCall, {equal(1, command)});
   for (const int advice : kMemoryAdvice) filter.allow(SYS_madvise, {equal(2, advice)});
   for (const Refusal& refusal : kQuietRefusals) filter.refuse(refusal.call, refusal.error);
 
@@ -154,8 +198,8 @@ Result<std::vector<sock_filter>> compile_policy() {
   // A shared mapping is a way to write to a file, or if it has none, to hold memory that no limit counts.
   // The loader's first mapping of a library may be one that kPlaceCall has provided for.
   const scmp_arg_cmp is_small{1, SCMP_CMP_LT, kLargeMapping, 0};
-  filter.allow(SYS_mmap, {is_small, masked(3, MAP_SHARED | MAP_DENYWRITE, 0)});
-  filter.allow(SYS_mmap, {is_small, masked(3, MAP_SHARED | MAP_FIXED, MAP_FIXED)});
+  filter.allow(kMapCall, {is_small, masked(3, MAP_SHARED | MAP_DENYWRITE, 0)});
+  filter.allow(kMapCall, {is_small, masked(3, MAP_SHARED | MAP_FIXED, MAP_FIXED)});
   // Without an address, it reaches only the socket's peer.
   filter.allow(SYS_sendto, {equal(0, kChannelDescriptor), equal(4, 0)});
   for (const SocketOption& option : kSocketOptions) {
@@ -168,7 +212,14 @@ Result<std::vector<sock_filter>> compile_policy() {
   filter.allow(SYS_ioctl, {equal(1, FIONREAD)});
   filter.allow(SYS_ioctl, {equal(1, FIONBIO)});
   filter.refuse(SYS_ioctl, ENOTTY, {equal(1, TCGETS)});  // isatty
+#ifdef __i386__
+  filter.allow(kFcntlCall, {equal(1, kNarrowGetLock)});
+  Result<std::vector<sock_filter>> program = filter.compile();
+  if (program) put_socketcall_rule_first(*program);
+  return program;
+#else
   return filter.compile();
+#endif
 }
 
 Result<std::vector<sock_filter>> compile_latch() {

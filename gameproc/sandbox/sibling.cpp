@@ -12,8 +12,8 @@ namespace {
 // Where the C library keeps the first thread's id, or null. A copy gets by with its parent's id there.
 pid_t* thread_id_address() {
   static pid_t* const address = [] {
-    pid_t* found = nullptr;
-    return prctl(PR_GET_TID_ADDRESS, &found) == 0 ? found : nullptr;
+    std::uint64_t found = 0;  // The kernel writes a pointer of its own size.
+    return prctl(PR_GET_TID_ADDRESS, &found) == 0 ? reinterpret_cast<pid_t*>(found) : nullptr;
   }();
   return address;
 }
@@ -22,6 +22,10 @@ pid_t* thread_id_address() {
 
 bool can_make_siblings() { return thread_id_address() != nullptr; }
 
-long make_sibling() { return syscall(SYS_clone, kSiblingFlags, nullptr, nullptr, thread_id_address(), 0); }
+// The address is the fourth argument on x86-64, and the fifth on i386. With these flags the other is not
+// read.
+long make_sibling() {
+  return syscall(SYS_clone, kSiblingFlags, nullptr, nullptr, thread_id_address(), thread_id_address());
+}
 
 }  // namespace bulkhead

@@ -232,7 +232,7 @@ class DebugTypes::Reader {
     if (const auto known = shared_.find(key); known != shared_.end() && !name.empty()) return known->second;
 
     // It can be found from here on, since its fields may point back to it.
-    Type& type = add({Kind::kOpaque, size.value_or(0), std::move(name)});
+    Type& type = add({Kind::kOpaque, static_cast<std::size_t>(size.value_or(0)), std::move(name)});
     made_[entry.id()] = shared_[key] = &type;
     if (!size) return &type;
     if (!type.name.empty()) out_.by_name_.emplace(type.name, &type);
@@ -263,7 +263,8 @@ class DebugTypes::Reader {
       if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) || member.has(DW_AT_declaration)) return;
       const std::optional<std::uint64_t> offset = member.offset();
 
-      Type::Field field{std::string(member.name()), type_of(member.type()), offset.value_or(0)};
+      Type::Field field{std::string(member.name()), type_of(member.type()),
+                        static_cast<std::size_t>(offset.value_or(0))};
       if (!offset || (tag == DW_TAG_inheritance && field.type->has_virtual_base))
         type.has_virtual_base = true;
       place_bits(member, field);

@@ -54,7 +54,7 @@ template <typename T>
 std::span<T> ElfFile::table(std::uint64_t offset, std::uint64_t count) const {
   if (offset > bytes_.size() || offset % alignof(T) != 0 || count > (bytes_.size() - offset) / sizeof(T))
     return {};
-  return {reinterpret_cast<T*>(bytes_.data() + offset), count};
+  return {reinterpret_cast<T*>(bytes_.data() + offset), static_cast<std::size_t>(count)};
 }
 
 template <typename T>

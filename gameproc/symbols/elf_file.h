@@ -20,7 +20,7 @@ class ElfFile {
 
     std::string_view name;
     std::string_view source;  // The file's name without its folder, for one that is static.
-    std::uint64_t value, size;
+    std::size_t value, size;
     Kind kind;
   };
 

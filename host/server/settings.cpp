@@ -15,6 +15,13 @@ Cvar next(Cvar cvar) {
 }  // namespace
 
 Settings::Settings(CvarTable& table, ServerKind kind) : table_(table), kind_(kind) {
+  // Only the game process reads it.
+  table_.declare(
+      {.name = "sv_game_trace_return",
+       .initial = "0",
+       .help = "Who pops the address of gi.trace's result in a 32-bit mod: 0 to tell from the mod's code, "
+               "1 for the engine, as today's compilers expect, or 2 for the mod, as some old ones do.",
+       .check = number_between(0, 2)});
   if (!is_dedicated())
     listen_ = &limit("sv_listen", 0, 0, 1,
                      "Whether other players may join over the network, from the next `map` on.");

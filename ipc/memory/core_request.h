@@ -11,8 +11,9 @@ struct CoreRequest {
   // As much of a library's path as gdb reads.
   static constexpr std::size_t kPathSize = 512;
 
-  std::array<std::uint64_t, 27> registers;        // As user_regs_struct.
-  std::array<std::uint8_t, 512> float_registers;  // As FXSAVE stores them.
+  // A 32-bit process fills only the start of these two.
+  std::array<std::uint8_t, 216> registers;        // As user_regs_struct.
+  std::array<std::uint8_t, 512> float_registers;  // As user_fpregs_struct.
   std::int32_t signal;                            // 0 for a fault that is no signal.
   std::int32_t thread;                            // As the process knows it.
   // The loader's list of libraries points here for the mod's name. Only the host knows where it will save the

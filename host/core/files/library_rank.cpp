@@ -7,22 +7,24 @@
 
 #include "host/core/files/disk.h"
 #include "shared/base/text.h"
+#include "shared/base/word_size.h"
 
 namespace bulkhead {
 namespace {
 
 bool is_known(std::string_view name) { return std::ranges::count(kLibraryNames, name) > 0; }
 
-// Compares a few bytes at fixed places; making sense of the file is for the confined process.
-bool is_foreign(const std::filesystem::path& path) {
-  constexpr std::size_t kMachineAt = offsetof(Elf64_Ehdr, e_machine);
+Bytes head_of_library(const std::filesystem::path& path) {
   const auto file = DiskFile::open(path);
-  if (!file) return false;
-  const auto start = file->read(0, kMachineAt + 1);
-  if (!start) return false;
-  if (as_text(*start).starts_with(ELFMAG)) return (*start)[kMachineAt] != EM_X86_64;
-  return as_text(*start).starts_with("MZ") ||
-         as_text(*start).starts_with("\xcf\xfa\xed\xfe");  // Windows, macOS
+  if (!file) return {};
+  auto head = file->read(0, kLibraryHeadSize);
+  return head ? std::move(*head) : Bytes();
+}
+
+// Compares a few bytes at fixed places; making sense of the file is for the confined process.
+bool is_foreign(ByteView head) {
+  if (as_text(head).starts_with(ELFMAG)) return head[offsetof(Elf64_Ehdr, e_machine)] != EM_X86_64;
+  return as_text(head).starts_with("MZ") || as_text(head).starts_with("\xcf\xfa\xed\xfe");  // Windows, macOS
 }
 
 }  // namespace
@@ -39,7 +41,9 @@ std::vector<std::string> library_names_in(const std::filesystem::path& folder) {
 
 LibraryRank rank_library(std::string_view name, const std::filesystem::path& file) {
   if (!is_known(name)) return LibraryRank::kForeignName;
-  if (is_foreign(file)) return LibraryRank::kForeignContent;
+  const Bytes head = head_of_library(file);
+  if (word_size_of(head) == WordSize::k32) return LibraryRank::k32Bit;
+  if (is_foreign(head)) return LibraryRank::kForeignContent;
   return name == kLibraryNames.back() ? LibraryRank::kOldName : LibraryRank::kUsual;
 }
 

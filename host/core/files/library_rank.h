@@ -16,7 +16,8 @@ inline constexpr std::array<std::string_view, 3> kLibraryNames = {"gamex86_64.so
 enum class LibraryRank {
   kUsual,           // gamex86_64.so or game.so
   kOldName,         // gamei386.so, which old makefiles produce on any processor
-  kForeignContent,  // One of those three names, but built for another platform
+  k32Bit,           // One of those three names, built for i386
+  kForeignContent,  // Likewise, for another platform
   kForeignName,     // gamex86.dll, gamearm64.so and the like
   kNoLibrary,
 };

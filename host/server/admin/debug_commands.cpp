@@ -41,7 +41,8 @@ Status show_gdb_command(const Invocation& call, const Match& match, const Launch
   if (!match.game) return fail("game_debug: no game is running");
   call.print(
       "To debug the mod, run this on the server's machine. A recovery or a `map` starts another process.\n");
-  call.print("  {}\n", gdb_attach_command(launcher.program(), match.game->confinement().pid));
+  call.print("  {}\n", gdb_attach_command(launcher.program(match.plan.mod->word_size()),
+                                          match.game->confinement().pid));
   return kOk;
 }
 

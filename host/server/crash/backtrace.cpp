@@ -26,7 +26,7 @@ std::size_t recursion_at(const std::vector<std::string>& frames, std::size_t sta
 Backtrace::Backtrace(Launcher& launcher, const Mod& mod, std::vector<StackFrame> stack, Time now)
     : library_(mod.file.path.filename()), stack_(std::move(stack)), names_(stack_.size()) {
   if (stack_.empty()) return;
-  Result<std::unique_ptr<Supervisor>> helper = launcher.start(mod, {.extra_layers = mod.terms.extra_layers});
+  Result<std::unique_ptr<Supervisor>> helper = launcher.start_reader(mod);
   if (!helper) return;
   Request request;
   for (const StackFrame& frame : stack_)

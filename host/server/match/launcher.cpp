@@ -3,14 +3,39 @@
 #include "shared/base/hash.h"
 
 namespace bulkhead {
+
+std::filesystem::path Launcher::program(WordSize word_size) const {
+  return program_.native() + (word_size == WordSize::k32 ? "32" : "");
+}
+
 Result<std::unique_ptr<Supervisor>> Launcher::start(const Mod& mod, const Terms& terms,
+                                                    CorePolicy core_policy) {
+  Result<std::unique_ptr<Supervisor>> started = start(mod.word_size(), mod, terms, std::move(core_policy));
+  if (started || mod.word_size() == WordSize::k64) return started;
+  if (std::error_code unreadable; !std::filesystem::exists(program(WordSize::k32), unreadable)) {
+    return fail(
+        "{} is a library for 32-bit x86, and {} is missing; install a package of Bulkhead that has it, or in "
+        "a "
+        "checkout run `./run build32`",
+        mod.file.where, program(WordSize::k32).string());
+  }
+  return fail(
+      "{}; a 32-bit mod needs the packages libc6-i386 and lib32stdc++6, and a kernel that runs i386 programs",
+      started.error().message);
+}
+
+Result<std::unique_ptr<Supervisor>> Launcher::start_reader(const Mod& mod) {
+  return start(WordSize::k64, mod, {.extra_layers = mod.terms.extra_layers}, {});
+}
+
+Result<std::unique_ptr<Supervisor>> Launcher::start(WordSize word_size, const Mod& mod, const Terms& terms,
                                                     CorePolicy core_policy) {
   const auto id = static_cast<ProcessId>(++started_);
   const auto is_hidden = [files = mod.private_files](const std::filesystem::path& file) {
     return files->contains(file);
   };
   Result<std::unique_ptr<GameProcess>> process = GameProcess::start(loop_, id,
-                                                                    {program_,
+                                                                    {program(word_size),
                                                                      mod.files->folders(),
                                                                      mod.build,
                                                                      mod.file.path,

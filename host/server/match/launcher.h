@@ -22,15 +22,21 @@ class Launcher {
         journal_key_(entropy.journal_key),
         placement_key_(entropy.placement_key) {}
 
-  const std::filesystem::path& program() const { return program_; }
+  // bulkhead-gameproc, or bulkhead-gameproc32 beside it.
+  std::filesystem::path program(WordSize word_size = WordSize::k64) const;
 
   // A process that has yet to load the library.
   Result<std::unique_ptr<Supervisor>> start(const Mod& mod, const Terms& terms, CorePolicy core_policy = {});
+  // One that only reads the mod's symbols, which a 64-bit process does for either kind.
+  Result<std::unique_ptr<Supervisor>> start_reader(const Mod& mod);
   // The loading of the library is queued. `settings` must outlive the session.
   Result<std::unique_ptr<GameSession>> start_session(const Mod& mod, const Settings& settings);
   input::Load load(const Mod& mod, input::Hashing hashing);
 
  private:
+  Result<std::unique_ptr<Supervisor>> start(WordSize word_size, const Mod& mod, const Terms& terms,
+                                            CorePolicy core_policy);
+
   EventLoop& loop_;
   std::filesystem::path program_;
   std::minstd_rand seeds_;

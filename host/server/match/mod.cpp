@@ -68,6 +68,11 @@ Result<std::shared_ptr<const Mod>> Mod::with(std::shared_ptr<Build> other, const
   return std::make_shared<const Mod>(std::move(mod));
 }
 
+std::string_view Mod::needs_other_process_than(const Mod& other) const {
+  if (word_size() != other.word_size()) return "one of the builds is 32-bit and the other 64-bit";
+  return terms.sanitizer != other.terms.sanitizer ? "only one of the builds has AddressSanitizer" : "";
+}
+
 bool Mod::same_build(const Mod& other) const {
   const auto agrees = [&](const auto& inner) {
     const auto theirs = other.build->inner.find(inner.first);

@@ -31,6 +31,9 @@ struct Mod {
   Result<std::shared_ptr<const Mod>> on_next_terms(const Settings& settings) const;
 
   const std::string& fingerprint() const { return build->library->fingerprint; }
+  WordSize word_size() const { return build->library->word_size(); }
+  // Why no one process could run both builds, or nothing.
+  std::string_view needs_other_process_than(const Mod& other) const;
   // As far as is known: an inner library counts once both have opened it.
   bool same_build(const Mod& other) const;
 

@@ -147,7 +147,7 @@ Status Player::wait_for_debugger(Request& first) {
 
   const int pid = game_->process().confinement().pid;
   log_.line("Waiting for a debugger. In another terminal, run this, set breakpoints, and `continue`:");
-  log_.line("  {}", gdb_attach_command(launcher_.program(), pid));
+  log_.line("  {}", gdb_attach_command(launcher_.program(stage_.mod().word_size()), pid));
   while (tracer_of(pid) == 0) {
     const Result<Event> event = next_event(now_ + kDebuggerInterval);
     if (!event) return event.error();

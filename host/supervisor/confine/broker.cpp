@@ -45,9 +45,17 @@ Broker::Broker(FileCalls& files, FileHistory& history, NetworkCalls& network, co
                Denials& denials)
     : files_(files), history_(history), network_(network), limits_(limits), denials_(denials) {}
 
+// The first call is made while the process confines itself, before any of the mod's code runs.
+bool Broker::admit(Call& call) {
+  if (!word_size_) word_size_ = call.word_size();
+  if (call.word_size() == word_size_) return true;
+  word_size_ == WordSize::k32
+      ? deny(call, ENOSYS, "make 64-bit system calls", "only those of i386 are allowed")
+      : deny(call, ENOSYS, "make 32-bit system calls", "only those of x86-64 are allowed");
+  return false;
+}
+
 void Broker::answer(Call& call, bool repeated) {
-  if (!call.is_native())
-    return deny(call, ENOSYS, "make 32-bit system calls", "only those of x86-64 are allowed");
   if (repeated && call.number() == SYS_connect) return call.finish(ENETDOWN);
   if (repeated && sends_datagram(call)) return call.finish(0, call.int_argument(2));
   // Without an address, it reaches only the socket's peer.

@@ -18,6 +18,9 @@ class Broker {
   Broker(FileCalls& files, FileHistory& history, NetworkCalls& network, const Limits& limits,
          Denials& denials);
 
+  // Refuses a call that has not come through the entry point of the process's own architecture. Nothing else
+  // may look at one before this has.
+  [[nodiscard]] bool admit(Call& call);
   // In a step that is repeated, nothing reaches the network.
   void answer(Call& call, bool repeated);
 
@@ -43,6 +46,7 @@ class Broker {
   Limits limits_;
   Denials& denials_;
   Offer offer_;
+  std::optional<WordSize> word_size_;
   int own_signal_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "shared/base/bytes.h"
 #include "shared/base/hash.h"
+#include "shared/base/word_size.h"
 
 namespace bulkhead {
 
@@ -15,6 +16,8 @@ struct LibraryFile {
 
   LibraryFile(std::filesystem::path path, Bytes bytes)
       : path(std::move(path)), bytes(std::move(bytes)), fingerprint(bulkhead::fingerprint(this->bytes)) {}
+
+  WordSize word_size() const { return word_size_of(bytes); }
 
   std::filesystem::path path;  // Where it was read.
   Bytes bytes;

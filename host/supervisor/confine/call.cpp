@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -52,14 +53,26 @@ std::optional<Call> Call::receive(int listener) {
   return Call(listener, request);
 }
 
-bool Call::is_native() const {
-  return request_.data.arch == SCMP_ARCH_X86_64 && (number() & __X32_SYSCALL_BIT) == 0;
+Call::Call(int listener, const seccomp_notif& request) : listener_(listener), request_(request) {
+  std::ranges::copy(request.data.args, form_.arguments.begin());
+  if (word_size() == WordSize::k64) form_.number = request.data.nr;
+  if (word_size() == WordSize::k32) {
+    form_ = translate_i386(request.data.nr, form_.arguments,
+                           [&](std::uint64_t address, auto bytes) { return read(address, bytes) == 0; });
+  }
+}
+
+std::optional<WordSize> Call::word_size() const {
+  if (request_.data.arch == SCMP_ARCH_X86) return WordSize::k32;
+  const bool is_native =
+      request_.data.arch == SCMP_ARCH_X86_64 && (request_.data.nr & __X32_SYSCALL_BIT) == 0;
+  return is_native ? std::optional(WordSize::k64) : std::nullopt;
 }
 
 std::string Call::name() const {
   const std::unique_ptr<char, void (*)(void*)> name(
-      seccomp_syscall_resolve_num_arch(request_.data.arch, number()), std::free);
-  return name ? name.get() : fmt::format("system call {}", number());
+      seccomp_syscall_resolve_num_arch(request_.data.arch, request_.data.nr), std::free);
+  return name ? name.get() : fmt::format("system call {}", request_.data.nr);
 }
 
 std::filesystem::path Call::proc(std::string_view entry) const {
@@ -124,7 +137,9 @@ void Call::finish(const Opened& file, bool close_on_exec) {
   if (error != 0) finish(error);
 }
 
-void Call::proceed() { send({request_.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE}); }
+void Call::proceed() {
+  form_.arguments_may_change ? finish(EPERM) : send({request_.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE});
+}
 
 // It fails only if the caller no longer waits.
 void Call::send(seccomp_notif_resp response) { control(listener_, SECCOMP_IOCTL_NOTIF_SEND, &response); }

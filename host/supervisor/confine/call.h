@@ -16,7 +16,9 @@
 #include <string_view>
 
 #include "host/supervisor/confine/descriptors.h"
+#include "host/supervisor/confine/i386_calls.h"
 #include "shared/base/bytes.h"
+#include "shared/base/word_size.h"
 
 namespace bulkhead {
 
@@ -25,11 +27,13 @@ class Call {
   // Only when the listener is readable, or it waits. Empty if the caller was interrupted meanwhile.
   static std::optional<Call> receive(int listener);
 
-  // False for a call through the i386 or x32 entry point, whose numbers mean other things.
-  bool is_native() const;
-  int number() const { return request_.data.nr; }
+  // Of the entry point that it came through. None for x32's.
+  std::optional<WordSize> word_size() const;
+  // The number and the arguments are those of x86-64, whichever that was. The name is the caller's own.
+  int number() const { return form_.number; }
   std::string name() const;
-  std::uint64_t argument(int index) const { return request_.data.args[index]; }
+  std::uint64_t argument(int index) const { return form_.arguments[index]; }
+  StatLayout stat_layout() const { return form_.stat_layout; }
   int int_argument(int index) const { return static_cast<int>(argument(index)); }
 
   pid_t thread() const { return static_cast<pid_t>(request_.pid); }
@@ -47,13 +51,13 @@ class Call {
   // Each call gets exactly one of these answers.
   void finish(int error, std::int64_t value = 0);
   void finish(const Opened& file, bool close_on_exec);
-  void proceed();
+  void proceed();  // Fails it instead, if its arguments are not in registers.
 
   // Whether the answer was a descriptor for which the caller had no room.
   bool ran_out_of_descriptors() const { return ran_out_of_descriptors_; }
 
  private:
-  Call(int listener, const seccomp_notif& request) : listener_(listener), request_(request) {}
+  Call(int listener, const seccomp_notif& request);
 
   int open_memory();
   int add_descriptor(int ours, int theirs, std::uint32_t flags, bool close_on_exec);
@@ -61,6 +65,7 @@ class Call {
 
   int listener_;
   seccomp_notif request_;
+  CallForm form_;
   kj::AutoCloseFd memory_;
   bool ran_out_of_descriptors_ = false;
 };

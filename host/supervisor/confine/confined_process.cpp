@@ -266,7 +266,8 @@ void ConfinedProcess::Parts::answer(Call& call) {
       static_cast<pid_t>(is_first_thread ? call.thread() : status_number(call.thread(), "Tgid"));
   if (caller != child_->pid()) return standbys_.answer_copy(call, caller);
 
-  const int number = call.is_native() ? call.number() : -1;
+  if (!broker_.admit(call)) return;
+  const int number = call.number();
   if (number == kCoreCall) return core_.answer(call);
   if (number == kStandByCall && waking_) {
     if (!waking_->will_replay) skip_to_ends_of_logs(call);
@@ -275,7 +276,7 @@ void ConfinedProcess::Parts::answer(Call& call) {
                 std::ssize(waking_->locks));
     return waking_.reset();
   }
-  if (call.is_native() && rehearsal_.answer(call)) return;
+  if (rehearsal_.answer(call)) return;
   const bool copies = number == SYS_clone && call.argument(0) == kSiblingFlags;
   if (!copies || !standbys_.answer_clone(call, files_.working_folder()))
     broker_.answer(call, step_ && step_->repeated);

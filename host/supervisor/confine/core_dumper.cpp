@@ -37,7 +37,8 @@ Status CoreDumper::begin(Call& call, std::uint64_t most_bytes) {
   const Result<std::vector<MemoryRange>> ranges = ranges_to_dump(smaps);
   if (!ranges) return ranges.error();
   const Bytes head =
-      core_head(request, read_part(open_now(call.proc("auxv"), O_RDONLY).fd, 0, kMaxAuxiliaryBytes), *ranges);
+      core_head(call.word_size().value_or(WordSize::k64), request,
+                read_part(open_now(call.proc("auxv"), O_RDONLY).fd, 0, kMaxAuxiliaryBytes), *ranges);
 
   const std::uint64_t library_path = call.argument(0) + offsetof(CoreRequest, library_path);
   std::uint64_t size = head.size();

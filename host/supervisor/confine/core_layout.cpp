@@ -56,34 +56,100 @@ void add_note(Bytes& notes, Elf64_Word type, ByteView content) {
   }
 }
 
+// The fields of elf_prstatus that a debugger reads, for either word size.
+template <typename Word, std::size_t kRegisters>
+struct ThreadStatus {
+  std::int32_t signal, code, error;
+  std::int16_t current_signal, padding;
+  Word pending, held;
+  std::int32_t thread, parent, group, session;
+  Word times[8];
+  Word registers[kRegisters];
+  Word has_float_registers;
+};
+
+struct Core64 {
+  using Header = Elf64_Ehdr;
+  using Segment = Elf64_Phdr;
+  using Thread = ThreadStatus<std::uint64_t, 27>;
+  static constexpr int kClass = ELFCLASS64, kMachine = EM_X86_64;
+  static constexpr std::size_t kFloatBytes = 512;
+};
+
+struct Core32 {
+  using Header = Elf32_Ehdr;
+  using Segment = Elf32_Phdr;
+  using Thread = ThreadStatus<std::uint32_t, 17>;
+  static constexpr int kClass = ELFCLASS32, kMachine = EM_386;
+  static constexpr std::size_t kFloatBytes = 108;
+};
+
+static_assert(sizeof(Core64::Thread) == sizeof(elf_prstatus) && sizeof(Core32::Thread) == 144);
+
+template <typename Core>
 Bytes notes_of(const CoreRequest& request, ByteView auxiliary_vector) {
-  elf_prstatus status{};
-  status.pr_info.si_signo = request.signal;
-  status.pr_cursig = static_cast<short>(request.signal);
-  status.pr_pid = request.thread;
-  status.pr_fpvalid = 1;
-  static_assert(sizeof status.pr_reg == sizeof request.registers);
-  std::memcpy(&status.pr_reg, request.registers.data(), sizeof status.pr_reg);
+  typename Core::Thread status{};
+  status.signal = request.signal;
+  status.current_signal = static_cast<std::int16_t>(request.signal);
+  status.thread = request.thread;
+  status.has_float_registers = 1;
+  static_assert(sizeof status.registers <= sizeof request.registers);
+  std::memcpy(status.registers, request.registers.data(), sizeof status.registers);
 
   Bytes notes;
   add_note(notes, NT_PRSTATUS, bytes_of(status));
-  add_note(notes, NT_FPREGSET, request.float_registers);
+  add_note(notes, NT_FPREGSET, ByteView(request.float_registers).first(Core::kFloatBytes));
   add_note(notes, NT_AUXV, auxiliary_vector);
   return notes;
 }
 
-Elf64_Ehdr file_header(std::size_t segments) {
-  Elf64_Ehdr header{};
+template <typename Core>
+typename Core::Header file_header(std::size_t segments) {
+  typename Core::Header header{};
   std::memcpy(header.e_ident, ELFMAG, SELFMAG);
-  header.e_ident[EI_CLASS] = ELFCLASS64;
+  header.e_ident[EI_CLASS] = Core::kClass;
   header.e_ident[EI_DATA] = ELFDATA2LSB;
   header.e_ident[EI_VERSION] = header.e_version = EV_CURRENT;
   header.e_type = ET_CORE;
-  header.e_machine = EM_X86_64;
+  header.e_machine = Core::kMachine;
   header.e_phoff = header.e_ehsize = sizeof header;
-  header.e_phentsize = sizeof(Elf64_Phdr);
-  header.e_phnum = static_cast<Elf64_Half>(segments);
+  header.e_phentsize = sizeof(typename Core::Segment);
+  header.e_phnum = segments;
   return header;
+}
+
+template <typename Core>
+void add_segment(Bytes& head, const Elf64_Phdr& wide) {
+  typename Core::Segment segment{};
+  segment.p_type = wide.p_type;
+  segment.p_flags = wide.p_flags;
+  segment.p_offset = wide.p_offset;
+  segment.p_vaddr = wide.p_vaddr;
+  segment.p_filesz = wide.p_filesz;
+  segment.p_memsz = wide.p_memsz;
+  segment.p_align = wide.p_align;
+  append(head, bytes_of(segment));
+}
+
+template <typename Core>
+Bytes head_of(const CoreRequest& request, ByteView auxiliary_vector, std::span<const MemoryRange> ranges) {
+  const Bytes notes = notes_of<Core>(request, auxiliary_vector);
+  const std::size_t segments = 1 + ranges.size();
+  const std::size_t notes_at = sizeof(typename Core::Header) + segments * sizeof(typename Core::Segment);
+  std::uint64_t content_at = (notes_at + notes.size() + kPageSize - 1) / kPageSize * kPageSize;
+
+  Bytes head;
+  append(head, bytes_of(file_header<Core>(segments)));
+  add_segment<Core>(head, {PT_NOTE, 0, notes_at, 0, 0, notes.size(), 0, sizeof(Elf64_Word)});
+  for (const MemoryRange& range : ranges) {
+    const Elf64_Word rights = PF_R | (range.writable ? PF_W : 0) | (range.executable ? PF_X : 0);
+    const std::uint64_t stored = range.blank ? 0 : range.size;
+    add_segment<Core>(head, {PT_LOAD, rights, content_at, range.address, 0, stored, range.size, kPageSize});
+    content_at += stored;
+  }
+  append(head, notes);
+  pad(head, kPageSize);
+  return head;
 }
 
 }  // namespace
@@ -107,25 +173,9 @@ Result<std::vector<MemoryRange>> ranges_to_dump(std::istream& smaps) {
   return ranges;
 }
 
-Bytes core_head(const CoreRequest& request, ByteView auxiliary_vector, std::span<const MemoryRange> ranges) {
-  const Bytes notes = notes_of(request, auxiliary_vector);
-  const std::size_t segments = 1 + ranges.size();
-  const std::size_t notes_at = sizeof(Elf64_Ehdr) + segments * sizeof(Elf64_Phdr);
-  std::uint64_t content_at = (notes_at + notes.size() + kPageSize - 1) / kPageSize * kPageSize;
-
-  Bytes head;
-  append(head, bytes_of(file_header(segments)));
-  append(head, bytes_of(Elf64_Phdr{PT_NOTE, 0, notes_at, 0, 0, notes.size(), 0, sizeof(Elf64_Word)}));
-  for (const MemoryRange& range : ranges) {
-    const Elf64_Word rights = PF_R | (range.writable ? PF_W : 0) | (range.executable ? PF_X : 0);
-    const std::uint64_t stored = range.blank ? 0 : range.size;
-    append(head, bytes_of(Elf64_Phdr{PT_LOAD, rights, content_at, range.address, 0, stored, range.size,
-                                     kPageSize}));
-    content_at += stored;
-  }
-  append(head, notes);
-  pad(head, kPageSize);
-  return head;
+Bytes core_head(WordSize word_size, const CoreRequest& request, ByteView auxiliary_vector,
+                std::span<const MemoryRange> ranges) {
+  return (word_size == WordSize::k32 ? head_of<Core32> : head_of<Core64>)(request, auxiliary_vector, ranges);
 }
 
 }  // namespace bulkhead

@@ -1,4 +1,4 @@
-// Where things go in an ELF core file for x86-64:
+// Where things go in an ELF core file for x86-64 or i386:
 //
 //   the ELF header, a program header for the notes, and one for each range of memory
 //   the notes: one thread's registers, and the auxiliary vector, by which a debugger finds the program
@@ -13,6 +13,7 @@
 #include "ipc/memory/core_request.h"
 #include "shared/base/bytes.h"
 #include "shared/base/result.h"
+#include "shared/base/word_size.h"
 
 namespace bulkhead {
 
@@ -26,6 +27,7 @@ struct MemoryRange {
 Result<std::vector<MemoryRange>> ranges_to_dump(std::istream& smaps);
 
 // All that comes before the content. That follows in the order of `ranges`, without the blank ones.
-Bytes core_head(const CoreRequest& request, ByteView auxiliary_vector, std::span<const MemoryRange> ranges);
+Bytes core_head(WordSize word_size, const CoreRequest& request, ByteView auxiliary_vector,
+                std::span<const MemoryRange> ranges);
 
 }  // namespace bulkhead

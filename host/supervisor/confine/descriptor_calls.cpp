@@ -10,7 +10,8 @@
 namespace bulkhead {
 
 void finish_with_status(Call& call, std::uint64_t address, const struct stat& status) {
-  call.finish(call.write(address, {reinterpret_cast<const std::uint8_t*>(&status), sizeof status}));
+  const Bytes encoded = encode_status(status, call.stat_layout());
+  call.finish(encoded.empty() ? EOVERFLOW : call.write(address, encoded));
 }
 
 void answer_fstat(Call& call, int fd, std::uint64_t address) {
@@ -30,7 +31,8 @@ void answer_getdents(Call& call) {
   if (!state) return call.finish(EBADF);
   const auto listing = Listing::open(call.descriptor(fd));
   if (!listing) return call.finish(ENOTDIR);
-  const auto records = listing->read(state->position, static_cast<unsigned>(call.argument(2)));
+  const auto records = listing->read(state->position, static_cast<unsigned>(call.argument(2)),
+                                     call.word_size() == WordSize::k32);
   if (!records) return call.finish(EINVAL);
   if (records->empty()) return call.finish(0);
   if (const int error = call.write(call.argument(1), *records)) return call.finish(error);

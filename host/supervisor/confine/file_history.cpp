@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,15 +25,23 @@ struct stat status_of(int fd) {
   return status;
 }
 
-off_t bytes_written_by(Call& call) {
-  if (call.number() != SYS_writev && call.number() != SYS_pwritev)
-    return static_cast<off_t>(std::min(call.argument(2), kLongestWrite));
-  std::vector<iovec> pieces(std::clamp(call.int_argument(2), 0, IOV_MAX));
+// An iovec is an address and a length, each a word of the caller's.
+template <typename Word>
+std::uint64_t length_of_pieces(Call& call) {
+  std::vector<std::array<Word, 2>> pieces(std::clamp(call.int_argument(2), 0, IOV_MAX));
   if (call.read(call.argument(1),
-                {reinterpret_cast<std::uint8_t*>(pieces.data()), pieces.size() * sizeof(iovec)}) != 0)
+                {reinterpret_cast<std::uint8_t*>(pieces.data()), pieces.size() * sizeof pieces[0]}) != 0)
     return 0;
   std::uint64_t total = 0;
-  for (const iovec& piece : pieces) total += std::min(piece.iov_len, kLongestWrite);
+  for (const auto& [address, length] : pieces) total += std::min<std::uint64_t>(length, kLongestWrite);
+  return total;
+}
+
+off_t bytes_written_by(Call& call) {
+  const bool gathers = call.number() == SYS_writev || call.number() == SYS_pwritev;
+  const std::uint64_t total = !gathers                            ? call.argument(2)
+                              : call.word_size() == WordSize::k32 ? length_of_pieces<std::uint32_t>(call)
+                                                                  : length_of_pieces<std::uint64_t>(call);
   return static_cast<off_t>(std::min(total, kLongestWrite));
 }
 

@@ -9,6 +9,8 @@
 #include <climits>
 #include <cstring>
 
+#include "host/supervisor/confine/i386_calls.h"
+
 namespace bulkhead {
 namespace {
 
@@ -74,7 +76,7 @@ std::string Listing::folder() const {
 }
 
 // The mod chooses the position, so what is found there need not be a record.
-std::optional<Bytes> Listing::read(off_t position, std::size_t room) const {
+std::optional<Bytes> Listing::read(off_t position, std::size_t room, bool narrows_inodes) const {
   if (position < 0 || position > INT_MAX) return std::nullopt;
   Bytes records(kMaxRead);
   const ssize_t got = pread(fd_, records.data(), records.size(), position + static_cast<off_t>(kPathRoom));
@@ -85,6 +87,8 @@ std::optional<Bytes> Listing::read(off_t position, std::size_t room) const {
     dirent64 record{};
     std::memcpy(&record, &records[whole], kRecordHead);
     if (record.d_reclen <= kRecordHead || whole + record.d_reclen > available) break;
+    if (narrows_inodes) record.d_ino = narrow_inode(record.d_ino);
+    std::memcpy(&records[whole], &record, kRecordHead);
     whole += record.d_reclen;
   }
   if (whole == 0 && got > 0) return std::nullopt;

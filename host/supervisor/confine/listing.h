@@ -34,7 +34,7 @@ class Listing {
 
   // The whole records from `position` on that fit in `room` bytes. Empty at the end; nothing if the next does
   // not fit.
-  std::optional<Bytes> read(off_t position, std::size_t room) const;
+  std::optional<Bytes> read(off_t position, std::size_t room, bool narrows_inodes) const;
   // A descriptor for the mod.
   Opened handle_at(off_t position) const;
 

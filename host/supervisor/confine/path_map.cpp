@@ -14,8 +14,10 @@ namespace fs = std::filesystem;
 
 constexpr std::pair<std::string_view, Area> kSystemRoots[] = {
     {"/lib", Area::kSystemLibraries},
+    {"/lib32", Area::kSystemLibraries},
     {"/lib64", Area::kSystemLibraries},
     {"/usr/lib", Area::kSystemLibraries},
+    {"/usr/lib32", Area::kSystemLibraries},
     {"/usr/lib64", Area::kSystemLibraries},
     {"/usr/local/lib", Area::kSystemLibraries},
     {"/etc/ld.so.cache", Area::kSystemData},

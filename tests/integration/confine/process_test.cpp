@@ -95,15 +95,22 @@ TEST_P(Confinement, WhatTheGameProcessNeedsWorks) {
 TEST_P(Confinement, DeniedCallsFailAndAreLoggedOnce) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(mod.ask({"fork"}), "EPERM");
-    EXPECT_EQ(mod.ask({"exec", PROBE_PROGRAM}), "EPERM");
+    EXPECT_EQ(mod.ask({"exec", probe_file("confine_probe")}), "EPERM");
     EXPECT_EQ(mod.ask({"datagram_pair"}), "EPERM");
     EXPECT_EQ(mod.ask({"setsid"}), "EPERM");
     EXPECT_EQ(mod.ask({"x32"}), "ENOSYS");
   }
   EXPECT_THAT(mod.notices, ElementsAre(HasSubstr("start a process"), HasSubstr("call socketpair"),
-                                       HasSubstr("call setsid"), HasSubstr("32-bit")));
+                                       HasSubstr("call setsid"), HasSubstr("-bit system calls")));
   // A kernel without the i386 entry point faults instead.
-  EXPECT_THAT(mod.ask({"i386"}), AnyOf("ENOSYS", "was killed by SIGSEGV"));
+  EXPECT_THAT(mod.ask({"other_word_size"}), AnyOf("ENOSYS", "was killed by SIGSEGV"));
+}
+
+// The filter cannot see the arguments of these, and the direct calls would be refused for theirs.
+TEST_P(Confinement, CallsWithArgumentsInMemoryGainNothing) {
+  if (mod.ask({"word_size"}) != "32") GTEST_SKIP() << "only i386 has such calls";
+  for (const char* call : {"datagram_pair", "sendto", "sendmsg", "shared_mmap", "shmget"})
+    EXPECT_EQ(mod.ask({"multiplexed", call}), "EPERM") << call;
 }
 
 TEST_P(Confinement, NoticesAreFewAndPrintable) {
@@ -231,7 +238,8 @@ TEST(Launch, AMissingProgramIsNamed) {
 }
 
 TEST(Launch, TheProgramRefusesToRunWithoutAHost) {
-  EXPECT_EXIT(execl(PROBE_PROGRAM, "probe", nullptr), ::testing::ExitedWithCode(1), "run that instead");
+  EXPECT_EXIT(execl(probe_file("confine_probe").c_str(), "probe", nullptr), ::testing::ExitedWithCode(1),
+              "run that instead");
 }
 
 }  // namespace

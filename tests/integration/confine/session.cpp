@@ -18,6 +18,11 @@ bool becomes_readable(int fd, int milliseconds) {
   return poll(&entry, 1, milliseconds) == 1;
 }
 
+std::string probe_file(const std::string& name) {
+  const char* other = std::getenv("BULKHEAD_PROBE_FOLDER");
+  return fs::path(other != nullptr ? other : PROBE_FOLDER) / name;
+}
+
 // Nothing here is close-on-exec, so that only the code under test keeps descriptors from the child.
 Session::Session(const fs::path& root, const std::string& game, const std::string& home, const Terms& terms)
     : shared_page(memfd_create("page", 0)) {
@@ -27,9 +32,9 @@ Session::Session(const fs::path& root, const std::string& game, const std::strin
   }
   channel_ = kj::AutoCloseFd(ends[0]);
   const kj::AutoCloseFd theirs(ends[1]);
-  const std::string library = read_file(PROBE_MODULE);
+  const std::string library = read_file(probe_file("libconfine_module.so"));
   auto started = ConfinedProcess::start({
-      .program = PROBE_PROGRAM,
+      .program = probe_file("confine_probe"),
       .folders = {root / "base", root / home, game},
       .build = Build::of("", Bytes(library.begin(), library.end())),
       .library_path = root / "base" / game / "game.so",

@@ -15,6 +15,9 @@ namespace bulkhead::testing {
 
 bool becomes_readable(int fd, int milliseconds);
 
+// A file of probe/ as it was built: for i386, if the environment names that build's folder.
+std::string probe_file(const std::string& name);
+
 inline Terms terms_with_layers(bool extra_layers) {
   Terms terms;
   terms.extra_layers = extra_layers;

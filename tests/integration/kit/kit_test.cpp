@@ -49,6 +49,27 @@ TEST(Kit, Sandbox) {
   }
 }
 
+// The kit builds its mod with the `cc` on the PATH.
+class Kit32 : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!fs::exists(fs::path(BULKHEAD_SERVER).replace_filename("bulkhead-gameproc32")))
+      GTEST_SKIP() << "bulkhead-gameproc32 is not built";
+    const fs::path compiler = tools_.put("cc", "#!/bin/sh\nexec '" C_COMPILER "' -m32 \"$@\"\n");
+    fs::permissions(compiler, fs::perms::owner_all);
+    setenv("PATH", fmt::format("{}:{}", tools_.path().string(), path_).c_str(), 1);
+  }
+  void TearDown() override { setenv("PATH", path_.c_str(), 1); }
+
+ private:
+  Scratch tools_;
+  std::string path_ = std::getenv("PATH");
+};
+
+TEST_F(Kit32, Play) { run_check("check_play.py"); }
+TEST_F(Kit32, Recovery) { run_check("check_recovery.py"); }
+TEST_F(Kit32, Sandbox) { run_check("check_sandbox.py"); }
+
 TEST(Material, EveryMapIsServed) {
   const std::optional<fs::path> data = material("data");
   if (!data) GTEST_SKIP() << "the data is not at hand";

@@ -21,6 +21,12 @@
 namespace bulkhead::probe {
 namespace {
 
+#ifdef __i386__
+constexpr int kStatAtCall = SYS_fstatat64;
+#else
+constexpr int kStatAtCall = SYS_newfstatat;
+#endif
+
 std::string read_and_close(int fd) {
   if (fd < 0) return last_error();
   char text[64];
@@ -175,7 +181,7 @@ std::string post(const Words& w) {
 
 std::string bad_pointers(const Words&) {
   const std::string reading = outcome(syscall(SYS_openat, AT_FDCWD, 8L, O_RDONLY));
-  return reading + " " + outcome(syscall(SYS_newfstatat, AT_FDCWD, ".", -8L, 0));
+  return reading + " " + outcome(syscall(kStatAtCall, AT_FDCWD, ".", -8L, 0));
 }
 
 }  // namespace

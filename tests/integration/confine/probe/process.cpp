@@ -90,12 +90,47 @@ std::string datagram_pair(const Words&) {
   return outcome(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends));
 }
 
-std::string getpid_as_i386(const Words&) {
-  long result = 20;
-  asm volatile("int $0x80" : "+a"(result) : : "memory", "r8", "r9", "r10", "r11");
+std::string kernels_answer(long result) {
   errno = static_cast<int>(-result);
   return outcome(result);
 }
+
+#ifdef __i386__
+// Calls into Linux's 64-bit code segment, in which the bytes are `syscall` and `lret`.
+std::string call_as_64_bit(long number) {
+  asm volatile("push $0x23; call 1f; jmp 3f; 1: push $0x33; call 2f; .byte 0x0f, 0x05, 0xcb; 2: lret; 3:"
+               : "+a"(number)
+               :
+               : "memory", "ecx");
+  return kernels_answer(number);
+}
+
+constexpr long kGetpid64 = 39, kX32Bit = 0x40000000;
+std::string getpid_as_other_word_size(const Words&) { return call_as_64_bit(kGetpid64); }
+std::string getpid_as_x32(const Words&) { return call_as_64_bit(kGetpid64 | kX32Bit); }
+
+std::string multiplexed(const Words& w) {
+  const auto call = [](int number, auto... first) {
+    return [=](std::vector<long> arguments) { return outcome(syscall(number, first..., arguments.data())); };
+  };
+  constexpr int kSocketpair = 8, kSendto = 11, kSendmsg = 16, kShmget = 23;
+  long room[8]{};
+  const auto at = reinterpret_cast<long>(room);
+  if (w[1] == "datagram_pair") return call(SYS_socketcall, kSocketpair)({AF_UNIX, SOCK_DGRAM, 0, at});
+  if (w[1] == "sendto") return call(SYS_socketcall, kSendto)({3, at, 1, 0, 0, 0});
+  if (w[1] == "sendmsg") return call(SYS_socketcall, kSendmsg)({3, at, 0});
+  if (w[1] == "shmget") return outcome(syscall(SYS_ipc, kShmget, 0, 4096, 0600));
+  return call(SYS_mmap)({0, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0});
+}
+#else
+std::string getpid_as_other_word_size(const Words&) {
+  long result = 20;
+  asm volatile("int $0x80" : "+a"(result) : : "memory", "r8", "r9", "r10", "r11");
+  return kernels_answer(result);
+}
+
+std::string getpid_as_x32(const Words&) { return outcome(syscall(SYS_getpid | __X32_SYSCALL_BIT)); }
+#endif
 
 // print TEXT COUNT STATUS: and exits
 std::string print(const Words& w) {
@@ -163,10 +198,14 @@ Commands process_commands() {
       {"throw", throw_and_catch},
       {"fork", try_fork},
       {"datagram_pair", datagram_pair},
-      {"i386", getpid_as_i386},
+      {"word_size", [](const Words&) { return std::to_string(8 * sizeof(void*)); }},
+      {"other_word_size", getpid_as_other_word_size},
+#ifdef __i386__
+      {"multiplexed", multiplexed},
+#endif
       {"print", print},
       {"spin", spin},
-      {"x32", [](const Words&) { return outcome(syscall(SYS_getpid | __X32_SYSCALL_BIT)); }},
+      {"x32", getpid_as_x32},
       {"exec", [](const Words& w) { return outcome(execl(w[1].c_str(), "probe", nullptr)); }},
       {"allocate", allocate},
       {"hold_threads", hold_threads},
