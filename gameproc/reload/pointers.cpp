@@ -10,6 +10,25 @@ using Kind = Region::Kind;
 
 constexpr std::string_view kRowAdvice = "numbers of rows may be stored anywhere, so add rows at the end";
 
+// A long is where a programmer would keep an address, and so counts as anything.
+enum class Declared { kAnything, kInt, kInts };
+
+Declared declaration_at(Survey& survey, Address place) {
+  const Region* holder = survey.region_at(place);
+  if (holder == nullptr || holder->shape == nullptr) return Declared::kAnything;
+  const Type* type = &holder->shape->from;
+  bool is_element = false;
+  for (std::size_t offset = place - holder->start; !type->is_number();) {
+    is_element = type->kind == Type::Kind::kArray && type->target->size > 0;
+    const Type::Field* field = type->kind == Type::Kind::kStruct ? type->field_at(offset) : nullptr;
+    if (!is_element && field == nullptr) return Declared::kAnything;
+    type = is_element ? type->target : field->type;
+    offset = is_element ? offset % type->size : offset - field->offset;
+  }
+  if (type->size == 1 || type->name.find("long") != std::string::npos) return Declared::kAnything;
+  return is_element ? Declared::kInts : Declared::kInt;
+}
+
 bool is_virtual_table(const Region& region) {
   return region.kind == Kind::kConstant && region.names.from->symbol.name.starts_with("_ZTV");
 }
@@ -33,22 +52,24 @@ std::optional<std::size_t> follow_virtual_table(Survey& survey, const Region& ta
 
 Address Pointers::moved(Address value, Address place, const Shape* pointer) {
   if (!looks_like_pointer(value)) return value;
-  return accept(value, place, pointer != nullptr ? find(value, pointer) : find_untyped(value));
+  return accept(value, place, pointer != nullptr ? find(value, pointer) : find_untyped(value, place));
 }
 
 Address Pointers::moved_for_system(Address value) { return accept(value, 0, find(value, nullptr)); }
 
 // A number is very seldom the very address at which something starts, but now and then it lies within.
-Result<Address> Pointers::find_untyped(Address value) {
+Result<Address> Pointers::find_untyped(Address value, Address place) {
   Result<Address> found = find(value, nullptr);
-  if (!kNumbersPassForPointers || !found || *found == value || is_exact(value)) return found;
+  if (!kNumbersPassForPointers || (found && *found == value)) return found;
+  const Declared declared = declaration_at(scene_.survey, place);
+  if (declared == Declared::kInts || (declared == Declared::kInt && !is_exact(value))) return value;
+  if (!found || is_exact(value)) return found;
   const Region* region = scene_.survey.region_at(value);
   // A library's handle, and an object's pointer to its virtual table.
   if (region == nullptr ? scene_.library_at(value) == nullptr : is_virtual_table(*region)) return found;
   return fail(
-      "into something that moves, unless it is a number, and in a 32-bit mod only its type can tell; declare "
-      "it "
-      "as a pointer, build with -g, and install libdw1:i386");
+      "into something that moves, unless it is a number, which in a 32-bit mod only a type can tell; declare "
+      "it as a pointer or an int, build with -g, and install libdw1:i386");
 }
 
 Address Pointers::accept(Address value, Address place, const Result<Address>& found) {

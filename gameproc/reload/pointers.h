@@ -29,7 +29,7 @@ class Pointers {
  private:
   Address accept(Address value, Address place, const Result<Address>& found);
   Result<Address> find(Address value, const Shape* pointer);
-  Result<Address> find_untyped(Address value);
+  Result<Address> find_untyped(Address value, Address place);
   Result<Address> find_unnamed(Address value, const Shape* pointer, Succession& library);
   Result<Address> find_within(const Region& region, std::size_t offset, const Shape* pointer);
   const std::optional<std::string>& shifted_row(const Region& table);

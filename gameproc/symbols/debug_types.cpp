@@ -159,6 +159,10 @@ class DebugTypes::Reader {
     const std::size_t size = entry.number(DW_AT_byte_size).value_or(0);
     switch (tag) {
       case DW_TAG_typedef:
+        // On i386 these are ints, and it would be lost that they are meant for addresses.
+        if (entry.name() == "intptr_t") return make_number(Kind::kSigned, sizeof(long), "long int");
+        if (entry.name() == "uintptr_t")
+          return make_number(Kind::kUnsigned, sizeof(long), "long unsigned int");
         return type_of(entry.type(), &entry);
       case DW_TAG_const_type:
       case DW_TAG_volatile_type:
