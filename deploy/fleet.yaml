@@ -34,7 +34,7 @@ spec:
             - name: server
               image: registry.example.com/bulkhead-server:0.1.0
               # The HTTP port is open to the cluster. Only the ports above are opened on the node.
-              args: ["+set", "sv_http_ip", "0.0.0.0", "+set", "sv_http_port", "27980"]
+              args: ["+set", "sv_http_ip", "0.0.0.0", "+set", "sv_http_port", "27980", "+set", "sv_sleep_with_bots", "1"]
               ports:
                 - name: metrics
                   containerPort: 27980
