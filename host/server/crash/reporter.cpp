@@ -100,7 +100,8 @@ void Reporter::keep_core(Crash& crash, const Mod& mod, CoreFile& core) {
   const Status kept = folder.keep_core(crash.name, core, mod.build->library->bytes);
   if (!kept) return say("Core dump: not written, since " + kept.error().message);
   crash.has_core = true;
-  services_.log.line("Core dump: {}", gdb_core_command(launcher_.program(), folder.core_path(crash.name)));
+  services_.log.line("Core dump: {}",
+                     gdb_core_command(launcher_.program(mod.word_size()), folder.core_path(crash.name)));
 }
 
 std::string Reporter::facts_of(const Incident& incident, const Mod& mod, const std::string& headline) const {

@@ -123,8 +123,7 @@ void Reloader::judge_probation() {
         Attempt{with_grants_of_running(*probation_->last_good), Purpose::kGiveWay, nullptr, services_.now});
     probation_.reset();
   }
-  const bool can_take_over =
-      probation_ && probation_->last_good->terms.sanitizer == running_->terms.sanitizer;
+  const bool can_take_over = probation_ && probation_->last_good->needs_other_process_than(*running_).empty();
   match_.game->set_fallback(can_take_over ? probation_->last_good->build : nullptr);
 }
 
@@ -143,8 +142,8 @@ void Reloader::pursue(Attempt& attempt) {
   if (!match_.playing()) {
     attempt.checkpoint.reset();
     if (!director_.about_to_play()) restart_instead("the game is not running");
-  } else if (attempt.mod->terms.sanitizer != running_->terms.sanitizer) {
-    restart_instead("only one of the builds has AddressSanitizer");
+  } else if (const std::string_view why = attempt.mod->needs_other_process_than(*running_); !why.empty()) {
+    restart_instead(std::string(why));
   } else if (!match_.game->busy() && !match_.game->will_rewind() && orders_.empty()) {
     send(attempt);
   }
