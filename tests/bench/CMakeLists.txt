@@ -1,3 +1,5 @@
-add_executable(bench-reload reload.cpp)
-target_link_libraries(bench-reload PRIVATE tests_harness)
-set_target_properties(bench-reload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+foreach(name flood reload)
+  add_executable(bench-${name} ${name}.cpp)
+  target_link_libraries(bench-${name} PRIVATE tests_harness)
+  set_target_properties(bench-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endforeach()
