@@ -265,9 +265,9 @@ TEST_P(ModFiles, DevicesAndTimeZonesWork) {
 }
 
 TEST_P(ModFiles, TheLibraryLoadsConfinedAndFindsOthersBesideIt) {
-  root.put("base/mod" / fs::path(probe_file("libconfine_helper.so")).filename(),
-           read_file(probe_file("libconfine_helper.so")));
-  root.put("home/mod/Second.so", read_file(probe_file("libconfine_helper.so")));
+  root.put("base/mod" / fs::path(testing::probe_file("libconfine_helper.so")).filename(),
+           read_file(testing::probe_file("libconfine_helper.so")));
+  root.put("home/mod/Second.so", read_file(testing::probe_file("libconfine_helper.so")));
   EXPECT_EQ(mod.ask({"load", mod.process->library_name(), "module_report"}), "helper, confined");
   EXPECT_EQ(mod.ask({"load", "mod/second.so", "helper_name"}), "helper");
   EXPECT_EQ(mod.ask({"load", "libresolv.so.2"}), "ok");

@@ -95,7 +95,7 @@ TEST_P(Confinement, WhatTheGameProcessNeedsWorks) {
 TEST_P(Confinement, DeniedCallsFailAndAreLoggedOnce) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(mod.ask({"fork"}), "EPERM");
-    EXPECT_EQ(mod.ask({"exec", probe_file("confine_probe")}), "EPERM");
+    EXPECT_EQ(mod.ask({"exec", testing::probe_file("confine_probe")}), "EPERM");
     EXPECT_EQ(mod.ask({"datagram_pair"}), "EPERM");
     EXPECT_EQ(mod.ask({"setsid"}), "EPERM");
     EXPECT_EQ(mod.ask({"x32"}), "ENOSYS");
@@ -238,8 +238,8 @@ TEST(Launch, AMissingProgramIsNamed) {
 }
 
 TEST(Launch, TheProgramRefusesToRunWithoutAHost) {
-  EXPECT_EXIT(execl(probe_file("confine_probe").c_str(), "probe", nullptr), ::testing::ExitedWithCode(1),
-              "run that instead");
+  EXPECT_EXIT(execl(testing::probe_file("confine_probe").c_str(), "probe", nullptr),
+              ::testing::ExitedWithCode(1), "run that instead");
 }
 
 }  // namespace
