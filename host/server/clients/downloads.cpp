@@ -92,6 +92,8 @@ std::shared_ptr<const Bytes> Downloads::open(Client& client, std::string_view na
 }
 
 void Downloads::begin(Client& client, std::string_view name, std::string_view offset) {
+  // So R1Q2 and Q2PRO say that they are fetching from sv_downloadserver. Any answer would disconnect them.
+  if (name == "http") return;
   const std::optional<std::size_t> start = offset.empty() ? 0 : parse_number<std::size_t>(offset);
   auto file = open(client, name);
   const bool refused = !file || file->empty() || !start || *start > file->size();

@@ -177,9 +177,13 @@ TEST_F(AccessTest, AMapIsDownloadedWithTheAdminsMessages) {
   server.until([&] { return ann.levels_loaded == 1; });
   ann.command("download maps/new.bsp");
   server.until([&] { return ann.download == file; });
+  ann.command("download http");
+  ann.command("info");
+  server.until([&] { return ann.printed.find("mapname") != std::string::npos; });
+  EXPECT_TRUE(ann.download) << "a client's notice that it uses HTTP is not refused";
   ann.command("download maps/none.bsp");
   server.until([&] { return !ann.download; });
-  EXPECT_EQ(ann.printed, "Coming\nSorry\n");
+  EXPECT_THAT(ann.printed, AllOf(StartsWith("Coming\n"), ::testing::EndsWith("Sorry\n")));
 }
 
 }  // namespace
