@@ -33,7 +33,7 @@ Error unwritable(const std::filesystem::path& path, int error) {
 
 }  // namespace
 
-Status write_save_file(std::string path, const std::function<void(char*)>& write) {
+Status write_save_file(const std::string& path, const std::function<void(char*)>& write) {
   std::error_code told_by_open;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), told_by_open);
   // Mods raise an error if they cannot, and a server on a read-only disk would restart its mod at each map.
@@ -51,8 +51,8 @@ Status write_save_file(std::string path, const std::function<void(char*)>& write
   return unwritable(path, error);
 }
 
-Status put_save_file(std::string path, ByteView content) {
-  return write_save_file(std::move(path), [&](const char* name) {
+Status put_save_file(const std::string& path, ByteView content) {
+  return write_save_file(path, [&](const char* name) {
     const kj::AutoCloseFd file = open_save_file(name, 0);
     for (ssize_t count = 0; !content.empty(); content = content.subspan(count)) {
       count = ::write(file, content.data(), content.size());

@@ -111,7 +111,7 @@ class Server {
   Aftermath aftermath_{services_, match_, roster_};
   Director director_{services_, match_, roster_, launcher_, orders_, reporter_, [this] { configure_mod(); }};
   Reloader reloader_{services_, match_, orders_, director_};
-  Saves saves_{console_, services_, match_, roster_, orders_, director_};
+  Saves saves_{console_, services_, match_, roster_, orders_};
   Access access_{console_, services_, match_, roster_};
   RemoteConsole remote_{services_, console_};
   Dormancy dormancy_{services_, match_, roster_};

@@ -23,7 +23,7 @@ bool has_run(const Step& step) {
 
 }  // namespace
 
-Saves::Saves(Console& console, Services& services, Match& match, Roster& roster, Orders& orders, Director&)
+Saves::Saves(Console& console, Services& services, Match& match, Roster& roster, Orders& orders)
     : services_(services),
       match_(match),
       roster_(roster),

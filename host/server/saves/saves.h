@@ -2,7 +2,8 @@
 
 #include <future>
 
-#include "host/server/match/director.h"
+#include "host/server/clients/roster.h"
+#include "host/server/match/orders.h"
 #include "shared/console/console.h"
 
 namespace bulkhead {
@@ -15,8 +16,7 @@ namespace bulkhead {
 // `map`.
 class Saves {
  public:
-  Saves(Console& console, Services& services, Match& match, Roster& roster, Orders& orders,
-        Director& director);
+  Saves(Console& console, Services& services, Match& match, Roster& roster, Orders& orders);
   Saves(const Saves&) = delete;
   Saves& operator=(const Saves&) = delete;
 
