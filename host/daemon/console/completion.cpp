@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/core/files/disk.h"
+#include "host/server/saves/save_folder.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -65,6 +66,13 @@ Names config_names(const Question& question) {
   return names;
 }
 
+Names save_names(const Question& question) {
+  Names names;
+  for (const SaveFolder::Entry& save : SaveFolder(files_of(question.server)->folders()).list())
+    names.push_back(save.name);
+  return names;
+}
+
 Names player_names(const Question& question) {
   Names names;
   for (const Client* client : question.server.roster.players()) names.push_back(client->name);
@@ -86,7 +94,8 @@ constexpr FirstArgument kFirstArguments[] = {
     {"set", cvar_names},    {"seta", cvar_names},      {"sets", cvar_names},       {"setu", cvar_names},
     {"toggle", cvar_names}, {"inc", cvar_names},       {"dec", cvar_names},        {"reset", cvar_names},
     {"vstr", cvar_names},   {"map", map_names},        {"gamemap", map_names},     {"exec", config_names},
-    {"kick", player_names}, {"kickban", player_names}, {"dumpuser", player_names},
+    {"kick", player_names}, {"kickban", player_names}, {"dumpuser", player_names}, {"stuff", player_names},
+    {"save", save_names},   {"load", save_names},      {"delsave", save_names},
 };
 
 Names candidates(const Question& question) {

@@ -21,8 +21,6 @@ constexpr Family kForeignCvars[] = {
     {"net_ip6 net_enable_ipv6", "ip chooses the address, for IPv6 too"},
     {"hostport ip_hostport", "use port"},
     {"logfile_timestamp*", "use logfile_prefix"},
-    {"sv_ratelimit_status", "use sv_status_limit"},
-    {"sv_hidestatus sv_hideplayers", "use sv_status_show"},
     {"sv_entfile", "use map_override_path"},
     {"sv_restartmap sv_recycle", "the server recovers from a mod's faults by itself"},
     {"sv_anticheat_*", "there is no anticheat, so no client is checked"},
@@ -30,20 +28,15 @@ constexpr Family kForeignCvars[] = {
     {"lrcon_password", "there is only rcon_password"},
     // Q2PRO.
     {"com_completion_* com_date_format com_debug_break com_fatal_error com_time_format console_prefix "
-     "fs_autoexec "
-     "fs_debug map_visibility_patch net_chantype net_clientport net_dropsim net_ignore_icmp net_log_* "
-     "net_maxmsglen "
-     "sv_allow_map sv_allow_nodelta sv_allow_unconnected_cmds sv_auth_limit sv_calcpings_method "
-     "sv_cinematics sv_debug "
-     "sv_enhanced_setplayer sv_force_reconnect sv_ghostime sv_lan_force_rate sv_locked "
-     "sv_max_packet_entities "
-     "sv_max_rate sv_min_rate sv_namechange_limit sv_novis sv_packetdup_hack sv_pad_packets "
-     "sv_prioritize_entities "
-     "sv_qwmod sv_redirect_address sv_show_name_changes sv_status_show sv_strafejump_hack sv_timescale_* "
-     "sv_trunc_packet_entities sv_waterjump_hack sys_allow_unsafe_savegames sys_console"},
+     "fs_autoexec fs_debug map_visibility_patch net_chantype net_clientport net_dropsim net_ignore_icmp "
+     "net_log_* net_maxmsglen sv_allow_map sv_allow_nodelta sv_allow_unconnected_cmds sv_calcpings_method "
+     "sv_cinematics sv_debug sv_enhanced_setplayer sv_force_reconnect sv_ghostime sv_lan_force_rate "
+     "sv_max_packet_entities sv_max_rate sv_min_rate sv_novis sv_packetdup_hack sv_pad_packets "
+     "sv_prioritize_entities sv_qwmod sv_strafejump_hack sv_timescale_* sv_trunc_packet_entities "
+     "sv_waterjump_hack sys_allow_unsafe_savegames sys_console"},
     // R1Q2.
     {"logfile_filterlevel net_ignoreicmp sv_allownodelta sv_badcvarcheck sv_blackhole_mask sv_blackholes "
-     "sv_connectmessage sv_download_drop_* sv_download_refuselimit sv_entity_inuse_hack sv_filter_stringcmds "
+     "sv_download_drop_* sv_download_refuselimit sv_entity_inuse_hack sv_filter_stringcmds "
      "sv_filter_userinfo sv_format_string_hack sv_fpsflood sv_func_entities_hack sv_gamedebug sv_lag_stats "
      "sv_mapdownload_* sv_max_netdrop sv_max_packetdup sv_nc_* sv_new_entflags sv_no_game_serverinfo "
      "sv_packetentities_hack sv_predict_on_lag sv_randomframe sv_rcon_buffsize sv_rcon_showoutput "
@@ -52,14 +45,11 @@ constexpr Family kForeignCvars[] = {
     {"busywait colorterminal multicast sv_optimize_*_loadtime"},
     // id.
     {"fixedtime flushmap host_speeds log_stats map_noareas noipx nostdout noudp showclamp showdrop "
-     "showpackets "
-     "showtrace sv_reconnect_limit timedemo zombietime"},
+     "showpackets showtrace sv_reconnect_limit timedemo zombietime"},
 };
 
 constexpr Family kForeignCommands[] = {
-    {"addblackhole delblackhole listblackholes addhole delhole listholes", "use addban, delban and listbans"},
-    {"addstuffcmd delstuffcmd liststuffcmds stuff stuffall stuffcvar",
-     "only the mod sends commands to clients"},
+    {"addhole delhole listholes", "use addblackhole, delblackhole and listblackholes"},
     {"addlrconcmd dellrconcmd listlrconcmds", "there is only rcon_password"},
     {"svac* addac* delac* listac*", "there is no anticheat"},
     {"mvd* addgtv* delgtv* listgtv*", "there is no MVD or GTV"},
@@ -73,11 +63,9 @@ constexpr Family kForeignCommands[] = {
     {"printall", "use say"},
     {"trigger untrigger", "sv_changemapcmd runs commands at each level"},
     {"addcvarban delcvarban listcvarbans checkcvarbans addfiltercmd delfiltercmd listfiltercmds "
-     "adduserinfoban "
-     "deluserinfoban listuserinfobans addcommandban delcommandban addnullcmd delnullcmd addwhitehole "
-     "delwhitehole "
-     "dumpents lasterror link unlink softlink softunlink macrolist net_stats pickclient resetall setenv "
-     "showip z_stats"},
+     "adduserinfoban deluserinfoban listuserinfobans addcommandban delcommandban addnullcmd delnullcmd "
+     "addwhitehole delwhitehole dumpents lasterror link unlink softlink softunlink macrolist net_stats "
+     "pickclient stuffcvar resetall setenv showip z_stats"},
 };
 
 std::optional<std::string_view> hint_in(std::span<const Family> families, const std::string& name) {

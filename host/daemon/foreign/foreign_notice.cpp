@@ -10,8 +10,6 @@ namespace {
 
 using Hints = std::map<std::string, std::string_view, std::less<>>;
 
-constexpr std::string_view kIsCommand = "a command of that name exists, so leave out `set`";
-
 // A mod may ask for a cvar at any time in the match, but the name is in its library from the start.
 void remove_named_in(const LibraryFile& library, Hints& hints) {
   const std::string_view bytes = as_text(library.bytes);
@@ -55,8 +53,7 @@ void ForeignNotice::give_once(const Build* mod) {
   for (const CvarTable::Entry* entry : console_.cvars().sorted()) {
     const std::string& name = entry->cvar.name;
     if (entry->spec || entry->author == Rights::kMod) continue;
-    if (const auto hint = console_.has_command(name) ? kIsCommand : foreign_cvar_hint(name))
-      hints[name] = *hint;
+    if (const auto hint = foreign_cvar_hint(name)) hints[name] = *hint;
   }
   if (mod != nullptr) {
     remove_named_in(*mod->library, hints);

@@ -18,21 +18,19 @@ class HabitsTest : public ::testing::Test {
 TEST_F(HabitsTest, ForeignCvarsAreNamedOnce) {
   // The library names sv_novis, as one that asks for it would.
   server.folder().put("base/puppet/game.so", TestServer::mod("puppet") + std::string("\0sv_novis\0", 10));
-  server.folder().put(
-      "base/puppet/old.cfg",
-      "set sv_mvd_enable 1\nset sv_novis 1\nset g_own 1\nmap one\nset sv_fpsflood 9\nset kick all");
+  server.folder().put("base/puppet/old.cfg",
+                      "set sv_mvd_enable 1\nset sv_novis 1\nset g_own 1\nmap one\nset sv_fpsflood 9");
   server.start({"+set libdir /usr/lib", "+exec old.cfg"});
   server.run("map two");
   EXPECT_THAT(server.output(),
               AllOf(HasSubstr("\n  sv_fpsflood\n"), HasSubstr("  sv_mvd_enable: there is no MVD"),
-                    HasSubstr("  kick: a command"), Not(HasSubstr("sv_novis")), Not(HasSubstr("g_own"))));
+                    Not(HasSubstr("sv_novis")), Not(HasSubstr("g_own"))));
   EXPECT_EQ(server.count("libdir"), 1);
 }
 
 TEST_F(HabitsTest, ForeignCommandsAreExplainedUnlessTheAdminHasMadeThem) {
   server.start({});
-  EXPECT_THAT(server.run("addblackhole 192.0.2.1"),
-              AllOf(HasSubstr("another engine"), HasSubstr("use addban")));
+  EXPECT_THAT(server.run("record match"), AllOf(HasSubstr("another engine"), HasSubstr("use serverrecord")));
   EXPECT_THAT(server.run("sv_mvd_enable 1"), HasSubstr("is a cvar of another engine"));
   EXPECT_THAT(server.run("nonsense"), HasSubstr("Unknown command"));
   EXPECT_EQ(server.run("alias recycle echo mine; recycle"), "mine\n");
