@@ -84,9 +84,11 @@ void check_config(const std::string& saved, Wishes wishes) {
 
   server.spawn(arguments);
   const std::string cvars = server.run("cvarlist");
-  for (const auto& [name, value] : wishes.cvars)
-    EXPECT_TRUE(cvars.find(fmt::format(" {} \"{}\"\n", name, value)) != cvars.npos)
-        << name << " is not " << value;
+  for (const auto& [name, value] : wishes.cvars) {
+    if (cvars.find(fmt::format(" {} \"{}\"\n", name, value)) != cvars.npos) continue;
+    // The list has only the first name of a cvar that has two.
+    EXPECT_THAT(server.run("help " + name), ::testing::HasSubstr("\" is \"" + value + "\"\n")) << name;
+  }
   for (const std::string& map : wishes.maps) EXPECT_GT(server.count("Playing " + map), 0) << server.output();
   EXPECT_THAT(server.query("status"), ::testing::HasSubstr("\\mapname\\" + wishes.maps.back()));
   const bool logs = wishes.cvars.contains("logfile") && wishes.cvars["logfile"] != "0";
