@@ -34,7 +34,7 @@ kj::AutoCloseFd reopen_terminal(int fd) {
 StandardOutput::StandardOutput(int fd)
     : terminal_(reopen_terminal(fd)), fd_(terminal_.get() >= 0 ? terminal_.get() : fd) {}
 
-StandardOutput::~StandardOutput() { drain(kPatienceAtExitMs); }
+StandardOutput::~StandardOutput() noexcept { drain(kPatienceAtExitMs); }
 
 void StandardOutput::write(std::string_view text) {
   if (dropping_) return;

@@ -20,7 +20,7 @@ class StandardOutput {
 
   explicit StandardOutput(int fd = 1);
   // Waits for what is kept to be read, for as long as the reader makes headway.
-  ~StandardOutput();
+  ~StandardOutput() noexcept;
   StandardOutput(const StandardOutput&) = delete;
   StandardOutput& operator=(const StandardOutput&) = delete;
 
