@@ -93,11 +93,13 @@ extern "C" {
                                    : popper == Popper::kCallee;
 }
 
-Trace bulkhead_trace_entry(const Vec3*, const Vec3*, const Vec3*, const Vec3*, Edict*, int);
 // Takes the stack pointer back from the frame pointer, whatever the callback has made of it.
 void bulkhead_call_back(decltype(Pmove::trace) callback, Trace* result, Vec3* start, Vec3* mins, Vec3* maxs,
                         Vec3* end);
 }
+
+Trace trace_entry(const Vec3*, const Vec3*, const Vec3*, const Vec3*, Edict*,
+                  int) asm("bulkhead_trace_entry");
 
 asm(R"(
   .macro begin name
@@ -143,7 +145,7 @@ asm(R"(
 // A new build may lie where an old one was.
 TraceFunction trace_for_mod(TraceFunction trace, const CvarMirror& cvars) {
   served = {trace, &cvars, {}};
-  return bulkhead_trace_entry;
+  return trace_entry;
 }
 
 void move_mods_player(Pmove& move, const MoveRules& rules) {

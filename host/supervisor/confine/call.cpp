@@ -69,9 +69,16 @@ std::optional<WordSize> Call::word_size() const {
   return is_native ? std::optional(WordSize::k64) : std::nullopt;
 }
 
+// libseccomp numbers the calls behind socketcall from -101 down.
 std::string Call::name() const {
+  constexpr std::uint32_t kSocketCallCount = 20;
+  const auto selector = static_cast<std::uint32_t>(request_.data.args[0]);
+  const bool is_multiplexed =
+      selector - 1 < kSocketCallCount && word_size() == WordSize::k32 &&
+      request_.data.nr == seccomp_syscall_resolve_name_arch(SCMP_ARCH_X86, "socketcall");
+  const int named = is_multiplexed ? -100 - static_cast<int>(selector) : request_.data.nr;
   const std::unique_ptr<char, void (*)(void*)> name(
-      seccomp_syscall_resolve_num_arch(request_.data.arch, request_.data.nr), std::free);
+      seccomp_syscall_resolve_num_arch(request_.data.arch, named), std::free);
   return name ? name.get() : fmt::format("system call {}", request_.data.nr);
 }
 

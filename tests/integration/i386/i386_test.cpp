@@ -119,7 +119,7 @@ TEST_F(I386Test, ACrashIsRepairedReportedAndReplayed) {
   const fs::path report = server.wait_for("Crash report: ");
   server.pass_frames(ann, 2);
   EXPECT_EQ(ann.levels_loaded, 1);
-  EXPECT_THAT(read_file(report), ContainsRegex("fault at puppet_verbs.c:[0-9]+"));
+  EXPECT_THAT(read_file(report), ContainsRegex("run_verb at puppet_verbs.c:[0-9]+"));
   EXPECT_THAT(output_of(fmt::format("'{}' --replay '{}'", BULKHEAD_SERVER,
                                     fs::path(report).replace_extension(".replay").string())),
               AllOf(HasSubstr("SIGABRT"), ::testing::Not(HasSubstr("differ"))));
