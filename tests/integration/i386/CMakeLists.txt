@@ -26,5 +26,6 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   mod32(legacy32_caller_pops_unoptimised SOURCES legacy.c FLAGS ${old} -DCALLER_POPS -O0)
   foreach(name legacy32_callee_pops legacy32_caller_pops legacy32_caller_pops_unoptimised)
     target_link_options(${name} PRIVATE -s LINKER:-z,notext,-z,execstack)
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # The linter lacks these flags.
   endforeach()
 endif()
