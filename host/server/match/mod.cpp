@@ -69,7 +69,10 @@ Result<std::shared_ptr<const Mod>> Mod::with(std::shared_ptr<Build> other, const
 }
 
 std::string_view Mod::needs_other_process_than(const Mod& other) const {
-  if (word_size() != other.word_size()) return "one of the builds is 32-bit and the other 64-bit";
+  // What is no library at all is left for the running process to refuse by what it is.
+  const auto is_elf = [](const Mod& mod) { return as_text(mod.build->library->bytes).starts_with(ELFMAG); };
+  if (word_size() != other.word_size() && is_elf(*this) && is_elf(other))
+    return "one of the builds is 32-bit and the other 64-bit";
   return terms.sanitizer != other.terms.sanitizer ? "only one of the builds has AddressSanitizer" : "";
 }
 
