@@ -15,8 +15,7 @@ Result<std::unique_ptr<Supervisor>> Launcher::start(const Mod& mod, const Terms&
   if (std::error_code unreadable; !std::filesystem::exists(program(WordSize::k32), unreadable)) {
     return fail(
         "{} is a library for 32-bit x86, and {} is missing; install a package of Bulkhead that has it, or in "
-        "a "
-        "checkout run `./run build32`",
+        "a checkout run `./run build32`",
         mod.file.where, program(WordSize::k32).string());
   }
   return fail(
