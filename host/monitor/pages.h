@@ -12,7 +12,4 @@ std::string metrics_page(const Server& server, Duration uptime);
 // One JSON object.
 std::string status_page(const Server& server, Duration uptime);
 
-// Any bytes as a JSON string, which reads as the log would show them.
-std::string json_string(std::string_view text);
-
 }  // namespace bulkhead

@@ -1,25 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "host/monitor/pages.h"
-#include "shared/base/text.h"
+#include "shared/base/json.h"
 
 namespace bulkhead {
 namespace {
-
-// Each value is JSON already.
-using JsonMember = std::pair<std::string_view, std::string>;
-
-std::string json_object(std::initializer_list<JsonMember> members) {
-  std::string text;
-  for (const auto& [name, value] : members)
-    text += fmt::format("{}\"{}\":{}", text.empty() ? "" : ",", name, value);
-  return "{" + text + "}";
-}
-
-std::string json_array(const std::vector<std::string>& items) {
-  return fmt::format("[{}]", fmt::join(items, ","));
-}
 
 std::string json_string_or_null(std::string_view text) { return text.empty() ? "null" : json_string(text); }
 
@@ -44,16 +29,6 @@ std::string crashes_of(const Reporter& reporter) {
 }
 
 }  // namespace
-
-// printable() leaves valid UTF-8, with no control character but these two.
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : printable(text)) {
-    if (c == '"' || c == '\\' || c == '\n' || c == '\t') quoted += '\\';
-    quoted += c == '\n' ? 'n' : c == '\t' ? 't' : c;
-  }
-  return quoted + '"';
-}
 
 std::string status_page(const Server& server, Duration uptime) {
   const Glance glance(server);

@@ -10,8 +10,6 @@
 
 namespace bulkhead {
 
-inline constexpr std::string_view kBundledGame = "arena";
-
 // A listen server runs in the program of one of its players.
 enum class ServerKind { kDedicated, kListen };
 

@@ -24,6 +24,10 @@ constexpr EntityId entity_of(ClientSlot slot) { return static_cast<EntityId>(num
 
 using Shorts3 = std::array<std::int16_t, 3>;
 
+constexpr Vec3 from_eighths(const Shorts3& eighths) {
+  return {eighths[0] * 0.125f, eighths[1] * 0.125f, eighths[2] * 0.125f};
+}
+
 inline constexpr int kRenderBeam = 128;
 
 struct EntityState {
@@ -63,6 +67,9 @@ struct PlayerState {
   std::int32_t rdflags;
   std::array<std::int16_t, kMaxStats> stats;
 };
+
+// An entity's `solid` if it collides as its inline model. Any other value but 0 is a box.
+inline constexpr std::int32_t kSolidInlineModel = 31;
 
 inline constexpr int kMaxEntityClusters = 16;
 

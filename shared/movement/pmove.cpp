@@ -123,7 +123,7 @@ void move_player(Pmove& move, const MoveRules& rules, Obstacles* obstacles) {
   if (move.s.type >= PmoveType::kDead) move.cmd.forward = move.cmd.side = move.cmd.up = 0;
   if (move.s.type == PmoveType::kFreeze) return;
 
-  movement::Body body{move, movement::from_eighths(move.s.origin), movement::from_eighths(move.s.velocity),
+  movement::Body body{move, from_eighths(move.s.origin), from_eighths(move.s.velocity),
                       static_cast<float>(move.cmd.msec) * 0.001f, obstacles};
   if (move.s.type == PmoveType::kSpectator) {
     move.viewheight = movement::kStandingViewHeight;

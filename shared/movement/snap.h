@@ -5,10 +5,6 @@
 
 namespace bulkhead::movement {
 
-constexpr Vec3 from_eighths(const Shorts3& eighths) {
-  return {eighths[0] * 0.125f, eighths[1] * 0.125f, eighths[2] * 0.125f};
-}
-
 // For a player whom the mod has put somewhere: moves the state and the body to a free spot within an eighth,
 // if there is one.
 void settle(Body& body);

@@ -35,7 +35,7 @@ TempEntity read_temp_entity(Reader& in) {
   for (const char field : std::string_view(fields)) {
     if (field == 'b') effect.bytes.at(bytes++) = in.get<std::uint8_t>();
     if (field == 'w' || field == 'e') effect.words.at(words++) = in.get<std::int16_t>();
-    if (field == 'p') effect.points.at(points++) = unpack_position(in.get<Shorts3>());
+    if (field == 'p') effect.points.at(points++) = from_eighths(in.get<Shorts3>());
     if (field == 'd') effect.direction = unpack_direction(in.get<std::uint8_t>());
   }
   if (effect.type == TempType::kSteam && effect.words[0] != -1) effect.milliseconds = in.get<std::int32_t>();

@@ -13,6 +13,7 @@
 namespace bulkhead {
 
 inline constexpr int kProtocolVersion = 34;
+inline constexpr double kFrameSeconds = 0.1;
 inline constexpr std::size_t kMaxPacket = 1400;
 inline constexpr std::size_t kMaxPayload = kMaxPacket - 10;  // Less the longer of the two netchan headers.
 
@@ -20,7 +21,6 @@ inline std::int16_t pack_coord(float units) { return static_cast<std::int16_t>(t
 inline Shorts3 pack_position(const Vec3& at) {
   return {pack_coord(at[0]), pack_coord(at[1]), pack_coord(at[2])};
 }
-inline Vec3 unpack_position(const Shorts3& at) { return {at[0] / 8.F, at[1] / 8.F, at[2] / 8.F}; }
 inline std::uint8_t pack_angle(float degrees) {
   return static_cast<std::uint8_t>(truncate_to_int(degrees * 256 / 360));
 }

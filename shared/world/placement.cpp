@@ -16,8 +16,7 @@ using Leaves = std::span<const Geometry::Leaf* const>;
 // height above -32, in 5, 5 and 6 bits of 8 units each. No field is ever 0, which leaves 31 free for an
 // inline model.
 std::int32_t packed_solid(const Edict& edict) {
-  constexpr std::int32_t kInlineModel = 31;
-  if (edict.solid == Solid::kBsp) return kInlineModel;
+  if (edict.solid == Solid::kBsp) return kSolidInlineModel;
   if (edict.solid != Solid::kBox || (edict.svflags & kSvfDeadMonster) != 0) return 0;
   const auto field = [](float units, int most) { return std::clamp(truncate_to_int(units / 8), 1, most); };
   return field(edict.maxs[0], 31) | field(-edict.mins[2], 31) << 5 | field(edict.maxs[2] + 32, 63) << 10;

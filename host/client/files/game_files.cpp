@@ -16,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kBundledGame = "arena";
 constexpr std::size_t kMaxGameName = 63;
 constexpr std::size_t kMaxWarnings = 4096;
 

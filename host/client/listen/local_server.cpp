@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/client/listen/mailbox.h"
+#include "host/core/events/helper_thread.h"
 #include "host/server/admin/machine.h"
 #include "shared/base/text.h"
 
@@ -16,14 +17,6 @@ namespace {
 
 constexpr Duration kLongestShutdown = std::chrono::seconds(5);
 constexpr Duration kDirectoryInterval = std::chrono::milliseconds(250);
-
-// They are the client's. With SIGPIPE blocked, a write to a game process that has died only fails.
-void block_signals() {
-  sigset_t signals;
-  sigfillset(&signals);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&signals, fault);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
 
 std::shared_ptr<const Mailbox::Directory> directory_of(const Server& server) {
   auto directory = std::make_shared<Mailbox::Directory>();
@@ -122,7 +115,6 @@ class ServerThread {
 // `line` and `places` last only until `started` is set.
 void run_server(Mailbox& mailbox, const CommandLine& line, const Places& places,
                 std::promise<Status> started) {
-  block_signals();
   bool is_serving = false;
   try {
     const auto thread = std::make_unique<ServerThread>(mailbox, places);
@@ -147,8 +139,10 @@ Result<std::unique_ptr<LocalServer>> LocalServer::start(const CommandLine& line,
   std::promise<Status> promise;
   std::future<Status> started = promise.get_future();
   auto parts = std::make_unique<Parts>();
-  parts->thread = std::thread(run_server, std::ref(parts->mailbox), std::cref(line), std::cref(places),
-                              std::move(promise));
+  parts->thread = start_helper_thread(
+      [&mailbox = parts->mailbox, &line, &places, promise = std::move(promise)]() mutable {
+        run_server(mailbox, line, places, std::move(promise));
+      });
   std::unique_ptr<LocalServer> server(new LocalServer(std::move(parts)));
   if (const Status status = started.get(); !status) return status.error();
   return server;

@@ -52,10 +52,8 @@ void DemoWriter::take(const ServerMessage& message, ByteView as_sent) {
 
 void DemoWriter::frame_arrived() {
   Frame frame = level_.frame;
-  const Vec3 eye = unpack_position(frame.player.origin);
-  const auto remoteness = [&](const WireEntity& entity) {
-    return length(unpack_position(entity.origin) - eye);
-  };
+  const Vec3 eye = from_eighths(frame.player.origin);
+  const auto remoteness = [&](const WireEntity& entity) { return length(from_eighths(entity.origin) - eye); };
   const int gap = frame.number - std::max(last_frame_.number, 0);
   const bool has_base = last_frame_.number > 0 && gap > 0 && gap < kFrameBackup;
   Writer out;

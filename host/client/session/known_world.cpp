@@ -16,7 +16,7 @@ void KnownWorld::show(const LevelState& level) {
     Edict& edict = edicts_.at(used_) = {};
     if (!give_shape(edict, entity, level.configstrings)) continue;
     edict.inuse = 1;
-    edict.s.origin = unpack_position(entity.origin);
+    edict.s.origin = from_eighths(entity.origin);
     world_.link(edict);
     used_++;
   }
@@ -24,8 +24,7 @@ void KnownWorld::show(const LevelState& level) {
 
 // The inverse of packed_solid() in shared/world/placement.cpp.
 bool KnownWorld::give_shape(Edict& edict, const WireEntity& entity, const Configstrings& names) const {
-  constexpr int kInlineModel = 31;
-  if (entity.solid != kInlineModel) {
+  if (entity.solid != kSolidInlineModel) {
     const auto field = [&](int shift, int mask) {
       return static_cast<float>(8 * (entity.solid >> shift & mask));
     };

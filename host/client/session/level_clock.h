@@ -10,8 +10,6 @@ namespace bulkhead {
 // stops it, and an early one pulls it along.
 class LevelClock {
  public:
-  static constexpr double kFrameSeconds = 0.1;
-
   void advance(double seconds) { time_ += seconds; }
   void go_to(const Frame& frame) { time_ = frame.number * kFrameSeconds; }
   // Whether it has run past the frame, so that a demo's next is due.

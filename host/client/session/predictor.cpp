@@ -78,7 +78,7 @@ void Predictor::predict_afresh() {
   }
 
   if (is_allowed() && distance(state_->origin, state.origin) <= kTeleport) {
-    error_.add(unpack_position(state_->origin) - unpack_position(state.origin));
+    error_.add(from_eighths(state_->origin) - from_eighths(state.origin));
     if (shown_) shown_->origin[2] += state.origin[2] - state_->origin[2];  // A lift is no stair.
   } else {
     error_ = stair_ = {};
@@ -93,7 +93,7 @@ std::optional<Vec3> Predictor::origin(const UserCmd& unsent, float seconds) {
   notice_stair(shown);
   error_.advance(seconds);
   stair_.advance(seconds);
-  return unpack_position(shown.origin) + error_.offset + stair_.offset;
+  return from_eighths(shown.origin) + error_.offset + stair_.offset;
 }
 
 void Predictor::notice_stair(const PmoveState& shown) {

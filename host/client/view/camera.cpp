@@ -51,7 +51,7 @@ float brightness(std::string_view style, double time) {
 Camera Camera::at(const Moment& moment, const LevelState& level, const ViewSettings& settings,
                   bool teleported) {
   const WirePlayer& now = level.frame.player;
-  const Vec3 step = unpack_position(now.origin) - unpack_position(level.previous_player.origin);
+  const Vec3 step = from_eighths(now.origin) - from_eighths(level.previous_player.origin);
   const bool jumped =
       std::ranges::any_of(step.v, [](float along) { return std::abs(along) > kLongestEyeStep; });
   const WirePlayer& before = teleported || jumped ? now : level.previous_player;
@@ -61,7 +61,7 @@ Camera Camera::at(const Moment& moment, const LevelState& level, const ViewSetti
   camera.entity = level.slot >= 0 ? level.slot + 1 : -1;
   camera.body = moment.origin && is_finite(*moment.origin)
                     ? *moment.origin
-                    : lerp(unpack_position(before.origin), unpack_position(now.origin), share);
+                    : lerp(from_eighths(before.origin), from_eighths(now.origin), share);
   camera.eye = camera.body + lerp(from_quarters(before.view_offset), from_quarters(now.view_offset), share) +
                kOffPlane;
 

@@ -61,8 +61,8 @@ SceneEntity pose_of(const Track& track, const Stage& stage) {
 // Its skin is four colours, among which it flickers, and its frame is its width.
 void show_beam(const WireEntity& state, Scene& scene) {
   const std::uint32_t byte = Random::at(scene.time, state.number).below(4);
-  scene.beams.push_back({.from = unpack_position(state.origin),
-                         .to = unpack_position(state.old_origin),
+  scene.beams.push_back({.from = from_eighths(state.origin),
+                         .to = from_eighths(state.old_origin),
                          .diameter = static_cast<float>(state.frame),
                          .colour = static_cast<std::uint8_t>(state.skin >> 8 * byte)});
 }

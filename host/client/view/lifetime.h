@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <vector>
 
-namespace bulkhead::view {
+#include "shared/protocol/wire.h"
 
-inline constexpr double kFrameSeconds = 0.1;
+namespace bulkhead::view {
 
 struct Lifetime {
   // An effect that is further ahead than this was left behind by a jump back in time.

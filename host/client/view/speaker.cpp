@@ -41,14 +41,13 @@ SoundId Speaker::find(std::string_view name, int entity) {
 }
 
 void Speaker::play(const SoundStart& start) {
-  const SoundPlay how{
-      .sound = sound(start.index, number(start.entity)),
-      .entity = number(start.entity),
-      .channel = start.channel,
-      .origin = start.positioned ? std::optional(unpack_position(start.origin)) : std::nullopt,
-      .volume = static_cast<float>(start.volume) / SoundStart::kFullVolume,
-      .attenuation = static_cast<float>(start.attenuation) / SoundStart::kNormalAttenuation,
-      .delay = start.delay_ms / 1000.F};
+  const SoundPlay how{.sound = sound(start.index, number(start.entity)),
+                      .entity = number(start.entity),
+                      .channel = start.channel,
+                      .origin = start.positioned ? std::optional(from_eighths(start.origin)) : std::nullopt,
+                      .volume = static_cast<float>(start.volume) / SoundStart::kFullVolume,
+                      .attenuation = static_cast<float>(start.attenuation) / SoundStart::kNormalAttenuation,
+                      .delay = start.delay_ms / 1000.F};
   if (how.sound != SoundId::kNone) audio_.play(how);
 }
 

@@ -15,7 +15,7 @@ bool is_jump(const Vec3& from, const Vec3& to) {
 // The server tells where a new entity came from, such as a rocket from its muzzle. A beam has its far end
 // there.
 Vec3 came_from(const Track& track) {
-  const Vec3 told = unpack_position(track.state.old_origin);
+  const Vec3 told = from_eighths(track.state.old_origin);
   const bool is_beam = (track.state.renderfx & kRenderBeam) != 0;
   return is_beam || track.teleported() || is_jump(told, track.origin()) ? track.origin() : told;
 }

@@ -24,7 +24,7 @@ struct Track {
   std::array<TrailProgress, 2> trails{};
   double effects_since = 0;
 
-  Vec3 origin() const { return unpack_position(state.origin); }
+  Vec3 origin() const { return from_eighths(state.origin); }
   Vec3 angles() const;
   Vec3 origin_at(float share) const { return lerp(old_origin, origin(), share); }
   Vec3 angles_at(float share) const { return lerp_angles(old_angles, angles(), share); }

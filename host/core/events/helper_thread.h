@@ -10,7 +10,7 @@ namespace bulkhead {
 // raise one only fails.
 template <typename Work>
 std::thread start_helper_thread(Work work) {
-  return std::thread([work = std::move(work)] {
+  return std::thread([work = std::move(work)]() mutable {
     sigset_t signals;
     sigfillset(&signals);
     for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&signals, fault);

@@ -8,6 +8,7 @@
 namespace bulkhead {
 
 inline constexpr std::string_view kBaseGame = "baseq2";
+inline constexpr std::string_view kBundledGame = "arena";
 inline constexpr std::string_view kModDataName = "moddata";
 
 // Where a game lives. Both paths are absolute. Either may be missing from the disk, and they may be the same.

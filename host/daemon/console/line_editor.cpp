@@ -14,6 +14,7 @@
 #include <thread>
 #include <utility>
 
+#include "host/core/events/helper_thread.h"
 #include "shared/console/tokens.h"
 
 namespace bulkhead {
@@ -84,11 +85,7 @@ class LineEditor::Coroutine {
   };
 
   Coroutine(std::vector<std::string> history, Completer completer) : completer_(std::move(completer)) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const auto unblock = kj::defer([&] { pthread_sigmask(SIG_SETMASK, &before, nullptr); });
-    thread_ = std::thread([this, history = std::move(history)] { run(history); });
+    thread_ = start_helper_thread([this, history = std::move(history)] { run(history); });
     await(Turn::kCaller);
   }
 

@@ -29,11 +29,6 @@ Error write_error(const fs::path& path) {
 
 fs::path draft_of(const fs::path& path) { return fmt::format("{}.{}.part", path.string(), getpid()); }
 
-bool write_all(int fd, ByteView bytes) {
-  errno = ENOSPC;  // What a short write means.
-  return write(fd, bytes.data(), bytes.size()) == std::ssize(bytes);
-}
-
 std::string time_now() {
   const std::time_t now = std::time(nullptr);
   std::tm parts{};
@@ -56,7 +51,7 @@ Status CrashFolder::write_report(const std::string& name, int count, std::string
   if (Status room = make_room(name, text.size()); !room) return room;
   const fs::path path = report_path(name), draft = draft_of(path);
   const Opened file = Opened::from(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
-  if (file && write_all(file.fd, as_bytes(text)) && rename(draft.c_str(), path.c_str()) == 0) return kOk;
+  if (file && write_whole(file.fd, as_bytes(text)) && rename(draft.c_str(), path.c_str()) == 0) return kOk;
   const Error error = write_error(path);
   unlink(draft.c_str());
   return error;
@@ -70,7 +65,7 @@ Status CrashFolder::keep_core(const std::string& name, CoreFile& core, ByteView 
   if (kept) {
     const Opened file =
         Opened::from(open(library_path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (file && write_all(file.fd, library)) return kOk;
+    if (file && write_whole(file.fd, library)) return kOk;
     kept = write_error(library_path);
   }
   unlink(library_path.c_str());
@@ -127,10 +122,10 @@ Result<bool> BundleCopy::advance() {
   if (file_.get() < 0) return write_error(path_);
   const Bytes piece =
       read_part(*source_.file, static_cast<off_t>(copied_), std::min(kPiece, source_.length - copied_));
-  if (piece.empty() || !write_all(file_, piece)) return write_error(path_);
+  if (piece.empty() || !write_whole(file_, piece)) return write_error(path_);
   copied_ += piece.size();
   if (copied_ < source_.length) return false;
-  if (!write_all(file_, source_.ending) || rename(draft_.c_str(), path_.c_str()) != 0)
+  if (!write_whole(file_, source_.ending) || rename(draft_.c_str(), path_.c_str()) != 0)
     return write_error(path_);
   return true;
 }

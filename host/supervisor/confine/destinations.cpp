@@ -12,8 +12,8 @@
 #include <mutex>
 #include <set>
 #include <system_error>
-#include <thread>
 #include <utility>
+#include "host/core/events/helper_thread.h"
 
 namespace bulkhead {
 
@@ -74,7 +74,7 @@ void Destinations::refresh_if_older_than(std::chrono::steady_clock::duration age
     eventfd_write(mailbox->bell, 1);
   };
   try {
-    std::thread(work).detach();
+    start_helper_thread(work).detach();
   } catch (const std::system_error&) {
     return;  // The old addresses stay, and the mod's next call tries again.
   }

@@ -238,7 +238,7 @@ TEST(Prediction, IsWhereTheServerPutsThePlayerDespiteLatencyAndLoss) {
       if (homeward.contains(tick)) {
         ASSERT_EQ(yard.show(homeward[tick].first, homeward[tick].second), 0) << tick;
       }
-      ASSERT_EQ(yard.predictor.origin({}, 1), unpack_position(yard.state.origin)) << tick;
+      ASSERT_EQ(yard.predictor.origin({}, 1), from_eighths(yard.state.origin)) << tick;
     }
     bumps += yard.entity_bumps;
   }
@@ -288,7 +288,7 @@ TEST(Prediction, StopsWhenTheServerIsQuietOrForbidsIt) {
   for (std::uint32_t packet = 1; packet < 5000; packet++) yard.predictor.move_sent(packet, creep);
   EXPECT_LT(yard.predictor.origin(creep, 1).value()[0], 80);
   yard.predictor.forget_moves(5000);
-  EXPECT_EQ(yard.predictor.origin({}, 1), unpack_position(yard.state.origin));
+  EXPECT_EQ(yard.predictor.origin({}, 1), from_eighths(yard.state.origin));
 
   yard.state.flags |= kPmoveNoPrediction;
   yard.show(yard.state, 5000);

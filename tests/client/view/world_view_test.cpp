@@ -225,7 +225,7 @@ TEST_F(WorldViewTest, NoMessageMakesASceneUnboundedOrNotFinite) {
     view.take(effect);
     effect.type = static_cast<TempType>(round % kTempTypes);
     effect.direction = {0, 0, 1};
-    for (Vec3& point : effect.points) point = unpack_position(chance.any<Shorts3>());
+    for (Vec3& point : effect.points) point = from_eighths(chance.any<Shorts3>());
     view.take(effect);
     for (const bool of_monster : {false, true})
       view.take(svc::MuzzleFlash{chance.any<EntityId>(), static_cast<std::uint8_t>(round), of_monster});
