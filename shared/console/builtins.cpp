@@ -134,7 +134,8 @@ Status Console::alias(const Invocation& call) {
     }
     return kOk;
   }
-  if (commands_.contains(name)) return fail("{} is a command, so it cannot be an alias", name);
+  if (commands_.contains(name) && !gives_way(name))
+    return fail("{} is a command, so it cannot be an alias", name);
   if (cvars_.find_typed(name) != nullptr) return fail("{} is a cvar, so it cannot be an alias", name);
   if (Status owned = check_alias_owner(name, call.rights); !owned) return owned;
   if (!known && aliases_.size() >= kMaxAliases - (runs_unasked(call.rights) ? kAliasesKeptForAdmin : 0)) {

@@ -63,6 +63,11 @@ std::optional<Rights> Console::author_of_alias(std::string_view name) const {
 
 bool Console::has_command(std::string_view name) const { return commands_.contains(to_lower(name)); }
 
+bool Console::gives_way(std::string_view command) const {
+  const auto found = commands_.find(to_lower(command));
+  return found != commands_.end() && found->second.gives_way;
+}
+
 bool Console::knows(std::string_view name) const {
   return has_command(name) || author_of_alias(name) || cvars_.find_typed(name) != nullptr;
 }
@@ -97,12 +102,14 @@ Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   const Invocation call{words, rights, buffer};
   if (const std::optional<Status> routed = router_ ? router_(call) : std::nullopt) return *routed;
   const std::string name = to_lower(words[0]);
-  if (const auto command = commands_.find(name); command != commands_.end()) {
-    return invoke(command->second, call, cvars_.policy());
-  }
-  if (const auto alias = aliases_.find(name); alias != aliases_.end()) {
+  const auto command = commands_.find(name);
+  // A mod's alias hides a command only from the mod.
+  if (const auto alias = aliases_.find(name);
+      alias != aliases_.end() &&
+      (command == commands_.end() || alias->second.rights != Rights::kMod || rights == Rights::kMod)) {
     return insert_script(buffer, {alias->second.text, std::min(alias->second.rights, rights)}, name);
   }
+  if (command != commands_.end()) return invoke(command->second, call, cvars_.policy());
   if (const CvarTable::Entry* entry = cvars_.find_typed(words[0])) {
     return words.size() == 1 ? show_cvar(*entry, call) : set_cvar(call, words[0], words.join(1), 0);
   }

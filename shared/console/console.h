@@ -33,8 +33,10 @@ struct CommandSpec {
   std::string arguments{};  // As "NAME [VALUE]". Those without brackets must be given.
   std::string help;
   bool for_mods = true;  // Without a grant.
-  bool slow =
-      false;  // It reads files or prints a long list, which costs a mod as much as hundreds of others.
+  // It reads files or prints a long list, which costs a mod as much as hundreds of others.
+  bool slow = false;
+  // An alias may take its name. Every command that is added must allow that, since configs have such aliases.
+  bool gives_way = false;
   std::function<Status(const Invocation&)> run;
 };
 
@@ -54,6 +56,7 @@ class Console {
   void declare(CommandSpec command);
 
   bool has_command(std::string_view name) const;
+  bool gives_way(std::string_view command) const;
   // Of commands, aliases and cvars. The list is sorted.
   bool knows(std::string_view name) const;
   std::vector<std::string> names() const;

@@ -116,28 +116,34 @@ void declare_script_commands(Console& console) {
   console.declare({.name = "toggle",
                    .arguments = "CVAR [VALUE]...",
                    .help = "Switches a cvar between 0 and 1, or to the next of the values.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return toggle(cvars, call); }});
   console.declare({.name = "inc",
                    .arguments = "CVAR [AMOUNT]",
                    .help = "Adds 1 to a cvar, or the amount.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return add_to_cvar(cvars, call, 1); }});
   console.declare({.name = "dec",
                    .arguments = "CVAR [AMOUNT]",
                    .help = "Takes 1 from a cvar, or the amount.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return add_to_cvar(cvars, call, -1); }});
   console.declare({.name = "reset",
                    .arguments = "CVAR",
                    .help = "Gives one of the engine's cvars its default.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return reset_cvar(cvars, call); }});
   console.declare({.name = "vstr",
                    .arguments = "CVAR",
                    .help = "Runs the commands that a cvar holds.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return run_cvar(cvars, call); }});
   console.declare({.name = "if",
                    .arguments = "A TEST B COMMAND [else COMMAND]",
                    .help = "Runs a command, which may follow `then`, if the test holds: ==, !=, <, <=, > or "
                            ">=; eq or ne, which "
                            "ignore case; isin or !isin, for A within B; isini or !isini, which ignore case.",
+                   .gives_way = true,
                    .run = branch});
 }
 

@@ -95,6 +95,7 @@ void declare_travel_commands(Console& console, Navigator& navigator, LocalServer
   console.declare({.name = "demo_follow",
                    .help = "In a demo that serverrecord made, follows the next player.",
                    .for_mods = false,
+                   .gives_way = true,
                    .run = [&](const Invocation&) -> Status {
                      DemoCamera* camera = navigator.demo() != nullptr ? navigator.demo()->camera() : nullptr;
                      if (camera == nullptr) return fail("demo_follow: no demo of a server's is being played");
@@ -104,6 +105,7 @@ void declare_travel_commands(Console& console, Navigator& navigator, LocalServer
   console.declare({.name = "save",
                    .arguments = "NAME",
                    .help = "Saves a single-player or coop game, in the place of any save of that name.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) -> Status {
                      if (navigator.remote())
                        return fail("Not saved: the game is not yours; `cmd save` asks its mod");

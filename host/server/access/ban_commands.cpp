@@ -85,6 +85,7 @@ void declare_commands_for(Ban::Kind kind, std::string_view effect, Console& cons
                            "an autoexec.cfg.",
                            effect),
        .slow = true,
+       .gives_way = true,
        .run = [&, kind](const Invocation& call) {
          return add_ban(call, bans, kind, rights_over_bans(call, console));
        }});
@@ -95,12 +96,14 @@ void declare_commands_for(Ban::Kind kind, std::string_view effect, Console& cons
                            "all of them. The mod and an autoexec.cfg cannot remove the admin's.",
                            name),
        .slow = true,
+       .gives_way = true,
        .run = [&, kind](const Invocation& call) {
          return delete_bans(call, bans, kind, rights_over_bans(call, console));
        }});
   console.declare({.name = fmt::format("list{}s", name),
                    .help = fmt::format("Shows the {}s, and how often each has applied in this run.", name),
                    .slow = true,
+                   .gives_way = true,
                    .run = [&, kind](const Invocation& call) { return list_bans(call, bans, kind); }});
 }
 
@@ -119,6 +122,7 @@ void declare_ban_commands(Console& console, Bans& bans, Roster& roster) {
        .arguments = "PLAYER",
        .help = "Disconnects a player, by number or by name, and bans their address or IPv6 network.",
        .slow = true,
+       .gives_way = true,
        .run = [&](const Invocation& call) {
          return kick_and_ban(call, bans, roster, rights_over_bans(call, console));
        }});

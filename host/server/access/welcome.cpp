@@ -39,6 +39,7 @@ Welcome::Welcome(Console& console, Services& services) : services_(services) {
 }
 
 void Welcome::declare(Console& console, CommandSpec spec, Status (*act)(const Invocation&, Commands&)) {
+  spec.gives_way = true;
   spec.run = [this, act](const Invocation& call) -> Status {
     const std::string when = to_lower(call.words[1]);
     if (when != "connect" && when != "begin") return fail(R"("{}" must be connect or begin)", call.words[1]);

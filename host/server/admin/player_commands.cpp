@@ -76,6 +76,7 @@ void declare_player_commands(Console& console, Services& services, Match& match,
   console.declare({.name = "stuff",
                    .arguments = "PLAYER COMMAND",
                    .help = "Has a player's client run a command.",
+                   .gives_way = true,
                    .run = [&](const Invocation& call) -> Status {
                      const Result<Client*> client = find_player(roster, call.words.list[1]);
                      return client ? stuff_into({*client}, call, 2) : client.error();
@@ -85,6 +86,7 @@ void declare_player_commands(Console& console, Services& services, Match& match,
                    .arguments = "COMMAND",
                    .help = "Has all clients run a command.",
                    .slow = true,
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return stuff_into(roster.players(), call, 1); }});
 
   console.declare({.name = "say",

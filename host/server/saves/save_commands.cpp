@@ -127,6 +127,7 @@ void declare_save_commands(Console& console, Services& services, Match& match, O
                    .help = "Saves a single-player or coop game, in the place of any save of that name.",
                    .for_mods = false,
                    .slow = true,
+                   .gives_way = true,
                    .run = [&](const Invocation& call) -> Status {
                      const Status asked = ask_for_save(call, match);
                      if (asked) return kOk;
@@ -140,6 +141,7 @@ void declare_save_commands(Console& console, Services& services, Match& match, O
                        "another build of the mod made.",
                    .for_mods = false,
                    .slow = true,
+                   .gives_way = true,
                    .run = [&](const Invocation& call) {
                      return orders.add_load(plan_to_load(call.words, services, match), call.buffer.hold());
                    }});
@@ -147,12 +149,14 @@ void declare_save_commands(Console& console, Services& services, Match& match, O
                    .help = "Lists the game's saves, the newest first.",
                    .for_mods = false,
                    .slow = true,
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return list_saves(call, match); }});
   console.declare({.name = "delsave",
                    .arguments = "NAME",
                    .help = "Deletes a save; GAME/NAME is one of another game.",
                    .for_mods = false,
                    .slow = true,
+                   .gives_way = true,
                    .run = [&](const Invocation& call) { return delete_save(call, services, match); }});
 }
 

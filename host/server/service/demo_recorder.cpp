@@ -42,10 +42,12 @@ DemoRecorder::DemoRecorder(Console& console, Services& services, Match& match)
        .help = "Records every entity and effect to demos/NAME.dm2, in the mod's folder in homedir.",
        .for_mods = false,
        .slow = true,
+       .gives_way = true,
        .run = [this](const Invocation& call) { return start(call); }});
   console.declare({.name = "serverstop",
                    .help = "Ends the recording that `serverrecord` began.",
                    .for_mods = false,
+                   .gives_way = true,
                    .run = [this](const Invocation& call) { return stop(call); }});
 }
 

@@ -30,14 +30,17 @@ Masters::Masters(EventLoop& loop, Console& console, Services& services, Roster& 
                    .help = "Names up to 8 master servers to be listed on, in place of the last; the port is "
                            "27900 unless it is given.",
                    .for_mods = false,
+                   .gives_way = true,
                    .run = [this](const Invocation& call) { return set_masters(call); }});
   console.declare({.name = "listmasters",
                    .help = "Lists the master servers, with their addresses and when they last answered.",
                    .for_mods = false,
+                   .gives_way = true,
                    .run = [this](const Invocation& call) { return list_masters(call); }});
   console.declare({.name = "heartbeat",
                    .help = "Tells the master servers of this server now, rather than within 5 minutes.",
                    .for_mods = false,
+                   .gives_way = true,
                    .run = [this](const Invocation&) { return beat_now(); }});
 }
 

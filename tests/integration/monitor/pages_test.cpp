@@ -8,6 +8,7 @@
 #include <random>
 
 #include "fixture.h"
+#include "shared/base/json.h"
 
 namespace bulkhead::testing {
 namespace {

@@ -132,6 +132,13 @@ TEST_F(ConsoleTest, AnAliasRunsInPlace) {
   EXPECT_EQ(run("alias secret a"), "secret is a cvar, so it cannot be an alias\n");
 }
 
+TEST_F(ConsoleTest, AnAliasMayHideACommandThatGivesWayButAModsOnlyFromTheMod) {
+  EXPECT_EQ(run(R"(alias reset "echo mine"; reset)"), "mine\n");
+  EXPECT_THAT(run("unalias reset; reset"), HasSubstr("usage: reset"));
+  EXPECT_EQ(run(R"(alias reset "echo theirs"; reset)", Rights::kMod), "theirs\n");
+  EXPECT_THAT(run("reset"), HasSubstr("usage: reset"));
+}
+
 TEST_F(ConsoleTest, ALoopIsStoppedAndWhatFollowsItRuns) {
   for (const std::string body : {"a", "a; a", "a; echo never"}) {
     EXPECT_EQ(run("alias a \"" + body + "\"; a; echo on"),

@@ -50,6 +50,13 @@ Request with_reload() {
   return {{}, {{input::Reload{build}}, {input::Inspect{EntityId{5}, nullptr}}}};
 }
 
+Request with_save() {
+  return {{},
+          {{input::Load{7, input::Hashing::kWorld, nullptr, 1234}},
+           {input::PutFile{"a", std::make_shared<Bytes>(Bytes{1, 2})}},
+           {input::WriteLevel{"b", true}}}};
+}
+
 std::string as_sent(const Request& request) {
   capnp::MallocMessageBuilder message;
   write_step(message.initRoot<rpc::Step>(), request, "");
@@ -87,6 +94,7 @@ class JournalTest : public ::testing::Test {
     Journal journal = make(1 << 20);
     journal.add_step(StepId{1}, one_of_everything(), {11, 12, 13});
     if (version >= 2) journal.add_step(StepId{2}, with_reload(), {});
+    if (version >= 3) journal.add_step(StepId{3}, with_save(), {});
     journal.add_file({"motd.txt", "def"});
     journal.add_rollback(StepId{1});
     return cut(journal);
@@ -99,7 +107,11 @@ class JournalTest : public ::testing::Test {
     EXPECT_EQ(reader.header().memory, 64U << 20);
     std::vector<Record> records = records_of(reader);
     EXPECT_FALSE(reader.damage());
-    ASSERT_EQ(records.size(), version >= 2 ? 8U : 6U);
+    ASSERT_EQ(records.size(), 6U + (version >= 2 ? 2 : 0) + (version >= 3 ? 1 : 0));
+    if (version >= 3) {
+      EXPECT_EQ(as_sent(std::get<record::Step>(records[4]).request), as_sent(with_save()));
+      records.erase(records.begin() + 4);
+    }
     if (version >= 2) {
       const auto& build = std::get<record::Build>(records[2]);
       EXPECT_EQ(build.library.name, "game.so");
@@ -122,7 +134,7 @@ class JournalTest : public ::testing::Test {
 };
 
 TEST_F(JournalTest, EveryKindOfInputComesBack) {
-  expect_sample(sample(2), 2);
+  expect_sample(sample(kBundleVersion), kBundleVersion);
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
