@@ -24,10 +24,9 @@ class Placing {
   explicit Placing(Scene& scene) : scene_(scene) {}
 
   void run() {
-    for (Region& region : scene_.survey.regions()) {
-      if (region.kind == Kind::kVariable && region.destination != 0) compare_variable(region);
-    }
-    for (; !unvisited_.empty(); unvisited_.pop_front()) compare_block(*unvisited_.front());
+    // A wrapper holds pointers to the blocks of the library within it, which knows best what they are.
+    std::for_each(scene_.libraries.rbegin(), scene_.libraries.rend(),
+                  [&](const auto& library) { compare_library(*library); });
     for (Region& region : scene_.survey.regions()) {
       if (region.kind == Kind::kBlock && !region.is_renewed) place(region);
     }
@@ -40,8 +39,16 @@ class Placing {
     return region != nullptr && region->kind == Kind::kBlock ? region : nullptr;
   }
 
+  void compare_library(Succession& library) {
+    has_types_ = library.has_types();
+    for (const Region& region : scene_.survey.regions()) {
+      if (region.kind == Kind::kVariable && region.destination != 0 && region.succession == &library)
+        compare_variable(region);
+    }
+    for (; !unvisited_.empty(); unvisited_.pop_front()) compare_block(*unvisited_.front());
+  }
+
   void compare_variable(const Region& region) {
-    has_types_ = region.succession->has_types();
     if (region.shape != nullptr) return compare(*region.shape, region.start, region.destination);
     if (region.size == region.new_size) compare_words(region.start, region.destination, region.size);
   }

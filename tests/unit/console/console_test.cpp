@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "shared/base/text_file.h"
+#include "shared/console/script_commands.h"
 #include "tests/support/chance.h"
 
 namespace bulkhead {
@@ -133,10 +134,18 @@ TEST_F(ConsoleTest, AnAliasRunsInPlace) {
 }
 
 TEST_F(ConsoleTest, AnAliasMayHideACommandThatGivesWayButAModsOnlyFromTheMod) {
+  declare_script_commands(console);
   EXPECT_EQ(run(R"(alias reset "echo mine"; reset)"), "mine\n");
   EXPECT_THAT(run("unalias reset; reset"), HasSubstr("usage: reset"));
   EXPECT_EQ(run(R"(alias reset "echo theirs"; reset)", Rights::kMod), "theirs\n");
   EXPECT_THAT(run("reset"), HasSubstr("usage: reset"));
+}
+
+TEST_F(ConsoleTest, AnAliasOfAnAutoexecSwallowsNoArguments) {
+  declare_script_commands(console);
+  EXPECT_THAT(run(R"(alias inc "echo theirs")", Rights::kAutoexec), HasSubstr("hides the command"));
+  EXPECT_EQ(run("inc"), "theirs\n");
+  EXPECT_EQ(run("set n 1; inc n; echo $n"), "2\n");
 }
 
 TEST_F(ConsoleTest, ALoopIsStoppedAndWhatFollowsItRuns) {
