@@ -1,11 +1,14 @@
 #include "host/core/log.h"
 
+#include <algorithm>
+
 #include "shared/base/text.h"
 
 namespace bulkhead {
 namespace {
 
 constexpr std::size_t kWarningsRemembered = 1000;
+constexpr std::size_t kTimeStampBytes = 20;  // What a log file adds to each line.
 
 }  // namespace
 
@@ -17,7 +20,7 @@ void Log::write(std::string_view text) {
 
 void Log::write_for_mod(std::string_view text, Time now) {
   if (mod_allowance_.allows(now)) {
-    mod_allowance_.spend(text.size());
+    mod_allowance_.spend(text.size() + kTimeStampBytes * std::ranges::count(text, '\n'));
     write(text);
   } else if (now > told_of_dropping_at_ + std::chrono::minutes(1)) {
     told_of_dropping_at_ = now;

@@ -56,8 +56,10 @@ void Daemon::open_input() {
 void Daemon::follow_server() {
   const Match& match = server_.overview().match;
   const bool playing = match.playing();
-  if (!std::exchange(was_playing_, playing) && playing && !map_command_.value.empty())
-    loop_.push(ConsoleEvent{map_command_.value, console().cvars().find(map_command_.name)->author});
+  if (!std::exchange(was_playing_, playing) && playing && !map_command_.value.empty()) {
+    server_.run_for_level({map_command_.value, console().cvars().find(map_command_.name)->author});
+    loop_.push(ClockEvent{});
+  }
 
   if (server_.has_started() && !server_.is_quitting() && (playing || !server_.running()))
     foreign_notice_.give_once(playing ? match.plan.mod->build.get() : nullptr);

@@ -111,6 +111,9 @@ std::string metrics_page(const Server& server, Duration uptime) {
   Exposition page;
   expose_state(page, Glance(server), uptime);
   expose_vitals(page, server.overview().services.vitals);
+  page.single("bulkhead_console_denials_total", "counter",
+              "Commands and cvars that the mod was refused, each once.",
+              server.overview().services.cvars.policy().denial_count());
   expose_resources(page, server.overview().match);
   return page.take();
 }

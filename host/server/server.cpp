@@ -88,6 +88,11 @@ void Server::handle(const Event& event) {
   advance();
 }
 
+void Server::run_for_level(Script script) {
+  level_commands_.clear();
+  std::ignore = level_commands_.append(std::move(script));  // An empty buffer has room for any cvar's value.
+}
+
 void Server::handle_packet(const PacketEvent& packet) {
   const std::string_view text = as_text(packet.data);
   if (!text.starts_with(kConnectionless)) return reader_.read(packet);
@@ -216,7 +221,7 @@ void Server::watch_game() {
 void Server::settle_sleep() {
   if (!typed_commands_.finished() || !config_commands_.finished() || remote_.busy() || recorder_.busy())
     dormancy_.stir();
-  dormancy_.advance(!mod_commands_.finished());
+  dormancy_.advance(!mod_commands_.finished() || !level_commands_.finished());
 }
 
 void Server::drive_game() {
@@ -238,6 +243,7 @@ void Server::run_commands() {
   if (quitting_with_) return;
   console_.run(config_commands_);
   if (config_commands_.finished() || config_commands_.waiting()) console_.run(typed_commands_);
+  console_.run(level_commands_);
   // As in other engines, what a mod queues while it loads runs once the level is up.
   if (match_.playing()) console_.run(mod_commands_);
   if (starting_ && !quitting_with_) finish_starting();
@@ -250,6 +256,7 @@ void Server::finish_starting() {
   if (const auto command = start_up_.take_default_command(); command && !orders_.map_was_asked_for()) {
     if (typed_commands_.append({*command})) return run_commands();
   }
+  if (start_up_.run_last_config()) return run_commands();
   starting_ = false;
   if (const Status listening = listen(services_); !listening) {
     log_.line("Stopping: {}", listening.error().message);
@@ -265,7 +272,7 @@ void Server::keep_house(bool frame_was_sent) {
   access_.sweep();
   sender_.send_keepalives(frame_was_sent);
   if (frame_was_sent || !match_.playing() || match_.paused()) {
-    for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &mod_commands_})
+    for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &level_commands_, &mod_commands_})
       buffer->frame_passed();
     remote_.frame_passed();
   }

@@ -53,6 +53,8 @@ class Server {
   bool awaits_process() const {
     return (match_.game && match_.game->busy()) || !orders_.empty() || reporter_.is_writing();
   }
+  // From the next event on, in the place of what is left of the last level's. It holds up no other commands.
+  void run_for_level(Script script);
   // These three are for before it starts.
   void watch_steps(std::function<void(const Step&)> watcher) { step_watcher_ = std::move(watcher); }
   Console& console() { return console_; }
@@ -99,6 +101,7 @@ class Server {
   Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
   CommandBuffer typed_commands_{terminal_};
   CommandBuffer config_commands_{terminal_};
+  CommandBuffer level_commands_{terminal_};
   CommandBuffer mod_commands_{
       {[this](std::string_view text) { log_.write_for_mod(text, services_.now); }, true}};
 

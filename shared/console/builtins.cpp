@@ -141,6 +141,8 @@ Status Console::alias(const Invocation& call) {
   if (!known && aliases_.size() >= kMaxAliases - (runs_unasked(call.rights) ? kAliasesKeptForAdmin : 0)) {
     return fail("no room for {}: there are {} aliases", name, aliases_.size());
   }
+  if (!known && commands_.contains(name) && call.rights == Rights::kAutoexec)
+    call.print("The alias {} hides the command of that name\n", name);
   aliases_[name] = {call.words.join(2), call.rights};
   return kOk;
 }

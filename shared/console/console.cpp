@@ -36,6 +36,13 @@ Rights rights_of(const Statement& statement, const CvarTable& cvars) {
   return rights;
 }
 
+// A mod's alias hides a command only from the mod. An autoexec.cfg may have come with a mod, so its alias
+// does not swallow the admin's arguments, for which no alias has a use.
+bool hides_command(Rights author, const Invocation& call) {
+  return !runs_unasked(author) || call.rights <= author ||
+         (author == Rights::kAutoexec && call.words.size() == 1);
+}
+
 }  // namespace
 
 Console::Console() { declare_builtins(); }
@@ -103,10 +110,8 @@ Status Console::execute(const Statement& statement, CommandBuffer& buffer) {
   if (const std::optional<Status> routed = router_ ? router_(call) : std::nullopt) return *routed;
   const std::string name = to_lower(words[0]);
   const auto command = commands_.find(name);
-  // A mod's alias hides a command only from the mod.
   if (const auto alias = aliases_.find(name);
-      alias != aliases_.end() &&
-      (command == commands_.end() || alias->second.rights != Rights::kMod || rights == Rights::kMod)) {
+      alias != aliases_.end() && (command == commands_.end() || hides_command(alias->second.rights, call))) {
     return insert_script(buffer, {alias->second.text, std::min(alias->second.rights, rights)}, name);
   }
   if (command != commands_.end()) return invoke(command->second, call, cvars_.policy());

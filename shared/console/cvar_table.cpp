@@ -167,6 +167,11 @@ void CvarTable::force(const Cvar& cvar, std::string_view value) {
   unshared_.insert(own.name);
 }
 
+void CvarTable::force(const Cvar& cvar, std::string_view value, Rights author) {
+  force(cvar, value);
+  lookup(cvar.name)->author = author;
+}
+
 void CvarTable::restore(const Cvar& earlier, Rights author) {
   Entry& entry = *lookup(earlier.name);
   entry.cvar = earlier;

@@ -71,6 +71,8 @@ class CvarTable {
   void let_choices_outrank_autoexec() { chosen_.emplace(); }
   // The engine's own writes.
   void force(const Cvar& cvar, std::string_view value);
+  // For a value that someone else has chosen, and that must run with their rights.
+  void force(const Cvar& cvar, std::string_view value, Rights author);
   // Gives a cvar back the value, flags and author that it had.
   void restore(const Cvar& earlier, Rights author);
 

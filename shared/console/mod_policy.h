@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <vector>
@@ -30,10 +31,13 @@ class ModPolicy {
   // for a denial that has been made before has no message.
   Error deny(std::string_view what, std::string_view grant = {});
   const std::vector<std::string>& denials() const { return denials_; }
+  // Of all that have been said, forgotten or not.
+  std::uint64_t denial_count() const { return denial_count_; }
 
  private:
   Grants grants_;
   std::vector<std::string> denials_;
+  std::uint64_t denial_count_ = 0;
   bool of_server_ = false;
 };
 

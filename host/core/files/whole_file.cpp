@@ -34,6 +34,10 @@ Status write_atomically(const std::filesystem::path& path, ByteView content, Rea
   const kj::AutoCloseFd file(mkostemp(draft.data(), O_CLOEXEC));
   if (file.get() < 0) return refuse(std::strerror(errno));
   if (readers == Readers::kAll) fchmod(file, 0644);
+  if (struct stat old{}; readers == Readers::kAsBefore && stat(path.c_str(), &old) == 0) {
+    if (fchown(file, old.st_uid, old.st_gid) != 0) std::ignore = fchown(file, geteuid(), old.st_gid);
+    fchmod(file, old.st_mode & 0666);
+  }
   if (write_whole(file, content) && fsync(file) == 0 && std::rename(draft.c_str(), path.c_str()) == 0)
     return kOk;
   const int cause = errno;

@@ -12,7 +12,8 @@ namespace bulkhead {
 // Whatever its byte-order mark and line ends. An error does not name the file.
 Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t most_bytes);
 
-enum class Readers { kOwner, kAll };
+// kAsBefore keeps the mode of the file that is replaced, and its owner if that can be done.
+enum class Readers { kOwner, kAll, kAsBefore };
 
 // The file is whole or as it was, whenever the program or the machine stops. Makes the folders.
 Status write_atomically(const std::filesystem::path& path, ByteView content,

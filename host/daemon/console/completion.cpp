@@ -75,7 +75,9 @@ Names save_names(const Question& question) {
 
 Names player_names(const Question& question) {
   Names names;
-  for (const Client* client : question.server.roster.players()) names.push_back(client->name);
+  for (const Client* client : question.server.roster.players()) {
+    if (!parse_number<int>(client->name)) names.push_back(client->name);  // That would be taken for a slot.
+  }
   return names;
 }
 

@@ -18,6 +18,7 @@ Rights rights_over_bans(const Invocation& call, Console& console) {
 Status add_ban(const Invocation& call, Bans& bans, Ban::Kind kind, Rights rights) {
   const Result<AddressRange> range = AddressRange::parse(call.words[1]);
   if (!range) return range.error();
+  if (call.words[2].starts_with('/')) return fail("a mask follows its address without a space");
   return bans.add({kind, *range, call.words.join(2)}, rights);
 }
 

@@ -47,6 +47,8 @@ Result<std::optional<Ban>> parse_ban_line(std::string_view line) {
     if (first != name_of(kind)) continue;
     const Result<AddressRange> range = AddressRange::parse(take_field(line));
     if (!range) return range.error();
+    if (trim(line).starts_with('/') && !trim(line).starts_with("//"))
+      return fail("a mask follows its address without a space");
     return std::optional(Ban(kind, *range, line));
   }
   return fail(R"(a line starts with ban, blackhole or #, not "{:.32}")", printable(first));
@@ -183,9 +185,7 @@ Status BanFile::append(std::string_view line) const {
 }
 
 Status BanFile::replace(std::string_view text) const {
-  struct stat status {};
-  const bool is_public = stat(path_.c_str(), &status) == 0 && (status.st_mode & S_IROTH) != 0;
-  return write_atomically(behind_links(path_), as_bytes(text), is_public ? Readers::kAll : Readers::kOwner);
+  return write_atomically(behind_links(path_), as_bytes(text), Readers::kAsBefore);
 }
 
 }  // namespace bulkhead

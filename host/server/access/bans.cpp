@@ -72,7 +72,11 @@ Status Bans::add(const Ban& ban, Rights rights) {
     return kOk;
   }
 
-  if (is_there && earlier->second.is_stored) return kOk;
+  if (is_there && earlier->second.is_stored) {
+    if (ban.comment.empty() || ban.comment == earlier->second.ban.comment) return kOk;
+    return fail("{} is listed already; to change its comment, use del{} first", ban.range.text(),
+                name_of(ban.kind));
+  }
   const Status stored = file_->add(ban);
   put(ban, Rights::kConfig, static_cast<bool>(stored));
   if (stored) return kOk;

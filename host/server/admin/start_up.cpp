@@ -45,10 +45,6 @@ Status StartUp::begin(const CommandLine& line, const Places& places, CommandBuff
     if (!buffer.append({.text = command, .single = true})) return fail("the command line is too long");
   }
   had_no_commands_ = line.commands.empty();
-  if (settings_.is_dedicated() && match_.files().find("postinit.cfg", SearchPath::ModData::kNever) &&
-      !buffer.append({"exec postinit.cfg", Rights::kAutoexec})) {
-    return fail("the command line is too long");
-  }
   return kOk;
 }
 
@@ -56,10 +52,18 @@ Status StartUp::apply_settings(const CommandLine& line) {
   for (const auto& [name, value] : line.settings) {
     Status set = services_.cvars.set_and_pin(name, value);
     if (set) continue;
-    // Start scripts for other engines set things that are fixed here, and that is no reason not to run.
+    // Start scripts for other engines set things that are fixed or stricter here. That is a reason not to run
+    // only if another game would be played, on another port, or under other limits.
     const CvarTable::Entry* entry = services_.cvars.find_typed(name);
-    if (entry == nullptr || (entry->cvar.flags & kCvarNoSet) == 0) return set;
-    services_.log.line("{}; it stays \"{}\"", set.error().message, entry->cvar.value);
+    if (entry == nullptr || !entry->spec) return set;
+    const Cvar& cvar = entry->cvar;
+    if ((cvar.flags & kCvarNoSet) != 0) {
+      services_.log.line("{}; it stays \"{}\"", set.error().message, cvar.value);
+    } else if (entry->spec->local || &cvar == &settings_.game || &cvar == &settings_.port) {
+      return set;
+    } else {
+      services_.log.line("{}", set.error().message);
+    }
   }
   return kOk;
 }
@@ -131,6 +135,12 @@ void StartUp::run_unasked(std::string_view name, bool from_any_folder) {
   const Status queued = exec_config(files, *file, Rights::kAutoexec, config_buffer_);
   if (!queued) services_.log.line("{}", queued.error().message);
   console_.run(config_buffer_);
+}
+
+bool StartUp::run_last_config() {
+  if (std::exchange(has_run_last_config_, true)) return false;
+  run_unasked("postinit.cfg", true);
+  return true;
 }
 
 std::optional<std::string> StartUp::take_default_command() {

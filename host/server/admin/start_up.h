@@ -38,6 +38,8 @@ class StartUp {
   // Once: the command that starts the bundled game, if that is what is to be played, or else Q2PRO's alias
   // dedicated_start, if a config has made it and the command line has no command.
   std::optional<std::string> take_default_command();
+  // Runs postinit.cfg, and returns true, the first time only.
+  bool run_last_config();
 
  private:
   Status apply_settings(const CommandLine& line);
@@ -51,7 +53,7 @@ class StartUp {
   Match& match_;
   CommandBuffer& config_buffer_;
   std::string configured_game_;
-  bool bundled_ = false, had_no_commands_ = false;
+  bool bundled_ = false, had_no_commands_ = false, has_run_last_config_ = false;
 };
 
 }  // namespace bulkhead

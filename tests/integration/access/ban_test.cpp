@@ -61,6 +61,19 @@ TEST_F(BanTest, AFileOfVersion1MayBeEditedAndLosesNoLine) {
   EXPECT_THAT(server.run("listbans"), Not(HasSubstr("10.0.0.1")));
 }
 
+TEST_F(BanTest, AFileKeepsItsModeAndAStraySpaceNarrowsNoBan) {
+  namespace fs = std::filesystem;
+  put("home/bans.txt", "ban 10.0.0.1\nban 10.0.1.0 /24\n");
+  const fs::path file = server.folder().path() / "home/bans.txt";
+  fs::permissions(file, static_cast<fs::perms>(0660));
+  server.play();
+  EXPECT_THAT(server.run("addban 10.0.2.0 /24"), HasSubstr("without a space"));
+  EXPECT_THAT(server.run("addban 10.0.0.1 Rude"), HasSubstr("listed already"));
+  server.run("delban 10.0.0.1");
+  EXPECT_EQ(server.count("bans.txt:2: a mask follows"), 1);
+  EXPECT_EQ(fs::status(file).permissions(), static_cast<fs::perms>(0660));
+}
+
 TEST_F(BanTest, TwoServersShareOneFile) {
   server.play();
   TestServer other;

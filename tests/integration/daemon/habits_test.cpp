@@ -57,6 +57,28 @@ TEST_F(HabitsTest, CommandsRunAtEachLevel) {
   EXPECT_EQ(server.count("now on"), 2);
 }
 
+TEST_F(HabitsTest, WhatRunsByItselfHoldsUpNoTypedCommand) {
+  server.folder().put("base/puppet/postinit.cfg", R"(alias tick "wait 5; tick"; tick)");
+  server.play({"+set", "sv_changemapcmd", "wait 36000"});
+  EXPECT_EQ(server.run("echo alive"), "alive\n");
+}
+
+TEST_F(HabitsTest, AMapsNameTakesOverNoLineOfTheAdmins) {
+  const std::string name = "1 == 1 set sv_game_threads 9 else";
+  server.folder().put("base/baseq2/maps/" + name + ".bsp", TestServer::map_bytes());
+  server.play({"+set", "sv_changemapcmd", "if $mapname == one set timeout 50"});
+  server.run("wait 2");
+  EXPECT_EQ(server.run("echo $timeout"), "50\n");
+  server.type("gamemap \"" + name + "\"");
+  server.wait_for("may not change sv_game_threads");
+}
+
+TEST_F(HabitsTest, AValueThatOnlyOtherEnginesTakeIsNamedAndLeftOut) {
+  server.play({"+set", "sv_iplimit", "", "+set sv_idlekick -1"});
+  EXPECT_THAT(server.output(), HasSubstr("sv_idlekick must be a number"));
+  EXPECT_EQ(server.run("echo $sv_iplimit $sv_idlekick"), "0 0\n");
+}
+
 TEST_F(HabitsTest, ScriptsCountAndBranch) {
   server.start({});
   const std::pair<const char*, const char*> scripts[] = {

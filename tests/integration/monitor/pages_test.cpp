@@ -50,6 +50,9 @@ TEST_F(PagesTest, MetricsFollowTheMatch) {
   const double denials = metric("bulkhead_sandbox_denials_total");
   server.act("sv write ../../outside.txt text");
   EXPECT_EQ(metric("bulkhead_sandbox_denials_total"), denials + 1);
+  const double refusals = metric("bulkhead_console_denials_total");
+  server.run("sv command quit; wait 2");
+  EXPECT_EQ(metric("bulkhead_console_denials_total"), refusals + 1);
 }
 
 TEST_F(PagesTest, FaultsRecoveriesAndReloadsAreCounted) {
