@@ -3,6 +3,7 @@
 #include <map>
 
 #include "gameproc/heap/block.h"
+#include "gameproc/heap/estate.h"
 
 namespace bulkhead {
 
@@ -10,6 +11,9 @@ namespace bulkhead {
 // spoil it. Blocks are not freed on destruction: they last as long as the process.
 class TagHeap {
  public:
+  // Before the first block. The number is an Estate's.
+  void place(std::uint64_t placement) { estate_ = Estate(placement); }
+
   // Zeroed. Null if there is no memory.
   void* allocate(std::size_t size, int tag);
   // False if that is no live block.
@@ -26,6 +30,9 @@ class TagHeap {
   void release(const Block& block);
 
  private:
+  void give_back(std::uintptr_t start);
+
+  Estate estate_;
   std::map<std::uintptr_t, Block> blocks_;
 };
 

@@ -42,10 +42,10 @@ Result<std::unique_ptr<LoadedBuild>> LoadedBuild::open(const std::string& path, 
   if (const Status format = ElfFile(file->bytes()).check(); !format) return format.error();
   if (needs_sections && !ElfFile(file->bytes()).is_whole())
     return fail("is cut short; copy or build it again");
-  std::unique_ptr<LoadedBuild> build(new LoadedBuild(placer));
+  std::unique_ptr<LoadedBuild> build(new LoadedBuild(std::move(placer)));
   report_loader_calls_to(build.get());
   const std::string name = unused_spelling(path);
-  void* const handle = build->placer_.open(name.c_str(), RTLD_NOW | RTLD_LOCAL, *file);
+  void* const handle = build->placer_.open("", name.c_str(), RTLD_NOW | RTLD_LOCAL, *file);
   if (handle == nullptr) {
     report_loader_calls_to(nullptr);
     std::string_view reason = dlerror();
@@ -76,7 +76,8 @@ void* LoadedBuild::open_inner(const char* path, int flags) {
   const std::string name = file                     ? unused_spelling(path)
                            : known != images_.end() ? known->link().l_name
                                                     : path;
-  void* const handle = file ? placer_.open(name.c_str(), flags, *file) : real_dlopen(name.c_str(), flags);
+  void* const handle =
+      file ? placer_.open(path, name.c_str(), flags, *file) : real_dlopen(name.c_str(), flags);
   if (openings_.contains(handle)) {
     openings_.insert(handle);
   } else if (handle != nullptr && file) {

@@ -48,7 +48,7 @@ class LoadedBuild {
   void note_exit_handler(void* owner) { handler_owners_.insert(owner); }
 
  private:
-  explicit LoadedBuild(Placer placer) : placer_(placer) {}
+  explicit LoadedBuild(Placer placer) : placer_(std::move(placer)) {}
 
   void add(std::string path, void* handle, PrivateCopy file);
 

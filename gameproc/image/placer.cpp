@@ -3,11 +3,11 @@
 // and the host answers the loader's request for it with its address.
 #include "gameproc/image/placer.h"
 
+#include <fcntl.h>
+#include <kj/io.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <fcntl.h>
-#include <kj/io.h>
 #include "gameproc/image/loader_calls.h"
 #include "ipc/launch/call_host.h"
 
@@ -38,13 +38,15 @@ bool reserve(const char* name, void* place, const ElfFile::Reservation& wanted) 
 
 Placer::Placer(std::uint64_t placement) : next_(placement != 0 ? address_for(placement) : 0) {}
 
-void* Placer::open(const char* name, int flags, PrivateCopy& file) {
+void* Placer::open(const std::string& path, const char* name, int flags, PrivateCopy& file) {
   const std::optional<ElfFile::Reservation> wanted = ElfFile(file.bytes()).reservation();
   file.put_away();
-  void* const place = reinterpret_cast<void*>(next_);
-  if (next_ == 0 || !wanted || !reserve(name, place, *wanted)) return real_dlopen(name, flags);
+  if (next_ == 0 || !wanted) return real_dlopen(name, flags);
+  const auto [known, is_new] = places_.try_emplace({path, wanted->size}, next_);
+  if (is_new) next_ += (wanted->size / kAlignment + 2) * kAlignment;  // Its constructors may open the next.
+  void* const place = reinterpret_cast<void*>(known->second);
+  if (!reserve(name, place, *wanted)) return real_dlopen(name, flags);
 
-  next_ += (wanted->size / kAlignment + 2) * kAlignment;  // The mod's constructors may open the next.
   call_host(kPlaceCall, place, wanted->size);
   void* const handle = real_dlopen(name, flags);
   if (call_host(kPlaceCall) == 1) munmap(place, wanted->size);

@@ -44,7 +44,6 @@ void set_all(Configstrings& configstrings, capnp::List<rpc::Configstring>::Reade
   for (const auto entry : list) configstrings.set(entry.getIndex(), from_rpc(entry.getText()));
 }
 
-// The mod opens the file itself, and expects its folder to be there.
 std::vector<ClockReading> readings_from(capnp::List<rpc::Step::ClockReading>::Reader list) {
   std::vector<ClockReading> readings;
   for (const auto in : list) readings.push_back(from_rpc(in));
@@ -176,7 +175,7 @@ void GameService::run_for_client(Input::Reader input) {
 void GameService::load(Input::Load::Reader input) {
   hashing_ = input.getHashing();
   note_allocations();
-
+  runtime_.heap.place(input.getPlacement());
   refusal_ = lineage_.load(input.getLibrary().cStr(), Placer(input.getPlacement()), input.getSeed());
 }
 

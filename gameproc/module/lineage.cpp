@@ -13,7 +13,7 @@ using Refusal = Lineage::Refusal;
 
 std::optional<Refusal> Lineage::load(const std::string& path, Placer placer, std::uint32_t seed) {
   std::srand(seed_ = seed);  // Most mods leave that to the engine.
-  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, placer, false);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, std::move(placer), false);
   if (!opened) return Refusal{opened.error().message};
   build_ = std::move(*opened);
   runtime_.exports = build_->entry_point()(bind_imports(runtime_));
@@ -32,7 +32,7 @@ void Lineage::init() {
 std::optional<Refusal> Lineage::reload(const std::string& path, Placer placer) {
   if (const Status alone = build_->check_replaceable(); !alone) return Refusal{alone.error().message, true};
   Rehearsal rehearsal(runtime_, seed_, times_);
-  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, placer, true);
+  Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, std::move(placer), true);
   if (!opened) return Refusal{opened.error().message};
   next_ = std::move(*opened);
   const GameExport* fresh = next_->entry_point()(bind_imports(runtime_));

@@ -16,7 +16,9 @@ namespace twoparty = capnp::rpc::twoparty;
 
 capnp::ReaderOptions distrustful() {
   capnp::ReaderOptions options;
-  options.traversalLimitInWords = kMaxAnswerBytes / sizeof(capnp::word);
+  // The RPC layer holds what it sends to this limit, and a request may hold a map and a save. Answers are
+  // held to the Channel's.
+  options.traversalLimitInWords = kj::maxValue;
   options.nestingLimit = 16;
   return options;
 }

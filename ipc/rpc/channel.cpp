@@ -122,6 +122,8 @@ kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> Channel::tryReadMessage(kj::A
   auto pair = kj::newPromiseAndFulfiller<kj::Maybe<capnp::MessageReaderAndFds>>();
   reader_ = std::move(pair.fulfiller);
   options_ = options;
+  options_.traversalLimitInWords =
+      std::min<std::uint64_t>(options.traversalLimitInWords, limits_.message_bytes / kWord);
   deliver();
   return std::move(pair.promise);
 }

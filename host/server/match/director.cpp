@@ -50,7 +50,10 @@ void Director::carry_out(Order order) {
   policy_.forgive();
   if (match_.playing()) fallbacks_.remember(match_.plan);
   match_.interludes = current.request.interludes;
-  wants_autosave_ = !current.request.name.empty();
+  // A server that starts by itself, as after a reboot, must not write over the campaign that was being
+  // played.
+  wants_autosave_ = !current.request.name.empty() &&
+                    (current.kind == Order::Kind::kNewLevel || !services_.settings.is_dedicated());
 
   if (current.kind == Order::Kind::kStop) {
     if (match_.interludes.empty()) roster_.dismiss_all(current.farewell);
@@ -58,12 +61,13 @@ void Director::carry_out(Order order) {
     const MapFile& map = *current.plan.map;
     const std::string& next = current.request.next;
     services_.cvars.force(services_.settings.nextserver,
-                          next.empty() ? "" : fmt::format("gamemap \"{}\"", next));
+                          next.empty() ? "" : fmt::format("gamemap \"{}\"", next), Rights::kMod);
     services_.log.line("Loading {}", map.name);
     if (!map.entities_from.empty()) services_.log.line("Entities from {}", map.entities_from);
   }
 
   if (current.kind != Order::Kind::kNewLevel) return match_.game ? loader_.shut_down() : follow_shutdown();
+  save_of_last_level_ = match_.plan.save;
   match_.plan = {match_.plan.mod, current.plan.map, current.plan.spawn_point};
   if (match_.game) return loader_.change_level(current.request.new_unit);
   boot_at_ = services_.now;
@@ -125,6 +129,7 @@ void Director::step_completed() {
   if (std::exchange(wants_autosave_, false) && current_ && match_.is_campaign())
     match_.due_saves.push_front({std::string(kAutosaveName), true, current_->asker});
   current_.reset();
+  save_of_last_level_.reset();
 }
 
 void Director::tell_asker(const std::string& line) const {
@@ -154,6 +159,9 @@ void Director::abandon(const Fault& fault) {
   // The old level's last moments failed, which says nothing against the new one.
   if (stage == Loader::Stage::kShuttingDown) return follow_shutdown();
   wants_autosave_ = false;
+  // The players then carry what they had on entering that level.
+  if (stage == Loader::Stage::kLeaving && save_of_last_level_ && save_of_last_level_->label.autosave)
+    match_.plan.save = save_of_last_level_;
   if (stage == Loader::Stage::kLeaving || orders_.stop_is_next()) return;
   if (fault.kind == Fault::Kind::kRefusal && fallbacks_.empty()) {
     tell_of_failed_order();
@@ -189,6 +197,7 @@ void Director::start_again(RestartPolicy::Circumstances fault, bool build_is_to_
   } else if (is_hopeless) {
     match_.plan.save.reset();  // It may hold what makes the mod fail.
   }
+  if (match_.plan.save && !loader_.suits(*match_.plan.save)) match_.plan.save.reset();
   fell_back_ = fell_back_ || decision.fall_back;
 
   const std::string what = fmt::format("{} {}",

@@ -62,8 +62,9 @@ class Director {
 
   std::optional<Order> current_;
   std::string last_failure_;  // Of the mod, for when that costs the order.
-  bool wants_autosave_ =
-      false;  // The order is for a level, and no fault has cost the players what they carry.
+  // The order is for a level, and no fault has cost the players what they carry.
+  bool wants_autosave_ = false;
+  std::shared_ptr<const Savegame> save_of_last_level_;  // Until the next is being played.
   Fallbacks fallbacks_;
   bool fell_back_ = false;  // Since a level was last played.
   Time boot_at_ = kNever;

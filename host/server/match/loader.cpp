@@ -168,7 +168,11 @@ void Loader::begin_play() {
   stage_ = Stage::kIdle;
   match_.phase = Match::Phase::kPlaying;
   match_.clock.restart(services_.now);
-  services_.cvars.force(services_.settings.mapname, match_.plan.map->name);
+  // The mod may have chosen the name. One of several words could take over the admin's line that has
+  // $mapname.
+  const std::string& name = match_.plan.map->name;
+  services_.cvars.force(services_.settings.mapname, name,
+                        requoted({{name}, ""}) == name ? Rights::kLocal : Rights::kMod);
   roster_.enter_level();
   for (Input& command : std::exchange(match_.postponed, {})) match_.ask(std::move(command));
 }

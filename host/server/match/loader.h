@@ -25,6 +25,7 @@ class Loader {
   void shut_down();
   // In a fresh game process, and from the plan's save if that suits the build and the rules.
   Status boot();
+  bool suits(const Savegame& save) const;
 
   // The step that it last sent has completed. An error says what the mod did wrong, as Fault::how does.
   Status step_completed();
@@ -39,7 +40,6 @@ class Loader {
   const Visit* recall_visit();
   void restore(const Visit& visit);
   void begin_play();
-  bool suits(const Savegame& save) const;
 
   Services& services_;
   Match& match_;

@@ -5,8 +5,12 @@
 namespace bulkhead {
 namespace {
 
-// From a build to the one that replaces it. Since it is odd, the two never share a lane of the address space.
-constexpr std::uint64_t kPlacementStride = 0x9e3779b97f4a7c15;
+// For the build that replaces one. The step is odd, so the two never share a lane of the address space. The
+// upper half stays, since it places the edicts, which a reload leaves where they are.
+std::uint64_t placement_after(std::uint64_t placement) {
+  constexpr std::uint64_t kStep = 0x7f4a7c15, kLowerHalf = 0xffffffff;
+  return (placement & ~kLowerHalf) | ((placement + kStep) & kLowerHalf);
+}
 
 Result<std::shared_ptr<Build>> read_build(const SearchPath& files, const FoundFile& file) {
   Result<Bytes> library = files.read(file, LibraryFile::kMaxBytes);
@@ -60,7 +64,7 @@ Result<std::shared_ptr<const Mod>> Mod::rebuilt(const Settings& settings) const 
 Result<std::shared_ptr<const Mod>> Mod::with(std::shared_ptr<Build> other, const Settings& settings) const {
   const Result<Terms> needed = settings.next_terms_for(other->library->bytes);
   if (!needed) return fail("{} {}", file.where, needed.error().message);
-  if (other->placement == 0) other->placement = build->placement + kPlacementStride;
+  if (other->placement == 0) other->placement = placement_after(build->placement);
   Mod mod = *this;
   mod.build = std::move(other);
   mod.terms.sanitizer = needed->sanitizer;

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "host/server/saves/save_folder.h"
 #include "host/server/vitals.h"
 
 namespace bulkhead {
@@ -205,6 +206,8 @@ void Reloader::succeed(const effect::Reloaded& moved) {
   const std::shared_ptr<const Mod> good = last_good();
   adopt(attempt.mod);
   put_on_probation(attempt.purpose == Purpose::kGiveWay ? running_ : good);
+  // The save that a fault would go back to is another build's now.
+  if (match_.plan.save) match_.due_saves.push_back({std::string(kAutosaveName), true, nullptr});
   if (attempt.purpose == Purpose::kRevert) watch_.pass_over(*running_);
   const std::string headline =
       fmt::format("{} {} in {:.0f} ms", attempt.purpose == Purpose::kReload ? "Reloaded" : "Reverted",

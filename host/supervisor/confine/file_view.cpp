@@ -51,6 +51,16 @@ std::string reason_to_refuse(const Place& place, std::string_view access, bool i
   return reason;
 }
 
+// Where another folder stands in for moddata, what the mod has written there can still be read.
+std::vector<std::filesystem::path> layers_beneath(const std::filesystem::path& own,
+                                                  const GameFolders& folders) {
+  std::vector<std::filesystem::path> layers = folders.installed(folders.game);
+  std::error_code missing;
+  if (const auto data = folders.mod_data(); own != data && is_directory(symlink_status(data, missing)))
+    layers.insert(layers.begin(), data);
+  return layers;
+}
+
 int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& status) {
   if (found) status = found->status;
   return found ? 0 : ENOENT;
@@ -65,7 +75,7 @@ FileView::FileView(const GameFolders& folders, const std::filesystem::path& own,
                    std::filesystem::path program, const HiddenTest& is_hidden, DiskQuota& quota,
                    FileHistory& history, Denials& denials)
     : own_{OwnFolder(own, quota, history, denials)},
-      game_({folders.installed(folders.game), &own_.front(), {}}, is_hidden, denials),
+      game_({layers_beneath(own, folders), &own_.front(), {}}, is_hidden, denials),
       base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
       libraries_(libraries),
       program_(std::move(program)),

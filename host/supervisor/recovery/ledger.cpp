@@ -15,7 +15,8 @@ void Ledger::note(StepId id, const Step& step) {
   for (std::size_t i = 0; i < step.request.inputs.size(); i++) {
     const Input& input = step.request.inputs[i];
     if (input.is<input::ServerCommand>()) last_server_command_ = id;
-    if (const auto* load = std::get_if<input::Load>(&input.call)) reload_.build = load->build;
+    if (const auto* load = std::get_if<input::Load>(&input.call))
+      reload_ = {load->build, {}, load->placement};
     if (const auto* reload = std::get_if<input::Reload>(&input.call)) reload_ = *reload;
     if (input.client && !input.is<input::ClientThink>()) note_input(id, input, accepted.contains(i));
   }

@@ -33,7 +33,10 @@ class Ledger {
   void note_muted(const Step& step);
 
   // For a build that is to take over in a recovery.
-  void set_build(std::shared_ptr<Build> build) { reload_.build = std::move(build); }
+  void set_build(std::shared_ptr<Build> build) {
+    reload_.placement = build->placement;
+    reload_.build = std::move(build);
+  }
 
   Page page();
   int players() const;

@@ -1,8 +1,9 @@
-// A mod with savegames that are as careless as id's: they hold an address, and no write is checked.
+// A mod with savegames that are as careless as id's: they hold addresses, and no write is checked.
 //
 // `sv set GOLD MARK` sets a number of the game's and one of the level's, and `sv show` prints them. `sv doom`
 // makes every frame crash, and `sv kill` kills the first player. Cvars: keeper_fault names an export that
-// fails, and keeper_ballast pads game.ssv with that many random bytes.
+// fails, and keeper_ballast pads game.ssv with that many random bytes. With keeper_ledger, ReadGame needs a
+// file that WriteGame has put beside the save.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,12 @@ static edict_t edicts[kEdicts];
 static gclient_t clients[kSlots];
 static int doomed, dead;
 
-static struct { int gold, autosaved; } game;
+static void* vault;  // As large as a real game's edicts.
+
+static struct {
+  int gold, autosaved;
+  void* vault;
+} game;
 
 static struct {
   void (*address)(void);
@@ -30,6 +36,7 @@ static void maybe_fail(const char* name) {
 
 static void init(void) {
   gi.cvar("skill", "1", CVAR_LATCH);
+  vault = gi.TagMalloc(1 << 20, TAG_GAME);
 #ifdef KEEPER_OTHER
   gi.dprintf("the other build\n");
 #endif
@@ -47,9 +54,11 @@ static void spawn_entities(const char* map, const char* entities, const char* sp
 static void write_game(const char* name, qboolean autosave) {
   FILE* file = fopen(name, "wb");
   game.autosaved = autosave;
+  game.vault = vault;
   fwrite(&game, sizeof game, 1, file);
   for (int left = (int)gi.cvar("keeper_ballast", "0", 0)->value; left > 0; left--) fputc(rand(), file);
   fclose(file);
+  if (gi.cvar("keeper_ledger", "0", 0)->value != 0) fclose(fopen("ledger.txt", "w"));
   maybe_fail("WriteGame");
 }
 
@@ -59,7 +68,15 @@ static void read_into(void* place, size_t size, const char* name) {
   fclose(file);
 }
 
-static void read_game(const char* name) { read_into(&game, sizeof game, name); }
+static void read_game(const char* name) {
+  gi.FreeTags(TAG_GAME);
+  vault = gi.TagMalloc(1 << 20, TAG_GAME);
+  read_into(&game, sizeof game, name);
+#ifndef KEEPER_OTHER
+  if (game.vault != vault) gi.error("the vault has moved");
+#endif
+  if (gi.cvar("keeper_ledger", "0", 0)->value != 0) fclose(fopen("ledger.txt", "r"));
+}
 
 static void write_level(const char* name) {
   FILE* file = fopen(name, "wb");

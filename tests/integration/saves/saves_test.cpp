@@ -109,6 +109,35 @@ TEST_F(Campaign, AFaultThatCostsTheLevelGoesBackToTheAutosave) {
   EXPECT_THAT(run("sv show"), HasSubstr("gold 5, mark 0"));
 }
 
+TEST_F(Campaign, AReloadRenewsTheAutosave) {
+  play();
+  run("sv set 5 11; gamemap two");
+  install("keeper_other");
+  const std::string before = read_file(file("save0"));
+  EXPECT_THAT(run("game_reload"), HasSubstr("Reloaded"));
+  server->until([&] { return read_file(file("save0")) != before; });
+  EXPECT_THAT(run("map one; load save0; sv show"), HasSubstr("gold 5"));
+}
+
+TEST_F(Campaign, AFaultOnLeavingALevelKeepsWhatThePlayersBroughtToIt) {
+  play({"+set sv_game_checkpoints 0"});
+  run("sv set 5 11; gamemap two; set keeper_fault WriteLevel; gamemap one");
+  EXPECT_THAT(run("sv show"), HasSubstr("gold 5"));
+}
+
+TEST_F(Campaign, AServerThatStartsAfreshLeavesTheAutosave) {
+  play();
+  run("sv set 5 11; gamemap two");
+  EXPECT_THAT(run("map one; load save0; sv show"), HasSubstr("gold 5"));
+}
+
+TEST_F(Campaign, ASaveMayBeLargerThanAnAnswerAndNeedTheModsOwnFiles) {
+  play({"+set keeper_ballast 17000000", "+set keeper_ledger 1"});
+  EXPECT_THAT(run("sv set 5 11; save big; sv set 6 22; load big; sv show"),
+              HasSubstr("gold 5, mark 11, skill 1, autosaved 0"));
+  EXPECT_EQ(server->count("spawning one"), 2);
+}
+
 TEST_F(Campaign, ABundleOfALoadedGameReplaysWithoutTheSave) {
   play();
   run("sv set 5 11; save one; load one; sv doom");
@@ -123,6 +152,7 @@ TEST_F(Campaign, ABundleOfALoadedGameReplaysWithoutTheSave) {
 
 TEST_F(Campaign, AModThatFailsWhileWritingCostsOnlyThatSave) {
   play({"+set sv_game_checkpoints 0", "+set keeper_fault WriteGame"});
+  run("gamemap one");
   EXPECT_EQ(server->count("no autosave of this level: the mod failed in WriteGame"), 1);
   run("keeper_fault none; sv set 5 11; save one; sv set 6 22");
   for (const std::string fault : {"WriteGame", "WriteLevel"})
@@ -143,7 +173,7 @@ TEST_F(Campaign, AWriteThatIsCutShortLeavesTheEarlierSave) {
   ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
   EXPECT_THAT(run("keeper_ballast 50000; save one"), HasSubstr("one.save cannot be written"));
   EXPECT_EQ(read_file(file("one")), earlier);
-  EXPECT_EQ(std::distance(fs::directory_iterator(home() / "save"), {}), 2) << "no draft is left";
+  EXPECT_EQ(std::distance(fs::directory_iterator(home() / "save"), {}), 1) << "no draft is left";
 }
 
 TEST_F(Campaign, AKillAtAnyMomentLeavesAWholeSave) {
