@@ -41,7 +41,7 @@ Result<std::unique_ptr<Supervisor>> Launcher::start(WordSize word_size, const Mo
                                                                      {},
                                                                      is_hidden,
                                                                      terms,
-                                                                     mod.own_folder,
+                                                                     mod.own_place,
                                                                      std::move(core_policy)});
   if (!process) return process.error();
   return std::make_unique<Supervisor>(id, std::move(*process));

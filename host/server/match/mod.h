@@ -17,7 +17,7 @@ struct Mod {
   Terms terms;
   std::shared_ptr<PrivateFiles> private_files;
 
-  std::filesystem::path own_folder{};  // In the place of moddata, if it is set.
+  OwnPlace own_place{};
 
   // With the game's own library, unless another is `chosen`.
   static Result<std::shared_ptr<const Mod>> read(std::shared_ptr<const SearchPath> files,

@@ -88,7 +88,7 @@ Status Trial::isolate(Mod& mod, const Savegame& save) {
   if (mkdtemp(name.data()) == nullptr)
     return fail("no folder can be made in {}: {}", parent.string(), std::strerror(errno));
   scratch_ = name;
-  mod.own_folder = scratch_ / kModDataName;
+  mod.own_place = {scratch_ / kModDataName, true};
   mod.terms.network.clear();
   for (FolderGrant& grant : mod.terms.folders) grant.writable = false;
   return kOk;

@@ -97,16 +97,17 @@ Status ReplayStage::copy_mod_data() {
   if (error || mkdtemp(name.data()) == nullptr)
     return fail("no temporary folder can be made: {}", error ? error.message() : std::strerror(errno));
   scratch_ = name;
-  mod_->own_folder = scratch_ / kModDataName;
+  mod_->own_place.folder = scratch_ / kModDataName;
   const fs::path original = mod_->files->folders().mod_data();
   if (!fs::is_directory(fs::symlink_status(original, error))) return kOk;
-  fs::copy(original, mod_->own_folder, fs::copy_options::recursive | fs::copy_options::skip_symlinks, error);
+  fs::copy(original, mod_->own_place.folder, fs::copy_options::recursive | fs::copy_options::skip_symlinks,
+           error);
   if (error) return fail("{} cannot be copied: {}", original.string(), error.message());
 
   for (const auto& [file, fingerprint] : files_) {
     const PathParts parts = split_path(file);
     if (!fingerprint.empty() || std::ranges::count(parts, "..") > 0) continue;
-    const auto made = find_ignoring_case(mod_->own_folder, parts, Links::kStop, &DiskEntry::is_file);
+    const auto made = find_ignoring_case(mod_->own_place.folder, parts, Links::kStop, &DiskEntry::is_file);
     if (made && made->status.st_size > 0) fs::remove(made->path, error);
   }
   return kOk;

@@ -54,9 +54,9 @@ class ConfinedProcess::Parts {
 
         quota_(spec.terms.limits, denials_),
         files_(PathMap(spec.folders, LibraryCopies::folder(), spec.library_path, spec.terms.folders),
-               FileView(spec.folders, spec.own_folder.empty() ? spec.folders.mod_data() : spec.own_folder,
-                        spec.terms.folders, libraries_, spec.terms.sanitizer.empty() ? "" : spec.program,
-                        spec.is_hidden, quota_, history_, denials_),
+               FileView(spec.folders, spec.own_place, spec.terms.folders, libraries_,
+                        spec.terms.sanitizer.empty() ? "" : spec.program, spec.is_hidden, quota_, history_,
+                        denials_),
                quota_, history_, reads_, spec.folders.basedir),
         core_(spec.core_policy) {}
 

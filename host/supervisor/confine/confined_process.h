@@ -34,7 +34,7 @@ class ConfinedProcess {
     // exist.
     std::function<bool(const std::filesystem::path&)> is_hidden;
     Terms terms{};
-    std::filesystem::path own_folder{};  // If it is set, it takes the writes, and moddata is only read.
+    OwnPlace own_place{};
     CorePolicy core_policy{};
   };
 

@@ -51,13 +51,11 @@ std::string reason_to_refuse(const Place& place, std::string_view access, bool i
   return reason;
 }
 
-// Where another folder stands in for moddata, what the mod has written there can still be read.
-std::vector<std::filesystem::path> layers_beneath(const std::filesystem::path& own,
-                                                  const GameFolders& folders) {
+std::vector<std::filesystem::path> layers_beneath(const OwnPlace& own, const GameFolders& folders) {
   std::vector<std::filesystem::path> layers = folders.installed(folders.game);
   std::error_code missing;
-  if (const auto data = folders.mod_data(); own != data && is_directory(symlink_status(data, missing)))
-    layers.insert(layers.begin(), data);
+  if (own.shows_mod_data && is_directory(symlink_status(folders.mod_data(), missing)))
+    layers.insert(layers.begin(), folders.mod_data());
   return layers;
 }
 
@@ -70,11 +68,10 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 
 // A mod's writes to baseq2 stay in its own folder too. Refusing them would crash q2jump, which puts a skin
 // there and does not check.
-FileView::FileView(const GameFolders& folders, const std::filesystem::path& own,
-                   std::span<const FolderGrant> grants, LibraryCopies& libraries,
-                   std::filesystem::path program, const HiddenTest& is_hidden, DiskQuota& quota,
-                   FileHistory& history, Denials& denials)
-    : own_{OwnFolder(own, quota, history, denials)},
+FileView::FileView(const GameFolders& folders, const OwnPlace& own, std::span<const FolderGrant> grants,
+                   LibraryCopies& libraries, std::filesystem::path program, const HiddenTest& is_hidden,
+                   DiskQuota& quota, FileHistory& history, Denials& denials)
+    : own_{OwnFolder(own.folder.empty() ? folders.mod_data() : own.folder, quota, history, denials)},
       game_({layers_beneath(own, folders), &own_.front(), {}}, is_hidden, denials),
       base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
       libraries_(libraries),

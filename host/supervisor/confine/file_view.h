@@ -22,7 +22,7 @@ class FileView {
  public:
   // `own` stands for moddata. `libraries` and the last three must outlive the view.
   // `program` is what /proc/self/exe leads to. It is empty unless the process runs under a sanitizer.
-  FileView(const GameFolders& folders, const std::filesystem::path& own, std::span<const FolderGrant> grants,
+  FileView(const GameFolders& folders, const OwnPlace& own, std::span<const FolderGrant> grants,
            LibraryCopies& libraries, std::filesystem::path program, const HiddenTest& is_hidden,
            DiskQuota& quota, FileHistory& history, Denials& denials);
 

@@ -33,6 +33,12 @@ struct FolderGrant {
   std::filesystem::path stand_in{};  // If it is set, writes land there, and the folder itself is only read.
 };
 
+// Where a mod's writes go.
+struct OwnPlace {
+  std::filesystem::path folder{};  // In the place of moddata, if it is set.
+  bool shows_mod_data = false;     // What is in moddata can then still be read.
+};
+
 struct Terms {
   Limits limits{};
   std::vector<NetworkGrant> network{};
