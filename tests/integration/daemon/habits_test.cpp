@@ -22,6 +22,7 @@ TEST_F(HabitsTest, ForeignCvarsAreNamedOnce) {
                       "set sv_mvd_enable 1\nset sv_novis 1\nset g_own 1\nmap one\nset sv_fpsflood 9");
   server.start({"+set libdir /usr/lib", "+exec old.cfg"});
   server.run("map two");
+  server.run("");  // Starting up may have lasted until the end of that line.
   EXPECT_THAT(server.output(),
               AllOf(HasSubstr("\n  sv_fpsflood\n"), HasSubstr("  sv_mvd_enable: there is no MVD"),
                     Not(HasSubstr("sv_novis")), Not(HasSubstr("g_own"))));
