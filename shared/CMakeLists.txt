@@ -4,6 +4,8 @@ bulkhead_box(abi USES shared_math)
 
 bulkhead_box(formats USES shared_base shared_abi ${BULKHEAD_LIBMD})
 bulkhead_box(world USES shared_formats)
+# Most of a mod's frame is spent here.
+target_compile_options(shared_world PRIVATE $<$<CONFIG:Release>:-O3>)
 bulkhead_box(movement USES shared_abi)
 
 bulkhead_box(console USES shared_base shared_abi)

@@ -29,6 +29,10 @@ target_compile_definitions(tests_harness PUBLIC
   BULKHEAD_SERVER="$<TARGET_FILE:bulkhead-server>" BULKHEAD_TEST_MODS="${PROJECT_BINARY_DIR}/tests/mods")
 add_dependencies(tests_harness bulkhead-server test_mods arena)
 
+bulkhead_box(crowd USES tests_support host_server)
+target_compile_definitions(tests_crowd PUBLIC BULKHEAD_DATA_DIR="${BULKHEAD_DATA_DIR}")
+add_dependencies(tests_crowd arena)
+
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt integration/*/CMakeLists.txt)
 if(BULKHEAD_CLIENT)
   bulkhead_box(client/fakes USES tests_support renderer_api host_client_sound)

@@ -12,10 +12,13 @@ using Address = std::uintptr_t;
 // With 32 bits, text and large numbers look like pointers too, and now and then are the address of something.
 inline constexpr bool kNumbersPassForPointers = sizeof(Address) == 4;
 
+inline constexpr std::uint64_t kLowestPointer = 0x10ULL << 40,
+                               kPointerRange = 0x70ULL << 40;  // With 64 bits.
+
 // Whether a word is in the range where Linux puts heaps, stacks and libraries. With 32 bits that is all but
 // the small integers and the floats of a game's size, whose addresses only a process of 700 MiB gets to.
 constexpr bool looks_like_pointer(std::uint64_t word) {
-  if (!kNumbersPassForPointers) return (word >> 40) - 0x10 < 0x70;
+  if (!kNumbersPassForPointers) return word - kLowestPointer < kPointerRange;
   const std::uint64_t exponent = word >> 24 & 0x7f;
   return word >= 0x400000 && word < 0xffffe000 && (exponent < 0x30 || exponent > 0x4b);
 }

@@ -76,12 +76,12 @@ class Recipients {
       return;
     }
     const Map& map = runtime->map();
-    const Map::Spot source = map.locate(origin);
+    World& world = runtime->world();
+    const Map::Spot source = world.locate(origin);
     const ByteView row = reach == Reach::kHearing ? map.phs(source.cluster) : map.pvs(source.cluster);
     for (const ClientSlot slot : runtime->connected) {
-      const Map::Spot spot = map.locate(runtime->edicts()[number(entity_of(slot))].s.origin);
-      if (has_cluster(row, spot.cluster) && runtime->world().portals().connected(source.area, spot.area))
-        add(slot);
+      const Map::Spot spot = world.locate(runtime->edicts()[number(entity_of(slot))].s.origin);
+      if (has_cluster(row, spot.cluster) && world.portals().connected(source.area, spot.area)) add(slot);
     }
   }
 

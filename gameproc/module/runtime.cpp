@@ -25,11 +25,6 @@ const Map& Runtime::map() {
   return *map_;
 }
 
-World& Runtime::world() {
-  map();
-  return *world_;
-}
-
 void Runtime::refresh_edicts() {
   if (exports == nullptr || max_clients == 0) return;
   const EdictArray now{exports->edicts, static_cast<std::size_t>(exports->edict_size), exports->max_edicts};
@@ -55,8 +50,7 @@ void Runtime::follow_edicts() {
   refresh_edicts();
 }
 
-int Runtime::index_of(const Edict* edict, std::string_view import) {
-  if (const int index = edicts_.index_of(edict); index >= 0) return index;
+int Runtime::index_after_refresh(const Edict* edict, std::string_view import) {
   refresh_edicts();
   const int index = edicts_.index_of(edict);
   if (index < 0) effects.warn(fmt::format("the mod passed {} a pointer that is not to an edict", import));

@@ -39,9 +39,13 @@ class Runtime {
   void enter_level(std::unique_ptr<Map> map);
   // Unlinks everything and closes all portals.
   void reset_world();
+  bool has_world() const { return world_ != nullptr; }
   // These raise an error before the first level.
   const Map& map();
-  World& world();
+  World& world() {
+    if (!has_world()) map();
+    return *world_;
+  }
 
   // The array as of the last refresh. A mod may move it in any call.
   const EdictArray& edicts() const { return edicts_; }
@@ -50,7 +54,10 @@ class Runtime {
   void follow_edicts();
 
   // The number of an edict that the mod passed to `import`. For any other pointer, -1 and a warning.
-  int index_of(const Edict* edict, std::string_view import);
+  int index_of(const Edict* edict, std::string_view import) {
+    const int index = edicts_.index_of(edict);
+    return index >= 0 ? index : index_after_refresh(edict, import);
+  }
   // The same, for an edict that should be a player's.
   std::optional<ClientSlot> slot_of(const Edict* edict, std::string_view import);
 
@@ -68,6 +75,7 @@ class Runtime {
   }
 
  private:
+  int index_after_refresh(const Edict* edict, std::string_view import);
   [[noreturn]] void leave();
 
   std::unique_ptr<Map> map_;

@@ -40,6 +40,24 @@ class Memory {
   std::vector<Piece> in_order, by_address;
 };
 
+// What Hasher::add() does to each word when it knows only the edicts, four at a time. Returns how many it
+// did.
+#ifdef __x86_64__
+[[gnu::target("avx2"), gnu::no_sanitize_address]] std::size_t copy_by_avx2(Word* out, Address from,
+                                                                           std::size_t count, Word edicts,
+                                                                           Word edicts_size) {
+  using Four [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = Word;
+  constexpr std::size_t kFetchAhead = 1024;  // Much of it has not been touched since the last frame.
+  for (std::size_t i = 0; i + 4 <= count; i += 4, from += sizeof(Four)) {
+    __builtin_prefetch(reinterpret_cast<const void*>(from + kFetchAhead));
+    const Four words = *reinterpret_cast<const Four*>(from), offsets = words - edicts;
+    const Four targets = offsets < edicts_size ? offsets + 2 : Four{1, 1, 1, 1};
+    *reinterpret_cast<Four*>(out + i) = words - kLowestPointer < kPointerRange ? targets : words;
+  }
+  return count / 4 * 4;
+}
+#endif
+
 class Hasher {
  public:
   Hasher(const Runtime& runtime, const Memory* memory)
@@ -53,10 +71,16 @@ class Hasher {
     for (std::size_t left = size / sizeof(Word); left > 0;) {
       const std::size_t count = std::min(left, buffer_.size() - filled_);
       Word* const out = &buffer_[filled_];
-      for (std::size_t i = 0; i < count; i++, at += sizeof(Word)) {
-        const Word word = peek<Word>(at);
+      std::size_t i = 0;
+#ifdef __x86_64__
+      if (memory_ == nullptr && __builtin_cpu_supports("avx2"))
+        i = copy_by_avx2(out, at, count, edicts_, edicts_size_);
+#endif
+      for (; i < count; i++) {
+        const Word word = peek<Word>(at + i * sizeof(Word));
         out[i] = looks_like_pointer(word) ? target(word) : word;
       }
+      at += count * sizeof(Word);
       left -= count;
       advance(count);
     }

@@ -69,7 +69,11 @@ void add_world(GameImport& table) {
   table.areas_connected = [](int a, int b) noexcept -> int {
     return runtime->world().portals().connected(a, b);
   };
-  table.pmove = [](Pmove* move) noexcept { move_mods_player(*move, runtime->move_rules); };
+  table.pmove = [](Pmove* move) noexcept {
+    std::optional<World::Steady> steady;
+    if (runtime->has_world()) steady.emplace(runtime->world());
+    move_mods_player(*move, runtime->move_rules);
+  };
 }
 
 }  // namespace bulkhead::imports

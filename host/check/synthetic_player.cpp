@@ -109,9 +109,7 @@ std::optional<Status> SyntheticPlayer::route(const Invocation& call) {
 void SyntheticPlayer::attend(Time now) {
   if (!connection_ && now < returns_at_) return;
   if (!connection_) {
-    const auto send = [this](ByteView packet) {
-      loop_.push(PacketEvent{address_, {packet.begin(), packet.end()}});
-    };
+    const auto send = [this](ByteView packet) { loop_.push(PacketEvent{address_, packet}); };
     connection_.emplace(send, ++visits_, now);
   }
   if (!connection_->established()) {

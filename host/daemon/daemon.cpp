@@ -23,14 +23,18 @@ Result<int> Daemon::run(const CommandLine& line) {
   loop_.push(ClockEvent{});  // The command line goes before anything that is typed.
   open_input();
   while (!server_.exit_status() || !monitor_.has_said_goodbye()) {
-    const Event event =
-        loop_.next(std::min(server_.exit_status() ? kNever : server_.deadline(), monitor_.deadline()));
+    const Event event = loop_.next(loop_.has_queued() ? kNever : deadline());
     if (!server_.exit_status()) server_.handle(event);
+    if (event.is_packet_among_more()) continue;
     monitor_.advance(event.time);
     follow_server();
     show_output();
   }
   return *server_.exit_status();
+}
+
+Time Daemon::deadline() const {
+  return std::min(server_.exit_status() ? kNever : server_.deadline(), monitor_.deadline());
 }
 
 void Daemon::print(std::string_view text) {

@@ -23,6 +23,7 @@ class Daemon {
   const Console& console() const { return server_.console(); }
 
  private:
+  Time deadline() const;
   void print(std::string_view text);
   void open_input();
   void follow_server();

@@ -85,7 +85,7 @@ void Server::handle(const Event& event) {
             quit(EXIT_SUCCESS, nullptr);
           }},
       event.what);
-  advance();
+  event.is_packet_among_more() ? remote_.run() : advance(event.is_followed);
 }
 
 void Server::run_for_level(Script script) {
@@ -183,7 +183,8 @@ void Server::configure_mod() {
   if (start_up_.configure_mod()) mod_commands_.clear();
 }
 
-void Server::advance() {
+// A frame waits for the events that have come already, since they may hold its moves.
+void Server::advance(bool more_follow) {
   watch_game();
   orders_.check_deadline();
   if (services_.now >= housekeeping_at_) keep_house(false);
@@ -195,7 +196,7 @@ void Server::advance() {
   recorder_.advance();
   masters_.advance();
   settle_sleep();
-  if (match_.playing()) drive_game();
+  if (match_.playing() && !more_follow) drive_game();
   reporter_.advance();
   if (!director_.at_rest()) return;
   mod_commands_.clear();
@@ -270,6 +271,7 @@ void Server::keep_house(bool frame_was_sent) {
   housekeeping_at_ = services_.now + (frame_was_sent ? kFrameOverdue : kHousekeepingInterval);
   roster_.sweep();
   access_.sweep();
+  network_.set_patience(reader_.patience());
   sender_.send_keepalives(frame_was_sent);
   if (frame_was_sent || !match_.playing() || match_.paused()) {
     for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &level_commands_, &mod_commands_})

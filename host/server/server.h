@@ -82,7 +82,7 @@ class Server {
 
   void configure_mod();
 
-  void advance();
+  void advance(bool more_follow);
   void watch_game();
   void settle_sleep();
   void drive_game();

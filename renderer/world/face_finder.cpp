@@ -72,8 +72,7 @@ void FaceFinder::walk(const Camera& camera, NodeRef ref, Camera::Sides sides) {
 
   // A face that is turned to the eye belongs to leaves on the eye's side, so they have been met by its turn.
   const Geometry::Node& node = tree_.nodes[ref];
-  const int near =
-      dot(node.plane.normal, camera.eye()) < node.plane.dist ? Geometry::kBack : Geometry::kFront;
+  const int near = dot(node.normal, camera.eye()) < node.dist ? Geometry::kBack : Geometry::kFront;
   walk(camera, node.children[near], *cutting);
   for (std::uint32_t i = part.first_face; i < part.first_face + part.face_count; ++i) {
     if (last_seen_[i] != walks_) continue;

@@ -36,8 +36,8 @@ struct Plumb {
   std::optional<Vec3> drop(NodeRef ref, const Vec3& from, const Vec3& to) {
     if (is_leaf(ref) || faces_left <= 0) return std::nullopt;
     const Geometry::Node& node = mesh.map->geometry().nodes[ref];
-    const float start = dot(node.plane.normal, from) - node.plane.dist;
-    const float end = dot(node.plane.normal, to) - node.plane.dist;
+    const float start = dot(node.normal, from) - node.dist;
+    const float end = dot(node.normal, to) - node.dist;
     const int side = start < 0 ? Geometry::kBack : Geometry::kFront;
     if ((start < 0) == (end < 0)) return drop(node.children[side], from, to);
 

@@ -52,7 +52,9 @@ struct EdictArray {
   // -1 for a pointer that is not to an element.
   int index_of(const Edict* edict) const {
     const auto offset = reinterpret_cast<std::uintptr_t>(edict) - reinterpret_cast<std::uintptr_t>(first);
-    return offset < stride * capacity && offset % stride == 0 ? static_cast<int>(offset / stride) : -1;
+    if (offset >= stride * capacity) return -1;
+    const std::uint32_t index = static_cast<std::uint32_t>(offset) / static_cast<std::uint32_t>(stride);
+    return index * stride == offset ? static_cast<int>(index) : -1;
   }
 
   bool operator==(const EdictArray&) const = default;

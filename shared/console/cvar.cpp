@@ -21,7 +21,11 @@ Status check_value(const Cvar& cvar, std::string_view value) {
 
 }  // namespace
 
-float Cvar::number() const { return static_cast<float>(std::strtod(value.c_str(), nullptr)); }
+float Cvar::number() const {
+  // Switches are read for every move.
+  if (value.size() == 1 && value[0] >= '0' && value[0] <= '9') return static_cast<float>(value[0] - '0');
+  return static_cast<float>(std::strtod(value.c_str(), nullptr));
+}
 
 int Cvar::integer() const {
   const double exact = std::strtod(value.c_str(), nullptr);

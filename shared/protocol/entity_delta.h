@@ -33,6 +33,7 @@ enum class DeltaKind {
 
 void write_entity_delta(Writer& out, const WireEntity& from, const WireEntity& to, DeltaKind kind);
 void write_entity_removal(Writer& out, std::uint16_t number);
+constexpr int removal_bytes(unsigned number) { return number < 0x100 ? 2 : 4; }
 
 struct EntityHeader {
   std::uint32_t bits;

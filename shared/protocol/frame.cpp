@@ -1,5 +1,6 @@
 #include "shared/protocol/frame.h"
 
+#include "shared/protocol/entity_set.h"
 #include "shared/protocol/server_messages.h"
 
 namespace bulkhead {
@@ -18,55 +19,26 @@ void for_each_pair(const Frame& base, const Frame& frame, const Visit& visit) {
   for (; old != base.entities.end(); ++old) visit(&*old, nullptr);
 }
 
-void write_change(Writer& out, const WireEntity* old, const WireEntity* entity, const FrameContext& context) {
-  if (entity == nullptr) {
-    write_entity_removal(out, old->number);
-  } else if (old == nullptr) {
-    write_entity_delta(out, context.baselines[entity->number], *entity, DeltaKind::kNew);
-  } else {
-    const bool player = entity->number <= context.max_clients;
-    write_entity_delta(out, *old, *entity, player ? DeltaKind::kPlayer : DeltaKind::kOrdinary);
-  }
-}
-
-struct Candidate {
-  float remoteness;
-  std::uint16_t number;
-  std::ptrdiff_t cost;  // The bytes that it takes to show it, less those that it takes to remove it.
-
-  bool operator<(const Candidate& o) const {
-    return remoteness != o.remoteness ? remoteness < o.remoteness : number < o.number;
-  }
-};
-
-// Takes out the most remote entities until `excess` bytes are saved and no more than the limit are left.
-void shed(Frame& frame, std::ptrdiff_t excess, const std::function<float(const WireEntity&)>& remoteness,
-          const Frame& base, const FrameContext& context) {
-  std::vector<Candidate> candidates;
-  candidates.reserve(frame.entities.size());
+void thin_out(Frame& frame, std::ptrdiff_t excess, const std::function<float(const WireEntity&)>& remoteness,
+              const Frame& base, const FrameContext& context) {
+  std::vector<Contender> contenders;
   Writer trial;
   const auto size_of = [&](const WireEntity* old, const WireEntity* entity) {
     trial.truncate(0);
-    if (old != nullptr || entity != nullptr) write_change(trial, old, entity, context);
-    return static_cast<std::ptrdiff_t>(trial.size());
+    if (old != nullptr || entity != nullptr) write_entity_change(trial, old, entity, context);
+    return static_cast<int>(trial.size());
   };
   for_each_pair(base, frame, [&](const WireEntity* old, const WireEntity* entity) {
     if (entity == nullptr) return;
-    candidates.push_back({remoteness(*entity), entity->number, size_of(old, entity) - size_of(old, nullptr)});
+    contenders.emplace_back(remoteness(*entity), entity->number)
+        .set_cost(size_of(old, entity) - size_of(old, nullptr));
   });
 
-  std::make_heap(candidates.begin(), candidates.end());
-  std::array<bool, kMaxEdicts> gone{};
-  std::size_t left = candidates.size();
-  for (; !candidates.empty() && (excess > 0 || left > kMaxFrameEntities); candidates.pop_back()) {
-    std::pop_heap(candidates.begin(), candidates.end());
-    const Candidate& farthest = candidates.back();
-    if (farthest.cost <= 0 && left <= kMaxFrameEntities) continue;
-    gone[farthest.number] = true;
-    excess -= farthest.cost;
-    left--;
-  }
-  std::erase_if(frame.entities, [&](const WireEntity& entity) { return gone[entity.number]; });
+  const std::span<Contender> nearest = keep_nearest(contenders);
+  for (const Contender& loser : std::span(contenders).subspan(nearest.size())) excess -= loser.cost();
+  EntitySet kept;
+  for (const Contender& winner : save_bytes(nearest, excess)) kept.insert(winner.number());
+  std::erase_if(frame.entities, [&](const WireEntity& entity) { return !kept.contains(entity.number); });
 }
 
 void read_entities(Reader& in, const Frame& base, const Baselines& baselines, Frame& frame) {
@@ -90,8 +62,8 @@ void read_entities(Reader& in, const Frame& base, const Baselines& baselines, Fr
 
 }  // namespace
 
-void write_frame(Writer& out, const Frame* base, const Frame& frame, const FrameContext& context) {
-  const Frame& from = base != nullptr ? *base : kBlankFrame;
+void write_frame_head(Writer& out, const FrameHead* base, const FrameHead& frame) {
+  const FrameHead& from = base != nullptr ? *base : kBlankFrame;
   out.put(ServerOp::kFrame);
   out.put(frame.number);
   out.put(from.number);
@@ -103,10 +75,27 @@ void write_frame(Writer& out, const Frame* base, const Frame& frame, const Frame
   write_player_delta(out, from.player, frame.player);
 
   out.put(ServerOp::kPacketEntities);
-  for_each_pair(from, frame, [&](const WireEntity* old, const WireEntity* entity) {
-    write_change(out, old, entity, context);
-  });
-  out.word(0);
+}
+
+void write_entity_change(Writer& out, const WireEntity* old, const WireEntity* entity,
+                         const FrameContext& context) {
+  if (entity == nullptr) {
+    write_entity_removal(out, old->number);
+  } else if (old == nullptr) {
+    write_entity_delta(out, context.baselines[entity->number], *entity, DeltaKind::kNew);
+  } else {
+    const bool player = entity->number <= context.max_clients;
+    write_entity_delta(out, *old, *entity, player ? DeltaKind::kPlayer : DeltaKind::kOrdinary);
+  }
+}
+
+void write_frame(Writer& out, const Frame* base, const Frame& frame, const FrameContext& context) {
+  write_frame_head(out, base, frame);
+  for_each_pair(base != nullptr ? *base : kBlankFrame, frame,
+                [&](const WireEntity* old, const WireEntity* entity) {
+                  write_entity_change(out, old, entity, context);
+                });
+  write_frame_end(out);
 }
 
 void write_frame_within(std::size_t room, const std::function<float(const WireEntity&)>& remoteness,
@@ -116,7 +105,7 @@ void write_frame_within(std::size_t room, const std::function<float(const WireEn
   const auto excess = static_cast<std::ptrdiff_t>(out.size() - start) - static_cast<std::ptrdiff_t>(room);
   if (excess <= 0 && frame.entities.size() <= kMaxFrameEntities) return;
 
-  shed(frame, excess, remoteness, base != nullptr ? *base : kBlankFrame, context);
+  thin_out(frame, excess, remoteness, base != nullptr ? *base : kBlankFrame, context);
   out.truncate(start);
   write_frame(out, base, frame, context);
 }

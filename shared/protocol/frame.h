@@ -13,20 +13,23 @@
 
 #include "shared/protocol/entity_delta.h"
 #include "shared/protocol/player_delta.h"
+#include "shared/protocol/shedding.h"
 
 namespace bulkhead {
 
-inline constexpr int kFrameBackup = 16;                // How many frames a client keeps.
-inline constexpr std::size_t kMaxFrameEntities = 128;  // How many entities id's client can draw.
+inline constexpr int kFrameBackup = 16;  // How many frames a client keeps.
 
 using Baselines = std::array<WireEntity, kMaxEdicts>;
 
-struct Frame {
+struct FrameHead {
   std::int32_t number = -1;
   std::uint8_t withheld = 0;  // Frames before this one that the rate limit held back.
   std::uint8_t area_bytes = 0;
   std::array<std::uint8_t, 32> area_bits{};
   WirePlayer player;
+};
+
+struct Frame : FrameHead {
   std::vector<WireEntity> entities;  // By rising number.
 };
 
@@ -37,6 +40,14 @@ struct FrameContext {
 
 // `base` is null for a full frame.
 void write_frame(Writer& out, const Frame* base, const Frame& frame, const FrameContext& context);
+
+// Its parts: all that comes before the entities; an entity, where either pointer is null if only the other
+// frame has it; and the end.
+void write_frame_head(Writer& out, const FrameHead* base, const FrameHead& frame);
+void write_entity_change(Writer& out, const WireEntity* old, const WireEntity* entity,
+                         const FrameContext& context);
+inline void write_frame_end(Writer& out) { out.word(0); }
+inline constexpr std::size_t kFrameEndBytes = 2;
 
 // As write_frame(), within `room` bytes and kMaxFrameEntities. If the entities do not all fit, those with the
 // highest `remoteness` are taken out of the frame. The room must be enough for a frame that only removes

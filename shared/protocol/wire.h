@@ -34,7 +34,7 @@ class Writer {
   }
   void byte(int value) { put(static_cast<std::uint8_t>(value)); }
   void word(int value) { put(static_cast<std::uint16_t>(value)); }
-  void bytes(ByteView data) { std::ranges::copy(data, extend(data.size())); }
+  void bytes(ByteView data) { std::copy_n(data.data(), data.size(), extend(data.size())); }
 
   // id's client takes the byte 255 in a string for the end of the packet, so it goes as a dot.
   void string(std::string_view text) {

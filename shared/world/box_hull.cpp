@@ -20,8 +20,8 @@ BoxHull::BoxHull() {
     up[axis] = 1;
     down[axis] = -1;
     const NodeRef lower = 2 * axis + 1;
-    geometry_.nodes.push_back({make_plane(up, 0, axis), {kOutside, lower}});
-    geometry_.nodes.push_back({make_plane(up, 0, axis), {axis < 2 ? lower + 1 : kInside, kOutside}});
+    geometry_.nodes.push_back({up, 0, {kOutside, lower}, lower - 1, axis, {0, 0xff}});
+    geometry_.nodes.push_back({up, 0, {axis < 2 ? lower + 1 : kInside, kOutside}, lower, axis, {0xff, 0}});
     geometry_.sides.push_back({make_plane(up, 0, axis), 0});
     geometry_.sides.push_back({make_plane(down, 0, 3 + axis), 0});
   }
@@ -32,8 +32,8 @@ BoxHull::BoxHull() {
 
 Hull BoxHull::around(const Bounds& box) {
   for (int axis = 0; axis < 3; ++axis) {
-    geometry_.nodes[2 * axis].plane.dist = box.maxs[axis];
-    geometry_.nodes[2 * axis + 1].plane.dist = box.mins[axis];
+    geometry_.nodes[2 * axis].dist = box.maxs[axis];
+    geometry_.nodes[2 * axis + 1].dist = box.mins[axis];
     geometry_.sides[2 * axis].plane.dist = box.maxs[axis];
     geometry_.sides[2 * axis + 1].plane.dist = -box.mins[axis];
   }

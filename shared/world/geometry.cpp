@@ -26,44 +26,29 @@ Bounds bounds_of(std::span<const Geometry::Side> sides) {
   return bounds;
 }
 
-enum class Straddle { kFront, kBack, kBoth };
-
-Straddle classify(const Bounds& box, const Corners& corners, const Geometry::Node& node) {
-  const Plane& plane = node.plane;
-  if (node.is_axial()) {
-    if (plane.dist <= box.mins[plane.type]) return Straddle::kFront;
-    return plane.dist >= box.maxs[plane.type] ? Straddle::kBack : Straddle::kBoth;
-  }
-  const bool in_front = dot(plane.normal, corners.foremost(plane)) >= plane.dist;
-  const bool behind = dot(plane.normal, corners.rearmost(plane)) < plane.dist;
-  if (in_front == behind) return Straddle::kBoth;
-  return in_front ? Straddle::kFront : Straddle::kBack;
-}
-
 struct LeafSearch {
-  const Geometry& geometry;
-  const Bounds box;
+  const Hull& hull;
+  const Bounds4 box;
   std::span<const Geometry::Leaf*> room;
-  const Corners corners{box};
   std::size_t count = 0;
   NodeRef first_split = -1;
 
   void descend(NodeRef ref) {
     while (!is_leaf(ref)) {
-      const Geometry::Node& node = geometry.nodes[ref];
-      const Straddle straddle = classify(box, corners, node);
-      if (straddle == Straddle::kFront) {
+      const Geometry::Node& node = hull.nodes[ref];
+      const int sides = node.sides_reached_by(box);
+      if (sides == 1 << Geometry::kFront) {
         ref = node.children[Geometry::kFront];
         continue;
       }
-      if (straddle == Straddle::kBoth) {
-        if (is_leaf(first_split)) first_split = ref;
+      if (sides != 1 << Geometry::kBack) {
+        if (is_leaf(first_split)) first_split = node.number;
         descend(node.children[Geometry::kFront]);
         if (count == room.size()) return;
       }
       ref = node.children[Geometry::kBack];
     }
-    if (count < room.size()) room[count++] = &geometry.leaf(ref);
+    if (count < room.size()) room[count++] = &hull.geometry.leaf(ref);
   }
 };
 
@@ -76,10 +61,6 @@ Plane make_plane(const Vec3& normal, float dist, std::uint8_t type) {
 
 Geometry Geometry::of(const bsp::File& file) {
   Geometry made;
-  made.nodes.reserve(file.nodes.size());
-  for (const auto& node : file.nodes)
-    made.nodes.push_back({plane_of(file.planes[node.plane]), node.children});
-
   made.leaves.reserve(file.leaves.size());
   for (const auto& leaf : file.leaves) {
     made.leaves.push_back({leaf.contents, static_cast<std::int32_t>(leaf.cluster),
@@ -87,6 +68,16 @@ Geometry Geometry::of(const bsp::File& file) {
                            leaf.brush_count});
   }
   made.leaf_brushes = file.leaf_brushes;
+
+  made.nodes.reserve(file.nodes.size());
+  for (const auto& stored : file.nodes) {
+    const Plane plane = plane_of(file.planes[stored.plane]);
+    const auto number = static_cast<NodeRef>(made.nodes.size());
+    Node& node = made.nodes.emplace_back(Node{plane.normal, plane.dist, stored.children, number, plane.type});
+    for (const int side : {kFront, kBack}) {
+      if (is_leaf(node.children[side])) node.holds[side] = folded(made.leaf(node.children[side]).contents);
+    }
+  }
 
   made.sides.reserve(file.brush_sides.size());
   for (const auto& side : file.brush_sides) {
@@ -104,19 +95,17 @@ Geometry Geometry::of(const bsp::File& file) {
   return made;
 }
 
-const Geometry::Leaf& Geometry::leaf_at(NodeRef root, const Vec3& point) const {
+const Geometry::Leaf& Hull::leaf_at(const Vec3& point) const {
   NodeRef ref = root;
   while (!is_leaf(ref)) {
-    const Node& node = nodes[ref];
-    const Plane& plane = node.plane;
-    const float along = node.is_axial() ? point[plane.type] : dot(plane.normal, point);
-    ref = along < plane.dist ? node.children[kBack] : node.children[kFront];
+    const Geometry::Node& node = nodes[ref];
+    const float along = node.is_axial() ? point[node.type] : dot(node.normal, point);
+    ref = along < node.dist ? node.children[Geometry::kBack] : node.children[Geometry::kFront];
   }
-  return leaf(ref);
+  return geometry.leaf(ref);
 }
 
-Geometry::Touched Geometry::leaves_touching(NodeRef root, const Bounds& box,
-                                            std::span<const Leaf*> room) const {
+Hull::Touched Hull::leaves_touching(const Bounds4& box, std::span<const Geometry::Leaf*> room) const {
   LeafSearch search{*this, box, room};
   search.descend(root);
   return {room.first(search.count), search.first_split};

@@ -9,7 +9,7 @@
 
 #include "shared/abi/physics.h"
 #include "shared/formats/bsp_file.h"
-#include "shared/math/bounds.h"
+#include "shared/math/float4.h"
 
 namespace bulkhead {
 
@@ -23,10 +23,17 @@ struct Geometry {
   static constexpr int kBack = 1;
 
   struct alignas(32) Node {
-    Plane plane;
+    Vec3 normal;
+    float dist;
     std::array<NodeRef, 2> children;
+    NodeRef number;  // Its own. A copy of it keeps that.
+    std::uint8_t type;
+    // For each child, at least the folded contents of every leaf under it.
+    std::array<std::uint8_t, 2> holds{0xff, 0xff};
 
-    bool is_axial() const { return plane.type < 3; }
+    bool is_axial() const { return type < 3; }
+    // Bit kFront is set if some of the box is in front of it, and bit kBack if some is behind.
+    int sides_reached_by(const Bounds4& box) const;
   };
 
   struct Leaf {
@@ -47,12 +54,6 @@ struct Geometry {
     std::uint32_t surface;  // In Map::surfaces().
   };
 
-  // The leaves that a box touches, the front of each plane before its back.
-  struct Touched {
-    std::span<const Leaf*> leaves;
-    NodeRef first_split = -1;  // The highest node that has some of the box on each side.
-  };
-
   // Nothing may walk the result until survey_trees has passed it.
   static Geometry of(const bsp::File& file);
 
@@ -66,12 +67,6 @@ struct Geometry {
     return {sides.data() + brush.first_side, brush.side_count};
   }
 
-  // A point on a plane is in front of it.
-  const Leaf& leaf_at(NodeRef root, const Vec3& point) const;
-
-  // Stops when `room` is full.
-  Touched leaves_touching(NodeRef root, const Bounds& box, std::span<const Leaf*> room) const;
-
   std::vector<Node> nodes;
   std::vector<Leaf> leaves;
   std::vector<std::uint32_t> leaf_brushes;
@@ -79,41 +74,45 @@ struct Geometry {
   std::vector<Side> sides;
 };
 
-// One tree of a geometry: the world, an inline model, or an entity's box.
+// Contents or a mask, in a byte. Two that have a bit in common still have.
+constexpr std::uint8_t folded(std::int32_t contents) {
+  return static_cast<std::uint8_t>(contents | contents >> 8 | contents >> 16 | contents >> 24);
+}
+
+inline int Geometry::Node::sides_reached_by(const Bounds4& box) const {
+  constexpr int kInFront = 1 << kFront, kBehind = 1 << kBack;
+  if (is_axial()) {
+    if (dist <= box.mins[type]) return kInFront;
+    return dist >= box.maxs[type] ? kBehind : kInFront | kBehind;
+  }
+  const Float4 way = lanes_at(*this);
+  const Int4 points_down = way < 0;
+  const bool in_front = sum_of_axes(way * (points_down ? box.mins : box.maxs)) >= dist;
+  const bool behind = sum_of_axes(way * (points_down ? box.maxs : box.mins)) < dist;
+  if (in_front == behind) return kInFront | kBehind;
+  return in_front ? kInFront : kBehind;
+}
+
+// One tree over a geometry's leaves: the world, an excerpt of that, an inline model, or an entity's box.
 struct Hull {
+  // The leaves that a box touches, the front of each plane before its back.
+  struct Touched {
+    std::span<const Geometry::Leaf*> leaves;
+    NodeRef first_split = -1;  // The highest node that has some of the box on each side.
+  };
+
+  // A point on a plane is in front of it.
+  const Geometry::Leaf& leaf_at(const Vec3& point) const;
+
+  // Stops when `room` is full.
+  Touched leaves_touching(const Bounds4& box, std::span<const Geometry::Leaf*> room) const;
+
   const Geometry& geometry;
   NodeRef root;
+  const Geometry::Node* nodes = geometry.nodes.data();
 };
 
 // Bit N of a plane's `signbits` is set if its normal points down axis N.
 Plane make_plane(const Vec3& normal, float dist, std::uint8_t type);
-
-// A box's corners, sorted by the planes that they face.
-class Corners {
- public:
-  explicit constexpr Corners(const Bounds& box) : Corners(box.mins, box.maxs) {}
-
-  // The one that lies farthest behind a plane, or in front of it.
-  constexpr const Vec3& rearmost(const Plane& plane) const { return by_signbits_[plane.signbits]; }
-  constexpr const Vec3& foremost(const Plane& plane) const { return by_signbits_[plane.signbits ^ 7]; }
-
-  // Where a plane would have to be to meet the box's origin just as it meets the box.
-  constexpr float pushed_out(const Plane& plane) const {
-    return plane.dist - dot(rearmost(plane), plane.normal);
-  }
-
- private:
-  constexpr Corners(const Vec3& low, const Vec3& high)
-      : by_signbits_{low,
-                     {high[0], low[1], low[2]},
-                     {low[0], high[1], low[2]},
-                     {high[0], high[1], low[2]},
-                     {low[0], low[1], high[2]},
-                     {high[0], low[1], high[2]},
-                     {low[0], high[1], high[2]},
-                     high} {}
-
-  Vec3 by_signbits_[8];
-};
 
 }  // namespace bulkhead

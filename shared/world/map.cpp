@@ -74,14 +74,14 @@ Map::Map(const bsp::File& file, Geometry geometry, std::vector<ClusterSpan> clus
       phs_(file, &bsp::VisOffsets::phs) {}
 
 Map::Spot Map::locate(const Vec3& point) const {
-  const Geometry::Leaf& leaf = geometry_.leaf_at(models_[0].headnode, point);
+  const Geometry::Leaf& leaf = hull(0).leaf_at(point);
   return {leaf.cluster, leaf.area};
 }
 
 void Map::pvs_around(const Vec3& eye, Bytes& row) const {
   constexpr float kReach = 8;
   std::array<const Geometry::Leaf*, 64> room;
-  const auto touched = geometry_.leaves_touching(models_[0].headnode, Bounds{eye, eye}.grown(kReach), room);
+  const auto touched = hull(0).leaves_touching(Bounds4::of(eye, eye).grown(splat(kReach)), room);
 
   row.assign(row_bytes(), 0);
   int previous = -1;  // The leaves of one cluster come together.

@@ -23,23 +23,28 @@ std::int32_t packed_solid(const Edict& edict) {
 }
 
 // A turned model gets a cube of its largest coordinate, although its corners can swing out of that.
-Bounds turned_bounds(const Edict& edict) {
-  if (edict.solid != Solid::kBsp || edict.s.angles == Vec3{}) return {edict.mins, edict.maxs};
+Bounds4 turned_bounds(const Edict& edict) {
+  if (edict.solid != Solid::kBsp || edict.s.angles == Vec3{}) return own_box(edict);
   float largest = 0;
   for (int axis = 0; axis < 3; ++axis) {
     largest = std::max({largest, std::abs(edict.mins[axis]), std::abs(edict.maxs[axis])});
   }
-  return Bounds{}.grown(largest);
+  return Bounds4{}.grown(splat(largest));
 }
 
-// A door is in two areas. Of more than two, the first and the last are kept.
-void note_areas(Leaves leaves, Placement& placement) {
-  placement.areanum = placement.areanum2 = 0;
-  for (const Geometry::Leaf* leaf : leaves) {
-    if (leaf->area == 0 || leaf->area == placement.areanum) continue;
-    (placement.areanum == 0 ? placement.areanum : placement.areanum2) = leaf->area;
+// The first of some numbers that is not `kNone`, and the last that differs from it.
+template <std::int32_t kNone>
+struct FirstAndOther {
+  std::int32_t first = kNone, other = kNone;
+
+  // Without branches, which would go wrong half the time.
+  void note(std::int32_t number) {
+    const std::int32_t is_unset = first == kNone ? -1 : 0;
+    first ^= (first ^ number) & is_unset;
+    const std::int32_t is_other = -(static_cast<int>(number != kNone) & static_cast<int>(number != first));
+    other ^= (other ^ number) & is_other;
   }
-}
+};
 
 // False if there are too many.
 bool note_clusters(Leaves leaves, Placement& placement) {
@@ -59,21 +64,34 @@ bool note_clusters(Leaves leaves, Placement& placement) {
 
 }  // namespace
 
-void place_edict(Edict& edict, const Map& map) {
+Bounds4 place_edict(Edict& edict, Excerpts& excerpts) {
   // Moves stop a little short of what they hit, so boxes that are almost in contact must count as touching.
-  const Bounds bounds = turned_bounds(edict).moved(edict.s.origin).grown(1);
-  edict.absmin = bounds.mins;
-  edict.absmax = bounds.maxs;
+  const Bounds4 box = turned_bounds(edict).moved(lanes_of(edict.s.origin)).grown(splat(1));
+  edict.absmin = axes_of(box.mins);
+  edict.absmax = axes_of(box.maxs);
   edict.size = edict.maxs - edict.mins;
   edict.s.solid = packed_solid(edict);
 
   std::array<const Geometry::Leaf*, 128> room;
-  const auto touched = map.geometry().leaves_touching(map.model(0).headnode, bounds, room);
-  note_areas(touched.leaves, edict.placement);
-  if (touched.leaves.size() == room.size() || !note_clusters(touched.leaves, edict.placement)) {
-    edict.placement.num_clusters = -1;
-    edict.placement.headnode = touched.first_split;
+  const auto touched = excerpts.around(box).leaves_touching(box, room);
+  FirstAndOther<0> areas;  // A door is in two.
+  FirstAndOther<-1> clusters;
+  for (const Geometry::Leaf* leaf : touched.leaves) {
+    areas.note(leaf->area);
+    clusters.note(leaf->cluster);
   }
+  Placement& placement = edict.placement;
+  placement.areanum = areas.first;
+  placement.areanum2 = areas.other;
+  const bool has_all = touched.leaves.size() < room.size();
+  if (has_all && clusters.first >= 0 && clusters.other == -1) {
+    placement.num_clusters = 1;
+    placement.clusternums[0] = clusters.first;
+  } else if (!has_all || !note_clusters(touched.leaves, placement)) {
+    placement.num_clusters = -1;
+    placement.headnode = touched.first_split;
+  }
+  return box;
 }
 
 }  // namespace bulkhead

@@ -1,12 +1,20 @@
 #pragma once
 
 #include "shared/abi/edict.h"
-#include "shared/world/map.h"
+#include "shared/world/excerpts.h"
 
 namespace bulkhead {
 
+inline Bounds4 own_box(const Edict& edict) {
+  return {lanes_at<offsetof(Edict, mins)>(edict), lanes_at<offsetof(Edict, maxs)>(edict)};
+}
+
+inline Bounds4 bounds_in_world(const Edict& edict) {
+  return {lanes_at<offsetof(Edict, absmin)>(edict), lanes_at<offsetof(Edict, absmax)>(edict)};
+}
+
 // Fills in the fields of an edict that follow from its position and shape: size, s.solid, absmin, absmax, and
-// its clusters and areas.
-void place_edict(Edict& edict, const Map& map);
+// its clusters and areas. Returns absmin and absmax.
+Bounds4 place_edict(Edict& edict, Excerpts& excerpts);
 
 }  // namespace bulkhead

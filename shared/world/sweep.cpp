@@ -1,37 +1,24 @@
 #include "shared/world/sweep.h"
 
-#include <algorithm>
 #include <array>
-#include <cmath>
+
+#include "shared/world/brush_clip.h"
+#include "shared/world/course.h"
 
 namespace bulkhead {
 namespace {
 
-// A move stops this far short of a side, so that rounding does not leave the next one starting inside it.
-constexpr float kGap = 1.0f / 32;
-
-// A brush that is a whole unit beyond the box's path changes no result, and its sides need not be tested. One
-// of its sides along the axes then has both ends of the move more than kGap in front of it, which clip()
-// takes for a miss. Rounding cannot use up that margin within a million units of the origin.
-Bounds reach_of(const Sweep& sweep) { return sweep.box.swept(sweep.start, sweep.end).grown(1); }
-
-bool contains(std::span<const Geometry::Side> sides, const Sweep& sweep) {
-  const Corners corners(sweep.box);
-  return std::none_of(sides.begin(), sides.end(), [&](const Geometry::Side& side) {
-    return dot(sweep.start, side.plane.normal) - corners.pushed_out(side.plane) > 0;
-  });
-}
-
 Impact test_position(const Hull& hull, const Sweep& sweep) {
   const Geometry& geometry = hull.geometry;
-  const Bounds reach = sweep.box.moved(sweep.start).grown(1);
+  const Bounds4 reach = sweep.box.moved(sweep.start).grown(splat(1));
+  const BrushClip<false> clip(sweep);
   std::array<const Geometry::Leaf*, 1024> room;
-  for (const Geometry::Leaf* leaf : geometry.leaves_touching(hull.root, reach, room).leaves) {
+  for (const Geometry::Leaf* leaf : hull.leaves_touching(reach, room).leaves) {
     if ((leaf->contents & sweep.mask) == 0) continue;
     for (const std::uint32_t number : geometry.brushes_in(*leaf)) {
       const Geometry::Brush& brush = geometry.brushes[number];
-      if ((brush.contents & sweep.mask) != 0 && reach.touches(brush.bounds) &&
-          contains(geometry.sides_of(brush), sweep)) {
+      if ((brush.contents & sweep.mask) != 0 && reach.touches(Bounds4::of(brush.bounds)) &&
+          clip.starts_inside(geometry.sides_of(brush))) {
         return {.fraction = 0, .contents = brush.contents, .start_solid = true, .all_solid = true};
       }
     }
@@ -39,21 +26,18 @@ Impact test_position(const Hull& hull, const Sweep& sweep) {
   return {};
 }
 
-// The walk through the tree takes the box to be as large on both sides of its point.
-Vec3 extents_of(const Bounds& box) {
-  const auto extent = [&](int axis) { return std::max(box.maxs[axis], -box.mins[axis]); };
-  return {extent(0), extent(1), extent(2)};
+// A place on the line of the move, with its fraction of the way in the last lane.
+using Waypoint = Float4;
+constexpr int kFractionLane = 3;
+
+inline Waypoint at_fraction(Float4 point, float fraction) {
+  point[kFractionLane] = fraction;
+  return point;
 }
 
-// A place on the line of the move.
-struct Waypoint {
-  Vec3 point;
-  float fraction;
-};
-
-inline Waypoint between(const Waypoint& from, const Waypoint& to, float share) {
-  share = std::clamp(share, 0.0f, 1.0f);
-  return {lerp(from.point, to.point, share), from.fraction + (to.fraction - from.fraction) * share};
+// A share that is NaN stays so.
+inline Waypoint between(Waypoint from, Waypoint to, float share) {
+  return from + (to - from) * lesser(splat(1), greater(splat(0), splat(share)));
 }
 
 // How far a stretch of the move starts and ends from a plane, and how far the box reaches across it.
@@ -77,122 +61,87 @@ inline Division divide(const Approach& approach) {
   return {};
 }
 
-// One move. A point gets the same results as a box of no size would, with less arithmetic.
+// One move.
 template <bool kIsPoint>
 class Walk {
  public:
-  Walk(const Geometry& geometry, const Sweep& sweep)
-      : geometry_(geometry),
+  Walk(const Hull& hull, const Sweep& sweep)
+      : hull_(hull),
         sweep_(sweep),
-        reach_(reach_of(sweep)),
-        extents_(extents_of(sweep.box)),
-        corners_(sweep.box) {}
+        course_(sweep.start, sweep.end, sweep.box),
+        extents_(sweep.extents()),
+        folded_mask_(folded(sweep.mask)) {}
 
-  Impact run(NodeRef root) {
-    descend(root, {sweep_.start, 0}, {sweep_.end, 1});
+  Impact run() {
+    descend(hull_.root, at_fraction(sweep_.start, 0), at_fraction(sweep_.end, 1));
     return impact_;
   }
 
  private:
-  Approach approach_to(const Geometry::Node& node, const Vec3& from, const Vec3& to) const {
-    const Plane& plane = node.plane;
-    if (node.is_axial()) {
-      return {from[plane.type] - plane.dist, to[plane.type] - plane.dist,
-              kIsPoint ? 0 : extents_[plane.type]};
-    }
-    const auto across = [&](int axis) { return std::abs(extents_[axis] * plane.normal[axis]); };
-    return {dot(plane.normal, from) - plane.dist, dot(plane.normal, to) - plane.dist,
-            kIsPoint ? 0 : across(0) + across(1) + across(2)};
-  }
-
-  bool is_harmless(NodeRef ref) const {
-    return is_leaf(ref) && (geometry_.leaf(ref).contents & sweep_.mask) == 0;
+  Approach approach_to(const Geometry::Node& node, const Waypoint& from, const Waypoint& to) const {
+    if (node.is_axial())
+      return {from[node.type] - node.dist, to[node.type] - node.dist, kIsPoint ? 0 : extents_[node.type]};
+    const Float4 normal = lanes_at(node);
+    return {sum_of_axes(normal * from) - node.dist, sum_of_axes(normal * to) - node.dist,
+            kIsPoint ? 0 : sum_of_axes(absolute(extents_ * normal))};
   }
 
   // Visits the leaves along a stretch of the move, nearest first, until the rest lies beyond an impact.
-  void descend(NodeRef ref, Waypoint from, const Waypoint& to) {
+  void descend(NodeRef ref, Waypoint from, Waypoint to) {
+    const Geometry::Node* const nodes = hull_.nodes;
     while (!is_leaf(ref)) {
-      const Geometry::Node& node = geometry_.nodes[ref];
-      const Approach approach = approach_to(node, from.point, to.point);
+      const Geometry::Node& node = nodes[ref];
+      const Approach approach = approach_to(node, from, to);
       if (approach.from >= approach.thickness && approach.to >= approach.thickness) {
         ref = node.children[Geometry::kFront];
       } else if (approach.from < -approach.thickness && approach.to < -approach.thickness) {
         ref = node.children[Geometry::kBack];
       } else {
         const Division division = divide(approach);
-        const NodeRef near = node.children[division.near_child];
-        ref = node.children[1 - division.near_child];
-        if (!is_harmless(near)) descend(near, from, between(from, to, division.near_until));
-        if (is_harmless(ref)) return;
+        const int near = division.near_child, far = 1 - near;
+        if ((node.holds[near] & folded_mask_) != 0)
+          descend(node.children[near], from, between(from, to, division.near_until));
+        if ((node.holds[far] & folded_mask_) == 0) return;
         from = between(from, to, division.far_from);
-        if (impact_.fraction <= from.fraction) return;
+        if (impact_.fraction <= from[kFractionLane]) return;
+        ref = node.children[far];
       }
     }
-    visit(geometry_.leaf(ref));
+    visit(hull_.geometry.leaf(ref));
   }
 
-  // A brush that is in several leaves is clipped in each. The repeats change nothing.
+  // A brush that is in several leaves may be clipped in each. The repeats change nothing.
   void visit(const Geometry::Leaf& leaf) {
     if ((leaf.contents & sweep_.mask) == 0) return;
-    for (const std::uint32_t number : geometry_.brushes_in(leaf)) {
-      const Geometry::Brush& brush = geometry_.brushes[number];
-      if ((brush.contents & sweep_.mask) == 0 || !reach_.touches(brush.bounds)) continue;
-      clip(brush);
+    const Geometry& geometry = hull_.geometry;
+    for (const std::uint32_t number : geometry.brushes_in(leaf)) {
+      const Geometry::Brush& brush = geometry.brushes[number];
+      if ((brush.contents & sweep_.mask) == 0 || &brush == last_clipped_ ||
+          !course_.may_meet(Bounds4::of(brush.bounds), impact_.fraction))
+        continue;
+      last_clipped_ = &brush;
+      BrushClip<kIsPoint>(sweep_).clip(geometry.sides_of(brush), brush.contents, impact_);
+      // Bots do trace from NaN. That is inside every brush and across every plane, so one brush has said all.
+      if (impact_.all_solid && on_any_axis(is_nan(sweep_.start))) folded_mask_ = 0;
       if (impact_.fraction == 0) return;
     }
   }
 
-  // Each side is pushed out by the box, which leaves a point moving through a larger brush. The point is
-  // inside from the last side that it enters until the first that it leaves.
-  void clip(const Geometry::Brush& brush) {
-    float enter = -1;
-    float leave = 1;
-    const Geometry::Side* entered = nullptr;
-    bool starts_outside = false;
-    bool ends_outside = false;
-    for (const Geometry::Side& side : geometry_.sides_of(brush)) {
-      const Plane& plane = side.plane;
-      const float dist = kIsPoint ? plane.dist : corners_.pushed_out(plane);
-      const float start = dot(sweep_.start, plane.normal) - dist;
-      const float end = dot(sweep_.end, plane.normal) - dist;
-      if (start > 0) {
-        if (end >= start || end >= kGap) return;  // It moves away, or would enter at 1 or later.
-        starts_outside = true;
-        if (const float at = (start - kGap) / (start - end); at > enter) {
-          enter = at;
-          entered = &side;
-        }
-      } else if (end > 0) {
-        ends_outside = true;
-        leave = std::min(leave, (start + kGap) / (start - end));
-      }
-    }
-
-    if (!starts_outside) {
-      impact_.start_solid = true;
-      impact_.all_solid |= !ends_outside;
-    } else if (entered != nullptr && enter < leave && enter < impact_.fraction) {
-      impact_.fraction = std::max(enter, 0.0f);
-      impact_.side = entered;
-      impact_.contents = brush.contents;
-    }
-  }
-
-  const Geometry& geometry_;
+  const Hull& hull_;
   const Sweep& sweep_;
-  const Bounds reach_;
-  const Vec3 extents_;
-  const Corners corners_;
+  const Course course_;
+  const Float4 extents_;
+  std::uint8_t folded_mask_;
+  const Geometry::Brush* last_clipped_ = nullptr;
   Impact impact_;
 };
 
 }  // namespace
 
 Impact sweep_through(const Hull& hull, const Sweep& sweep) {
-  if (sweep.start == sweep.end) return test_position(hull, sweep);
-  if (sweep.box.mins == Vec3{} && sweep.box.maxs == Vec3{})
-    return Walk<true>(hull.geometry, sweep).run(hull.root);
-  return Walk<false>(hull.geometry, sweep).run(hull.root);
+  if (!on_any_axis(sweep.start != sweep.end)) return test_position(hull, sweep);
+  if (!on_any_axis((sweep.box.mins != 0) | (sweep.box.maxs != 0))) return Walk<true>(hull, sweep).run();
+  return Walk<false>(hull, sweep).run();
 }
 
 }  // namespace bulkhead

@@ -6,15 +6,23 @@
 
 #include <cstdint>
 
-#include "shared/math/bounds.h"
 #include "shared/world/geometry.h"
 
 namespace bulkhead {
 
 struct Sweep {
-  Vec3 start, end;  // If they are equal, the question is only whether the box is inside a brush.
-  Bounds box;       // Around the moving point.
-  int mask;         // The contents that stop it.
+  Float4 start, end;  // If they are equal, the question is only whether the box is inside a brush.
+  Bounds4 box;        // Around the moving point.
+  int mask;           // The contents that stop it.
+
+  // The walk through a tree takes the box to be as large on both sides of its point.
+  Float4 extents() const { return box.maxs < -box.mins ? -box.mins : box.maxs; }
+  // All of a tree that it can depend on.
+  Bounds4 scope() const {
+    // The last term keeps a NaN.
+    const Float4 reach = greater(absolute(box.mins), absolute(box.maxs)) + 1 + box.mins * 0;
+    return Bounds4{-reach, reach}.swept(start, end);
+  }
 };
 
 struct Impact {

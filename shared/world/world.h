@@ -10,6 +10,7 @@
 #include "shared/world/area_lists.h"
 #include "shared/world/area_portals.h"
 #include "shared/world/box_hull.h"
+#include "shared/world/excerpts.h"
 #include "shared/world/map.h"
 #include "shared/world/sweep.h"
 
@@ -48,30 +49,60 @@ class World {
 
   int point_contents(const Vec3& point);
 
+  // As Map::locate(), but sooner.
+  Map::Spot locate(const Vec3& point);
+
   // Both also need the points' areas to be connected.
-  bool in_pvs(const Vec3& from, const Vec3& to) const;
-  bool in_phs(const Vec3& from, const Vec3& to) const;
+  bool in_pvs(const Vec3& from, const Vec3& to);
+  bool in_phs(const Vec3& from, const Vec3& to);
+
+  // For a run of queries about one place, as Pmove makes. While it lives, nobody writes to an edict's absmin
+  // or absmax but by linking it, so the entities around that place are looked for only once.
+  class Steady {
+   public:
+    explicit Steady(World& world) : world_(world) { world_.is_steady_ = true; }
+    ~Steady() {
+      world_.is_steady_ = false;
+      world_.vicinity_.reset();
+    }
+    Steady(const Steady&) = delete;
+    Steady& operator=(const Steady&) = delete;
+
+   private:
+    World& world_;
+  };
 
   AreaPortals& portals() { return portals_; }
   const AreaPortals& portals() const { return portals_; }
 
  private:
+  // Calls visit(edict) for the solid entities whose bounds touch the box, until it returns false.
+  template <typename Visit>
+  void for_each_solid_in(const Bounds4& box, const Visit& visit);
+  void find_neighbours(const Bounds4& box);
+
   std::optional<Hull> hull_of(const Edict& edict);
   void warn_of_bad_model(const Edict& edict);
-  Trace trace_of(const Impact& impact, const Vec3& endpos, Edict* edict);
+  Trace trace_of(const Impact& impact, Float4 endpos, Edict* edict);
   void clip_to_entities(const Sweep& sweep, const Edict* skip, Trace& trace);
   void clip_to_entity(const Sweep& sweep, Edict& edict, Trace& trace);
+  const Geometry::Leaf& leaf_at(const Vec3& point);
   int contents_of(const Edict& edict, const Vec3& point);
   bool reaches(ByteView row, Map::Spot from, Map::Spot to) const;
 
   const Map& map_;
   Warn warn_;
   EdictArray edicts_;
+  Excerpts excerpts_;
   AreaLists lists_;
   AreaPortals portals_;
   BoxHull box_hull_;
   std::vector<Surface> surfaces_;  // A copy of the map's, for mods to write to.
   std::vector<bool> warned_;       // By entity.
+
+  bool is_steady_ = false;
+  std::optional<Bounds4> vicinity_;
+  std::vector<int> neighbours_;  // The listed solids that touch it, in the lists' order.
 };
 
 }  // namespace bulkhead

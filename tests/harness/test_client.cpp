@@ -47,10 +47,8 @@ void TestClient::pump() {
   }
   Writer payload;
   if (playing()) {
-    UserCmd move{};
-    move.msec = 4;  // Less than the time between two pumps, or it would be a speed cheat.
     move.lightlevel = ++moves_made;
-    moves_ = {frame().number, {moves_.moves[1], moves_.moves[2], move}};
+    moves_ = {last_frame_, {moves_.moves[1], moves_.moves[2], move}};
     write_client_message(payload, moves_);
   }
   send_raw(payload.view());
@@ -89,13 +87,15 @@ void TestClient::handshake(std::string_view text) {
 
 void TestClient::read_message(Reader& in, std::uint32_t acknowledged) {
   const auto op = static_cast<ServerOp>(in.rest().front());
-  if (op == ServerOp::kFrame) {
+  if (op == ServerOp::kFrame && skims) {
+    skim_frame(in);
+  } else if (op == ServerOp::kFrame) {
     in.byte();
     const auto earlier = [&](int number) {
       const auto found = std::ranges::find(frames, number, &Frame::number);
       return found != frames.end() ? &*found : nullptr;
     };
-    frames.push_back(read_frame(in, earlier, baselines_));
+    last_frame_ = frames.emplace_back(read_frame(in, earlier, baselines_)).number;
     acknowledged_moves.push_back(move_in_packet_.at(acknowledged));
     if (state == State::kLoading && loaded_) state = State::kPlaying;
   } else if (op == ServerOp::kBaseline) {
@@ -110,6 +110,13 @@ void TestClient::read_message(Reader& in, std::uint32_t acknowledged) {
     obey(heard_.emplace_back(*message));
   }
   if (!in.ok()) throw std::runtime_error(fmt::format("a malformed message of type {}", static_cast<int>(op)));
+}
+
+void TestClient::skim_frame(Reader& in) {
+  const ByteView rest = in.bytes(in.rest().size());
+  last_frame_ = Reader(rest.subspan(1)).get<std::int32_t>();
+  arrivals.push_back({last_frame_, socket_.time_of_last_packet(), rest.size()});
+  if (state == State::kLoading && loaded_) state = State::kPlaying;
 }
 
 void TestClient::read_server_data(Reader& in) {

@@ -16,6 +16,12 @@ class TestClient {
  public:
   enum class State { kChallenging, kConnecting, kLoading, kPlaying, kRefused, kDropped };
 
+  struct Arrival {
+    int frame;
+    std::chrono::nanoseconds time;  // By the kernel's timestamp.
+    std::size_t bytes;
+  };
+
   TestClient(int port, std::string userinfo, bool ipv6 = false);
 
   // Reads what has come, and sends one packet.
@@ -38,14 +44,18 @@ class TestClient {
   State state = State::kChallenging;
   bool silent = false;      // It sends nothing.
   bool begins = true;       // Otherwise it stays in the loading state.
+  bool skims = false;       // It reads a packet only up to its frame's number, and keeps only `arrivals`.
   int packets_to_lose = 0;  // Of the next that it sends.
   int moves_made = 0;       // Each carries its number as its light level.
+  UserCmd move{4, 0, {}, 0,
+               0, 0, 0,  0};  // Shorter than the time between two pumps, or it would be a speed cheat.
 
   std::string refusal, printed, game;
   int slot = -1, levels_loaded = 0;
   std::map<int, std::string> configstrings;
   std::vector<Frame> frames;            // Of this level.
   std::vector<int> acknowledged_moves;  // By each of those frames' packets; -1 if that was no move.
+  std::vector<Arrival> arrivals;
   std::optional<std::string> download;  // None once refused.
   bool downloading = false;
 
@@ -53,6 +63,7 @@ class TestClient {
   void send_reliably(const ClientMessage& message);
   void handshake(std::string_view text);
   void read_message(Reader& in, std::uint32_t acknowledged);
+  void skim_frame(Reader& in);
   void read_server_data(Reader& in);
   void read_download(Reader& in);
   void obey(const Bytes& message);
@@ -68,6 +79,7 @@ class TestClient {
   std::vector<int> move_in_packet_{-1};
   std::vector<Bytes> heard_;
   bool loaded_ = false;
+  int last_frame_ = -1;
 };
 
 }  // namespace bulkhead::testing

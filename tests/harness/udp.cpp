@@ -1,6 +1,8 @@
 #include "tests/harness/udp.h"
 
+#include <linux/sockios.h>
 #include <netinet/in.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include <system_error>
@@ -28,11 +30,16 @@ void Udp::send_connectionless(const std::string& text) const {
 }
 
 std::optional<Bytes> Udp::receive() const {
-  Bytes packet(2 * kMaxPacket);
+  std::array<std::uint8_t, 2 * kMaxPacket> packet;
   const ssize_t size = recv(fd_, packet.data(), packet.size(), 0);
   if (size < 0) return std::nullopt;
-  packet.resize(size);
-  return packet;
+  return Bytes(packet.begin(), packet.begin() + size);
+}
+
+std::chrono::nanoseconds Udp::time_of_last_packet() const {
+  timespec stamp{};
+  ioctl(fd_, SIOCGSTAMPNS, &stamp);
+  return std::chrono::seconds(stamp.tv_sec) + std::chrono::nanoseconds(stamp.tv_nsec);
 }
 
 bool has_ipv6_loopback() {

@@ -2,6 +2,7 @@
 
 #include <kj/io.h>
 
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -19,6 +20,8 @@ class Udp {
   void send(ByteView packet) const;
   void send_connectionless(const std::string& text) const;
   std::optional<Bytes> receive() const;
+  // Since 1970. The first call turns the timestamps on.
+  std::chrono::nanoseconds time_of_last_packet() const;
 
  private:
   Udp(int port, bool ipv6, std::uint16_t host);

@@ -70,7 +70,7 @@ class ServerThread {
  private:
   void fetch_mail() {
     Mailbox::Mail mail = mailbox_.take_mail();
-    for (Bytes& packet : mail.packets) loop_.push(PacketEvent{Address::loopback(), std::move(packet)});
+    for (const ByteView packet : mail.packets) loop_.push(PacketEvent{Address::loopback(), packet});
     for (ConsoleEvent& statement : mail.statements) loop_.push(std::move(statement));
     if (mail.quit || mail.player_away != player_away_) loop_.push(ClockEvent{});
     player_away_ = mail.player_away;

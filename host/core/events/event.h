@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "host/core/events/datagram.h"
 #include "ipc/memory/unchecked.h"
 #include "shared/base/bytes.h"
 #include "shared/base/time.h"
@@ -20,7 +21,8 @@ struct ClockEvent {};
 
 struct PacketEvent {
   Address from;
-  Bytes data;
+  Datagram data;
+  Duration waited{};  // In the socket, before the event's time.
 };
 
 struct ConsoleEvent {
@@ -100,6 +102,10 @@ struct Event {
 
   Time time;
   What what;
+  bool is_followed = false;  // Another is waiting already.
+
+  // What is not about such a packet can wait for the last of them.
+  bool is_packet_among_more() const { return is_followed && std::holds_alternative<PacketEvent>(what); }
 };
 
 }  // namespace bulkhead

@@ -1,9 +1,9 @@
 #include "host/core/events/event_loop.h"
 
 #include <kj/async.h>
+#include <poll.h>
 #include <uv.h>
 
-#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -23,14 +23,14 @@ class PromisePort final : public kj::EventPort {
   bool runnable_ = false;
 };
 
+constexpr std::ptrdiff_t kMostTakenKept = 8192;  // In a queue that never runs dry.
+
 Time now() { return std::chrono::steady_clock::now(); }
 
 }  // namespace
 
 struct EventLoop::Parts {
   uv_loop_t uv{};
-  Handle<uv_timer_t> alarm;
-  std::optional<Time> alarm_set_for;
   PromisePort port;
   kj::EventLoop promises{port};
   kj::WaitScope scope{promises};
@@ -38,12 +38,9 @@ struct EventLoop::Parts {
 
 EventLoop::EventLoop() : parts_(std::make_unique<Parts>()) {
   check_uv(uv_loop_init(uv()), "cannot make the event loop");
-  parts_->alarm =
-      make_handle<uv_timer_t>(parts_.get(), [&](auto* timer) { return uv_timer_init(uv(), timer); });
 }
 
 EventLoop::~EventLoop() {
-  parts_->alarm.reset();
   run_promises();
   uv_run(uv(), UV_RUN_NOWAIT);  // Frees the closed handles.
   uv_loop_close(uv());
@@ -55,14 +52,24 @@ void EventLoop::push(Event::What what) { queue_.push_back({now(), std::move(what
 
 Event EventLoop::next(Time deadline) {
   run_promises();
-  while (queue_.empty()) {
-    sleep_until(deadline);
+  while (!has_queued()) {
+    Time wake = deadline;
+    for (const Round* round : rounds_) wake = std::min(wake, round->due);
+    sleep_until(wake);
     run_promises();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-    if (now() >= deadline) push(ClockEvent{});
+    const Time time = now();
+    const bool has_events = time >= deadline || has_queued();
+    for (Round* round : rounds_) {
+      if (round->due != kNever && (has_events || time >= round->due))
+        round->visit_(std::min({time, deadline, round->due}), has_events);
+    }
+    if (time >= deadline) push(ClockEvent{});
   }
-  Event event = std::move(queue_.front());
-  queue_.pop_front();
+  Event event = std::move(queue_[taken_++]);
+  if (!has_queued() || taken_ >= kMostTakenKept)
+    queue_.erase(queue_.begin(), queue_.begin() + std::exchange(taken_, 0));
+  event.is_followed = has_queued();
   return event;
 }
 
@@ -70,18 +77,18 @@ void EventLoop::run_promises() {
   if (parts_->port.runnable()) parts_->scope.poll();
 }
 
+// The wait is not libuv's, whose timers go by whole milliseconds, which would show in the pace of frames.
+// Most waits end with nothing for it to do, too.
 void EventLoop::sleep_until(Time deadline) {
-  if (deadline != parts_->alarm_set_for) {
-    uv_update_time(uv());
-    const auto delay = std::chrono::ceil<std::chrono::milliseconds>(std::max(deadline, now()) - now());
-    const auto ring = [](uv_timer_t* timer) {
-      static_cast<Parts*>(timer->data)->alarm_set_for.reset();
-      uv_stop(timer->loop);  // Or a timer that runs before the poll leaves it to sleep without one.
-    };
-    uv_timer_start(parts_->alarm.get(), ring, std::max<std::int64_t>(delay.count(), 0), 0);
-    parts_->alarm_set_for = deadline;
-  }
-  uv_run(uv(), UV_RUN_ONCE);
+  const std::chrono::milliseconds for_libuv(uv_loop_alive(uv()) != 0 ? uv_backend_timeout(uv()) : -1);
+  const bool libuv_has_plans = for_libuv.count() >= 0;
+  const Time start = now();
+  Duration wait = std::max(deadline, start) - start;
+  if (libuv_has_plans) wait = std::min<Duration>(wait, for_libuv);
+  const timespec limit{wait / std::chrono::seconds(1), (wait % std::chrono::seconds(1)).count()};
+  pollfd sources{uv_backend_fd(uv()), POLLIN, 0};
+  if (for_libuv.count() == 0 || ppoll(&sources, 1, &limit, nullptr) != 0 || libuv_has_plans)
+    uv_run(uv(), UV_RUN_NOWAIT);
 }
 
 void EventLoop::guard(const std::function<void()>& body) noexcept {
@@ -91,6 +98,12 @@ void EventLoop::guard(const std::function<void()>& body) noexcept {
     failure_ = std::current_exception();
   }
 }
+
+Round::Round(EventLoop& loop, Visit visit) : loop_(loop), visit_(std::move(visit)) {
+  loop_.rounds_.push_back(this);
+}
+
+Round::~Round() { std::erase(loop_.rounds_, this); }
 
 void CloseHandle::operator()(void* handle) const {
   uv_close(static_cast<uv_handle_t*>(handle), [](uv_handle_t* closed) { std::free(closed); });

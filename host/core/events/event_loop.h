@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdlib>
-#include <deque>
 #include <exception>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "host/core/events/event.h"
 
@@ -12,6 +12,8 @@ struct uv_loop_s;
 struct uv_poll_s;
 
 namespace bulkhead {
+
+class Round;
 
 // One libuv loop, with KJ's promises running on it, and the queue that both feed. Callbacks only push events;
 // the owner takes them out one by one, outside any callback. A thread can have one, and it must outlive its
@@ -24,7 +26,7 @@ class EventLoop {
   EventLoop& operator=(const EventLoop&) = delete;
 
   void push(Event::What what);
-  bool has_queued() const { return !queue_.empty(); }
+  bool has_queued() const { return taken_ < std::ssize(queue_); }
 
   // Sleeps until there is an event. At the deadline that is a ClockEvent, after all input that had come by
   // then.
@@ -39,13 +41,37 @@ class EventLoop {
   void run_promises();
 
  private:
+  friend class Round;
   struct Parts;
 
   void sleep_until(Time deadline);
 
   std::unique_ptr<Parts> parts_;
-  std::deque<Event> queue_;
+  std::vector<Event> queue_;  // Unlike a deque, it keeps its storage.
+  std::ptrdiff_t taken_ = 0;
+  std::vector<Round*> rounds_;
   std::exception_ptr failure_;
+};
+
+// A source of events that is visited, and does not wake the loop: when it is due, and whenever there are
+// other events.
+class Round {
+ public:
+  // It is told the time for which the visit was planned, and whether there are other events.
+  using Visit = std::function<void(Time planned, bool has_events)>;
+
+  Round(EventLoop& loop, Visit visit);
+  ~Round();
+  Round(const Round&) = delete;
+  Round& operator=(const Round&) = delete;
+
+  Time due = kNever;  // With that, it is not visited at all.
+
+ private:
+  friend class EventLoop;
+
+  EventLoop& loop_;
+  Visit visit_;
 };
 
 // Closes a libuv handle that was made with malloc, and frees it when libuv has finished with it.

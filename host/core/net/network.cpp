@@ -2,44 +2,17 @@
 
 #include <kj/io.h>
 #include <netdb.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
 
 #include <cstring>
+
+#include "host/core/net/udp_socket.h"
 
 namespace bulkhead {
 namespace {
 
-constexpr std::size_t kBatch = 32;
-constexpr std::size_t kLargestPacket = 2048;  // Clients keep to 1400 bytes; rcon tools are less careful.
 // What a flood brings in a tenth of a second, so that players' packets outlast a busy moment. The kernel
 // gives no more than net.core.rmem_max.
 constexpr int kSocketBuffer = 4 << 20;
-
-union SocketAddress {
-  sockaddr any;
-  sockaddr_in v4;
-  sockaddr_in6 v6;
-};
-
-Address address_of(const SocketAddress& from) {
-  if (from.any.sa_family == AF_INET) {
-    return Address::v4(std::bit_cast<std::array<std::uint8_t, 4>>(from.v4.sin_addr), ntohs(from.v4.sin_port));
-  }
-  return {std::bit_cast<std::array<std::uint8_t, 16>>(from.v6.sin6_addr), from.v6.sin6_scope_id,
-          ntohs(from.v6.sin6_port)};
-}
-
-SocketAddress socket_address_of(const Address& address) {
-  SocketAddress to{.v6 = {}};
-  if (address.is_v4()) {
-    to.v4 = {AF_INET, htons(address.port), {}, {}};
-    std::memcpy(&to.v4.sin_addr, &address.ip[12], 4);
-  } else {
-    to.v6 = {AF_INET6, htons(address.port), 0, std::bit_cast<in6_addr>(address.ip), address.scope};
-  }
-  return to;
-}
 
 // One address of each family at most, IPv4's first.
 Result<std::vector<Address>> resolve(std::string host) {
@@ -83,53 +56,6 @@ kj::AutoCloseFd bind_socket(const Address& address) {
 
 }  // namespace
 
-class Network::Socket {
- public:
-  Socket(EventLoop& loop, kj::AutoCloseFd fd)
-      : loop_(loop), fd_(std::move(fd)), watch_(loop, fd_, [this] { receive(); }) {
-    SocketAddress local{.v6 = {}};
-    socklen_t size = sizeof local;
-    getsockname(fd_, &local.any, &size);
-    address_ = address_of(local);
-    for (std::size_t i = 0; i < kBatch; i++) {
-      spaces_[i] = {buffers_[i].data(), kLargestPacket};
-      headers_[i].msg_hdr = {&senders_[i], sizeof senders_[i], &spaces_[i], 1, nullptr, 0, 0};
-    }
-  }
-
-  const Address& address() const { return address_; }
-
-  void allow_broadcast() const {
-    const int on = 1;
-    if (address_.is_v4()) setsockopt(fd_, SOL_SOCKET, SO_BROADCAST, &on, sizeof on);
-  }
-
-  void send(const Address& to, ByteView packet) const {
-    const SocketAddress remote = socket_address_of(to);
-    sendto(fd_, packet.data(), packet.size(), 0, &remote.any, sizeof remote);
-  }
-
- private:
-  // One batch, so that a flood cannot keep the loop from its other sources.
-  void receive() {
-    const int count = recvmmsg(fd_, headers_.data(), kBatch, 0, nullptr);
-    for (int i = 0; i < count; i++) {
-      if ((headers_[i].msg_hdr.msg_flags & MSG_TRUNC) != 0) continue;
-      const std::uint8_t* data = buffers_[i].data();
-      loop_.push(PacketEvent{address_of(senders_[i]), Bytes(data, data + headers_[i].msg_len)});
-    }
-  }
-
-  EventLoop& loop_;
-  kj::AutoCloseFd fd_;
-  Watch watch_;
-  Address address_;
-  std::array<mmsghdr, kBatch> headers_{};
-  std::array<iovec, kBatch> spaces_{};
-  std::array<SocketAddress, kBatch> senders_{};
-  std::array<std::array<std::uint8_t, kLargestPacket>, kBatch> buffers_{};
-};
-
 Network::Network(EventLoop& loop) : loop_(loop) {}
 
 Network::~Network() = default;
@@ -160,7 +86,7 @@ Status Network::open(const Endpoint& endpoint) {
     kj::AutoCloseFd fd = bind_socket(address);
     const int reason = errno;
     if (fd.get() >= 0) {
-      sockets_.push_back(std::make_unique<Socket>(loop_, std::move(fd)));
+      sockets_.push_back(std::make_unique<UdpSocket>(loop_, std::move(fd)));
     } else if (sockets_.empty() || (reason != EAFNOSUPPORT && reason != EADDRNOTAVAIL)) {  // IPv6 may be off.
       sockets_.clear();
       return fail("cannot listen on {}: {}; check the cvars ip and port", address.text(),
@@ -188,8 +114,18 @@ void Network::send(const Address& to, ByteView packet) {
   if (is_diverted()) return diversion_(to, packet);
   if (to.is_loopback()) return loopback_(packet);
   for (const auto& socket : sockets_) {
-    if (socket->address().is_v4() == to.is_v4()) socket->send(to, packet);
+    if (socket->address().is_v4() == to.is_v4()) socket->queue(to, packet);
   }
+  if (!is_batching_) flush();
+}
+
+void Network::flush() {
+  is_batching_ = false;
+  for (const auto& socket : sockets_) socket->flush();
+}
+
+void Network::set_patience(Duration patience) {
+  for (const auto& socket : sockets_) socket->set_patience(patience);
 }
 
 }  // namespace bulkhead

@@ -10,6 +10,8 @@
 
 namespace bulkhead {
 
+class UdpSocket;
+
 // The host's UDP sockets. What arrives becomes PacketEvents.
 class Network {
  public:
@@ -44,17 +46,32 @@ class Network {
   // A packet that cannot be sent is lost, like any other.
   void send(const Address& to, ByteView packet);
 
- private:
-  class Socket;
+  // While it lives, packets are kept to be sent with few system calls.
+  class Batch {
+   public:
+    explicit Batch(Network& network) : network_(network) { network_.is_batching_ = true; }
+    ~Batch() { network_.flush(); }
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
 
+   private:
+    Network& network_;
+  };
+
+  // Lets the sockets that are open gather packets: a connectionless one for that long, and any until there is
+  // another event.
+  void set_patience(Duration patience);
+
+ private:
+  void flush();
   Status open(const Endpoint& endpoint);
 
   EventLoop& loop_;
   std::optional<Endpoint> endpoint_;
-  std::vector<std::unique_ptr<Socket>> sockets_;
+  std::vector<std::unique_ptr<UdpSocket>> sockets_;
   std::function<void(ByteView)> loopback_ = [](ByteView) {};
   Receiver diversion_;
-  bool broadcasts_ = false;
+  bool broadcasts_ = false, is_batching_ = false;
 };
 
 }  // namespace bulkhead

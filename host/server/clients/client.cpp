@@ -53,9 +53,9 @@ void Client::print(PrintLevel level, std::string_view text) {
 }
 
 void Client::send_with_frame(ByteView message) {
-  if (!spawned() || extra_bytes + message.size() > kMaxExtraBytes) return;
-  extras.emplace_back(message.begin(), message.end());
-  extra_bytes += message.size();
+  if (!spawned() || extras.size() + message.size() > kMaxExtraBytes) return;
+  extras.bytes(message);
+  extra_sizes.push_back(message.size());
 }
 
 void Client::send_with_frame(const SoundStart& sound) {
@@ -63,8 +63,8 @@ void Client::send_with_frame(const SoundStart& sound) {
 }
 
 void Client::clear_frame_extras() {
-  extras.clear();
-  extra_bytes = 0;
+  extras.truncate(0);
+  extra_sizes.clear();
   sounds.clear();
 }
 

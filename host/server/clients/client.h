@@ -83,8 +83,8 @@ struct Client {
   Netchan channel;
   TokenBucket bandwidth;
   bool overflowed = false;
-  std::vector<Bytes> extras;
-  std::size_t extra_bytes = 0;
+  Writer extras;  // Messages, end to end.
+  std::vector<std::size_t> extra_sizes;
   std::vector<SoundStart> sounds;
 
   std::int32_t load_id = 0;  // Of the level data that it is being sent.

@@ -17,6 +17,7 @@ constexpr std::size_t kMaxClientCommand = 1023;  // Mods copy them into buffers 
 constexpr int kInputsPerStep = 600;
 // After a longer gap, guessing at the lost moves does more harm than good.
 constexpr std::uint32_t kMostMovesRecovered = 19;
+constexpr Duration kQuiet = std::chrono::milliseconds(250);
 // Leaves room in the packet for the next request.
 constexpr std::size_t kLoadingBytes = kMaxPayload - 48;
 
@@ -46,13 +47,24 @@ void ClientReader::read(const PacketEvent& packet) {
 
   client->address = packet.from;
   if (client->connected()) {
-    client->heard_at = services_.now;
+    client->heard_at = services_.now - packet.waited;
     read_messages(*client, *incoming);
   }
   if (client->spawned()) return;
+  services_.network.set_patience({});
   // With no moves to wait for, the next part of the level or of a download can go at once.
   client->channel.acknowledge(client->channel.received());
   if (client->channel.reliable_due() > 0) roster_.transmit(*client);
+}
+
+// Loading and downloading take a round trip for each packet. A slot that has gone quiet is at neither.
+Duration ClientReader::patience() const {
+  bool has_players = false, is_awaited = false;
+  roster_.for_each([&](const Client& client) {
+    has_players = has_players || client.spawned();
+    is_awaited = is_awaited || (!client.spawned() && services_.now - client.heard_at < kQuiet);
+  });
+  return has_players && !is_awaited ? Settings::milliseconds(packet_delay_) : Duration();
 }
 
 void ClientReader::read_messages(Client& client, const Netchan::Incoming& incoming) {
@@ -75,7 +87,7 @@ void ClientReader::read_messages(Client& client, const Netchan::Incoming& incomi
 // Each packet repeats the two moves before its own. For any lost before those, the last known move stands in.
 void ClientReader::take_moves(Client& client, const MoveMessage& message, std::uint32_t lost) {
   if (!client.spawned()) return;
-  client.frames.acknowledge(message.last_frame, services_.now);
+  client.frames.acknowledge(message.last_frame, client.heard_at);
   const bool paused = match_.paused();
   for (int age = lost <= kMostMovesRecovered ? static_cast<int>(lost) : 0; age >= 0 && !paused; age--) {
     const UserCmd& move = age < 3 ? message.moves[2 - age] : client.last_move;

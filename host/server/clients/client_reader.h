@@ -23,6 +23,8 @@ class ClientReader {
       : services_(services), match_(match), roster_(roster), access_(access), downloads_(services, match) {}
 
   void read(const PacketEvent& packet);
+  // How long packets may now wait to be read.
+  Duration patience() const;
 
  private:
   void read_messages(Client& client, const Netchan::Incoming& incoming);
@@ -43,6 +45,14 @@ class ClientReader {
   Access& access_;
   Downloads downloads_;
   std::int32_t last_load_id_ = 0;
+
+  const Cvar& packet_delay_ = services_.cvars.declare(
+      {.name = "sv_packet_delay",
+       .initial = "10",
+       .help =
+           "Milliseconds for which a busy server lets packets gather, to read them together. Moves and pings "
+           "are not affected, but answers to queries are.",
+       .check = number_between(0, 10)});
 };
 
 }  // namespace bulkhead

@@ -11,7 +11,7 @@ constexpr int kOldestBase = kFrameBackup - 4;
 
 }  // namespace
 
-Frame& FrameHistory::add(std::int32_t number, Time now) {
+Sight& FrameHistory::add(std::int32_t number, Time now) {
   Sent& sent = sent_[number % kFrameBackup];
   sent.at = now;
   sent.frame.number = number;
@@ -27,10 +27,11 @@ const FrameHistory::Sent* FrameHistory::find(std::int32_t number) const {
 
 void FrameHistory::acknowledge(std::int32_t number, Time now) {
   const Sent* sent = std::exchange(acknowledged_, number) != number ? find(number) : nullptr;
-  if (sent != nullptr) round_trips_[round_trip_count_++ % round_trips_.size()] = now - sent->at;
+  if (sent != nullptr)
+    round_trips_[round_trip_count_++ % round_trips_.size()] = std::max(now - sent->at, Duration());
 }
 
-const Frame* FrameHistory::base_for(std::int32_t number) const {
+const Sight* FrameHistory::base_for(std::int32_t number) const {
   const Sent* sent = find(acknowledged_);
   return sent != nullptr && acknowledged_ < number && number - acknowledged_ <= kOldestBase ? &sent->frame
                                                                                             : nullptr;

@@ -3,16 +3,23 @@
 #include <array>
 
 #include "shared/base/time.h"
+#include "shared/protocol/entity_set.h"
 #include "shared/protocol/frame.h"
 
 namespace bulkhead {
+
+// A frame as one client was shown it. The states of its entities are the FrameEncoder's to remember.
+struct Sight : FrameHead {
+  EntitySet entities;
+  EntityId own{}, viewed{};
+};
 
 // The frames lately sent to one client, and what its acknowledgements say: which to write the next against,
 // and how long the way there and back is.
 class FrameHistory {
  public:
-  // The place for a frame that is about to be sent. It holds an old one, whose storage can be used again.
-  Frame& add(std::int32_t number, Time now);
+  // The place for a frame that is about to be sent. It holds an old one.
+  Sight& add(std::int32_t number, Time now);
   // The rate limit has held one back.
   void withhold() { withheld_++; }
 
@@ -20,7 +27,7 @@ class FrameHistory {
   void acknowledge(std::int32_t number, Time now);
 
   // What frame `number` can be a delta from; null if it must be sent in full.
-  const Frame* base_for(std::int32_t number) const;
+  const Sight* base_for(std::int32_t number) const;
 
   // In milliseconds.
   int ping() const;
@@ -30,7 +37,7 @@ class FrameHistory {
 
  private:
   struct Sent {
-    Frame frame;
+    Sight frame;
     Time at{};
   };
 

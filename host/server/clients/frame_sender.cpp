@@ -27,6 +27,9 @@ input::RunFrame FrameSender::prepare_frame() {
 void FrameSender::send_frame() {
   match_.read_snapshot();
   match_.level->frame++;
+  view_.survey(*match_.level);
+  encoder_.begin_frame(*match_.level);
+  const Network::Batch batch(services_.network);
   roster_.for_each([&](Client& client) {
     if (!client.frame_receipt) return;
     // In a pause, no frame follows to make up for it.
@@ -45,16 +48,14 @@ void FrameSender::send_frame_to(Client& client) {
   body_.truncate(0);
   spill_.truncate(0);
   if (level.snapshot.players[number(client.slot)].present) {
-    const Frame* base = client.frames.base_for(level.frame);
-    Frame& frame = client.frames.add(level.frame, services_.now);
-    view_.look(level, client.slot, frame);
+    const Sight* base = client.frames.base_for(level.frame);
+    Sight& sight = client.frames.add(level.frame, services_.now);
+    view_.look(client.slot, sight);
 
     const std::size_t extras =
-        std::min(client.extra_bytes + kSoundBytes * client.sounds.size(), kRoomForExtras);
-    const auto remoteness = [&](const WireEntity& entity) { return view_.remoteness(entity); };
-    write_frame_within(kMaxPayload - extras, remoteness, body_, base, frame,
-                       {level.baselines, roster_.size()});
-    add_extras(client, frame);
+        std::min(client.extras.size() + kSoundBytes * client.sounds.size(), kRoomForExtras);
+    encoder_.write(body_, kMaxPayload - extras, base, sight, view_);
+    add_extras(client, sight);
     client.has_had_frame = true;
   }
 
@@ -65,15 +66,17 @@ void FrameSender::send_frame_to(Client& client) {
   if (spill_.size() > 0) roster_.transmit(client, spill_.view());
 }
 
-void FrameSender::add_extras(Client& client, const Frame& frame) {
+void FrameSender::add_extras(Client& client, const Sight& sight) {
   for (SoundStart sound : client.sounds) {
     if (body_.size() + kSoundBytes > kMaxPayload) break;
     // The client knows where an entity is only while it can see it.
-    sound.positioned = sound.positioned || !std::ranges::binary_search(frame.entities, number(sound.entity),
-                                                                       {}, &WireEntity::number);
+    sound.positioned = sound.positioned || !sight.entities.contains(number(sound.entity));
     write_sound(body_, sound);
   }
-  for (const Bytes& message : client.extras) {
+  ByteView rest = client.extras.view();
+  for (const std::size_t size : client.extra_sizes) {
+    const ByteView message = rest.first(size);
+    rest = rest.subspan(size);
     if (body_.size() + message.size() <= kMaxPayload) {
       body_.bytes(message);
     } else if (message.size() >= kLongMessage && spill_.size() + message.size() <= kMaxPayload) {

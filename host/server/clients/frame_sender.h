@@ -1,7 +1,7 @@
 #pragma once
 
+#include "host/server/clients/frame_encoder.h"
 #include "host/server/clients/roster.h"
-#include "host/server/clients/view.h"
 
 namespace bulkhead {
 
@@ -25,13 +25,13 @@ class FrameSender {
 
  private:
   void send_frame_to(Client& client);
-
-  void add_extras(Client& client, const Frame& frame);
+  void add_extras(Client& client, const Sight& sight);
 
   Services& services_;
   Match& match_;
   Roster& roster_;
   View view_;
+  FrameEncoder encoder_;
   Writer body_, spill_;
 };
 

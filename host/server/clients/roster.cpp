@@ -45,10 +45,15 @@ Client* Roster::at(ClientSlot slot) const {
 }
 
 Client* Roster::find(const Address& from, std::uint16_t qport) const {
-  for (const auto& client : slots_) {
-    if (client && client->qport == qport && client->address.ip == from.ip) return client.get();
-  }
-  return nullptr;
+  const auto is_it = [&](const std::unique_ptr<Client>& client) {
+    return client && client->qport == qport && client->address.ip == from.ip;
+  };
+  std::uint8_t& guess = guesses_[(qport ^ from.ip[15] << 4 ^ from.ip[14]) % guesses_.size()];
+  if (guess < size() && is_it(slots_[guess])) return slots_[guess].get();
+  const auto found = std::ranges::find_if(slots_, is_it);
+  if (found == slots_.end()) return nullptr;
+  guess = static_cast<std::uint8_t>(found - slots_.begin());
+  return found->get();
 }
 
 std::vector<Client*> Roster::players() const {

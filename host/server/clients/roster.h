@@ -100,6 +100,7 @@ class Roster {
   Services& services_;
   Match& match_;
   std::vector<std::unique_ptr<Client>> slots_;
+  mutable std::array<std::uint8_t, 4096> guesses_{};  // The slot in which find() last found such a sender.
   Writer packet_;
   std::deque<std::pair<Address, Time>> hangs_on_connect_;
 };

@@ -1,64 +1,85 @@
 #include "host/server/clients/view.h"
 
+#include <utility>
+
 namespace bulkhead {
 namespace {
 
 constexpr float kEarshot = 400;  // An entity with no model is only a sound or an effect, which fades by then.
-constexpr int kSolidBrush = 31;  // EntityState::solid of an inline model.
+
+bool is_beam(const Snapshot::Entity& entity) { return (entity.state.renderfx & kRenderBeam) != 0; }
+
+bool is_ordinary(const Snapshot::Entity& entity) {
+  const Placement& place = entity.placement;
+  return !is_beam(entity) && entity.state.models[0] != 0 && place.num_clusters >= 0 &&
+         std::in_range<std::uint8_t>(place.areanum) && std::in_range<std::uint8_t>(place.areanum2);
+}
 
 }  // namespace
 
-void View::look(const Level& level, ClientSlot slot, Frame& frame) {
-  const Map& map = level.map();
-  const Snapshot::Player& player = level.snapshot.players[number(slot)];
+void View::survey(const Level& level) {
+  level_ = &level;
+  max_clients_ = static_cast<int>(level.snapshot.players.size());
+  present_ = {};
+  footholds_.clear();
+  unusual_.clear();
+  const std::size_t clusters = 8 * level.map().row_bytes();
+  for (const Snapshot::Entity& entity : level.snapshot.entities) {
+    present_.insert(entity.state.number);
+    if (!is_ordinary(entity)) {
+      unusual_.push_back(&entity);
+      continue;
+    }
+    const Placement& place = entity.placement;
+    const auto area = static_cast<std::uint8_t>(place.areanum);
+    const auto other_area = place.areanum2 != 0 ? static_cast<std::uint8_t>(place.areanum2) : area;
+    for (const std::uint32_t cluster : std::span(place.clusternums).first(place.num_clusters)) {
+      if (cluster < clusters) footholds_.push_back({cluster, entity.state.number, area, other_area});
+    }
+  }
+}
+
+void View::look(ClientSlot slot, Sight& sight) {
+  const Map& map = level_->map();
+  const Snapshot::Player& player = level_->snapshot.players[number(slot)];
   for (int i = 0; i < 3; i++) eye_[i] = player.state.origin[i] * 0.125f + player.state.view_offset[i] * 0.25f;
   const Map::Spot spot = map.locate(eye_);
   map.pvs_around(eye_, visible_);
   audible_ = map.phs(spot.cluster);
   own_number_ = number(entity_of(slot));
-  max_clients_ = static_cast<int>(level.snapshot.players.size());
 
-  frame.player = player.state;
-  frame.area_bits = {};
-  frame.area_bytes = level.portals.write_area_bits(spot.area, frame.area_bits);
-  frame.entities.clear();
-  for (const Snapshot::Entity& entity : level.snapshot.entities) {
-    const bool own = entity.state.number == own_number_;
-    if (!own && !sees(entity, map, frame)) continue;
-    WireEntity& shown = frame.entities.emplace_back(entity.state);
-    if (number(entity.owner) == own_number_)
-      shown.solid = 0;  // Or the client predicts a collision with its rocket.
-    if (!own && shown.number == number(player.viewed)) shown.models[0] = 0;  // The camera is inside it.
+  sight.player = player.state;
+  sight.own = entity_of(slot);
+  sight.viewed = player.viewed;
+  sight.area_bytes = level_->portals.write_area_bits(spot.area, sight.area_bits);
+
+  // Without branches, since nothing foretells what a player sees.
+  EntitySet seen;
+  const auto bit = [](const std::uint8_t* row, unsigned place) { return row[place / 8] >> place % 8; };
+  const std::uint8_t *const areas = sight.area_bits.data(), *const visible = visible_.data();
+  for (const Foothold& each : footholds_) {
+    const int shows = bit(visible, each.cluster) & (bit(areas, each.area) | bit(areas, each.other_area));
+    seen.insert_if((shows & 1) != 0, each.number);
   }
+  for (const Snapshot::Entity* entity : unusual_)
+    seen.insert_if(sees(*entity, sight.area_bits), entity->state.number);
+  seen.insert_if(present_.contains(own_number_), own_number_);
+  sight.entities = seen;
 }
 
-bool View::sees(const Snapshot::Entity& entity, const Map& map, const Frame& frame) const {
+bool View::sees(const Snapshot::Entity& entity, ByteView areas) const {
   const Placement& place = entity.placement;
-  const ByteView areas(frame.area_bits);
   // A door stands in two areas.
   if (!has_cluster(areas, place.areanum) && (place.areanum2 == 0 || !has_cluster(areas, place.areanum2)))
     return false;
 
   // A beam is linked by one end only, so it is sent more widely.
-  const bool beam = (entity.state.renderfx & kRenderBeam) != 0;
+  const bool beam = is_beam(entity);
   const ByteView row = beam ? audible_ : ByteView(visible_);
-  bool found = place.num_clusters < 0 && map.any_cluster_under(place.headnode, row);
+  bool found = place.num_clusters < 0 && level_->map().any_cluster_under(place.headnode, row);
   for (int i = 0; i < place.num_clusters && !found; i++) found = has_cluster(row, place.clusternums[i]);
   return found &&
          (beam || entity.state.models[0] != 0 || distance_squared(entity.state) <= kEarshot * kEarshot);
-}
-
-float View::distance_squared(const WireEntity& entity) const {
-  const Vec3 apart = Vec3(entity.origin[0], entity.origin[1], entity.origin[2]) * 0.125f - eye_;
-  return dot(apart, apart);
-}
-
-// Clients predict against doors and lifts, whose origins say nothing of where they are. Players count as much
-// nearer than they are.
-float View::remoteness(const WireEntity& entity) const {
-  if (entity.number == own_number_) return -2;
-  if (entity.solid == kSolidBrush) return -1;
-  return distance_squared(entity) / (entity.number <= max_clients_ ? 64.0f : 1.0f);
 }
 
 }  // namespace bulkhead

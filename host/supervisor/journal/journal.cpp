@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -42,6 +43,13 @@ void add_build(Bytes& records, const Build& build) {
     unsigned index = 0;
     for (const auto& [name, file] : build.inner) write_file(inner[index++], {name, file->fingerprint});
   });
+}
+
+// Such a step has no text to hide, and no file to name.
+bool is_only_play(const Request& request) {
+  return request.cvars.empty() && std::ranges::all_of(request.inputs, [](const Input& input) {
+           return input.is<input::ClientThink>() || input.is<input::RunFrame>();
+         });
 }
 
 Bytes compressed(ByteView records) {
@@ -102,12 +110,13 @@ Request Journal::prepare(const Request& request, Bytes& records) {
 }
 
 void Journal::add_step(StepId id, const Request& request, const WorldHash& hash) {
-  const Request prepared = prepare(request, waiting_);
+  const std::optional<Request> prepared =
+      is_only_play(request) ? std::nullopt : std::optional(prepare(request, waiting_));
   if (stopped_) return;
   add_record(waiting_, [&](rpc::Record::Builder record) {
     auto step = record.initStep();
     step.setId(static_cast<std::uint64_t>(id));
-    write_step(step.initRequest(), prepared, "");
+    write_step(step.initRequest(), prepared ? *prepared : request, "");
     step.setShownHash(hash.shown);
     step.setEdictsHash(hash.edicts);
   });

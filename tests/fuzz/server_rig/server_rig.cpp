@@ -164,7 +164,7 @@ void ServerRig::guard(std::string secret) { parts_->secret = std::move(secret); 
 
 void ServerRig::send_raw(int peer, ByteView packet, std::uint16_t port) {
   const Address from = Address::v4({127, 0, 1, static_cast<std::uint8_t>(peer)}, port);
-  parts_->handle(PacketEvent{from, {packet.begin(), packet.end()}});
+  parts_->handle(PacketEvent{from, packet});
 }
 
 void ServerRig::send(int peer, ByteView payload) { send_raw(peer, parts_->peers.at(peer).packet(payload)); }
@@ -223,7 +223,7 @@ Result<std::unique_ptr<GameProcess>> GameProcess::start(EventLoop&, ProcessId id
   return std::unique_ptr<GameProcess>(std::make_unique<fuzz::PlayedProcess>(id));
 }
 
-class Network::Socket {};
+class UdpSocket {};
 
 Network::Network(EventLoop& loop) : loop_(loop) {}
 Network::~Network() = default;
@@ -234,6 +234,8 @@ Status Network::listen(const Endpoint& endpoint) {
 }
 
 void Network::close() { endpoint_.reset(); }
+void Network::flush() { is_batching_ = false; }
+void Network::set_patience(Duration) {}
 
 std::vector<Address> Network::addresses() const { return {}; }
 

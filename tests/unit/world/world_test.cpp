@@ -3,10 +3,8 @@
 #include <climits>
 #include <cmath>
 #include <set>
-#include <tuple>
 
 #include "fixtures.h"
-#include "tests/support/scratch.h"
 
 namespace bulkhead::testing {
 namespace {
@@ -144,29 +142,6 @@ TEST(Trace, NeverEndsInsideWhatItDidNotStartIn) {
     ASSERT_EQ(trace(move.endpos, move.endpos).allsolid, 0) << "round " << round;
   }
   EXPECT_GT(stopped, 500);
-}
-
-void expect_bounds_to_change_nothing(const Map& map) {
-  Geometry unbounded = map.geometry();
-  for (Geometry::Brush& brush : unbounded.brushes) brush.bounds = Bounds{}.grown(INFINITY);
-  const auto outcome = [](const Geometry& geometry, const Sweep& sweep) {
-    const Impact impact = sweep_through({geometry, 0}, sweep);
-    const auto side = impact.side == nullptr ? -1 : impact.side - geometry.sides.data();
-    return std::tuple(impact.fraction, side, impact.contents, impact.start_solid, impact.all_solid);
-  };
-  Dice dice(5);
-  for (int round = 0; round < 20000; ++round) {
-    Sweep sweep{dice.in(map), {}, round % 2 == 0 ? kPlayer : Bounds{}, kMaskAll};
-    sweep.end = sweep.start + dice.within(std::array{0.0f, 2.0f, 60.0f, 8000.0f}[dice.below(4)]);
-    ASSERT_EQ(outcome(map.geometry(), sweep), outcome(unbounded, sweep)) << "round " << round;
-  }
-}
-
-TEST(Trace, IsTheSameWithoutTheBoundsOfBrushes) {
-  expect_bounds_to_change_nothing(*load());
-  if (const auto real = material("data/baseq2/maps/lqdm6.bsp")) {
-    expect_bounds_to_change_nothing(**Map::load(as_bytes(read_file(*real))));
-  }
 }
 
 TEST(Contents, OfABoxIncludeItsMinsButNotItsMaxs) {

@@ -1,0 +1,144 @@
+#include "host/core/net/udp_socket.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "shared/protocol/netchan.h"
+
+namespace bulkhead {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kBufferBytesPerPacket = 1024;  // As the kernel counts a small one.
+constexpr std::size_t kMostInDrain = 512;  // So that a flood cannot keep the loop from its other sources.
+constexpr Duration kShortestInterval = 500us;
+constexpr int kEmptyDrainsToStop = 3;
+constexpr std::size_t kMostKept = 4096;
+
+// Since 1970, or zero.
+Duration timestamp_of(const msghdr& header) {
+  const cmsghdr* const note = CMSG_FIRSTHDR(&header);
+  if (note == nullptr || note->cmsg_type != SCM_TIMESTAMPNS) return {};
+  timespec stamp{};
+  std::memcpy(&stamp, CMSG_DATA(note), sizeof stamp);
+  return std::chrono::seconds(stamp.tv_sec) + std::chrono::nanoseconds(stamp.tv_nsec);
+}
+
+}  // namespace
+
+UdpSocket::Tray::Tray() {
+  for (std::size_t i = 0; i < kBatch; i++)
+    headers[i].msg_hdr = {&peers[i], sizeof peers[i], &spaces[i], 1, nullptr, 0, 0};
+}
+
+UdpSocket::UdpSocket(EventLoop& loop, kj::AutoCloseFd fd)
+    : loop_(loop),
+      fd_(std::move(fd)),
+      watch_(loop, fd_, [this] { wake_for_packet(); }),
+      round_(loop, [this](Time planned, bool has_events) { drain(planned, has_events); }) {
+  SocketAddress local{.v6 = {}};
+  socklen_t size = sizeof local;
+  getsockname(fd_, &local.any, &size);
+  address_ = address_of(local);
+
+  int buffer = 0;
+  size = sizeof buffer;
+  getsockopt(fd_, SOL_SOCKET, SO_RCVBUF, &buffer, &size);
+  comfortable_ = std::clamp<std::size_t>(buffer / kBufferBytesPerPacket / 4, 1, kMostInDrain / 2);
+
+  const int on = 1;
+  setsockopt(fd_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
+  for (std::size_t i = 0; i < kBatch; i++) {
+    in_.spaces[i] = {received_[i].data(), kLargestPacket};
+    in_.headers[i].msg_hdr.msg_control = &timestamps_[i];
+    in_.headers[i].msg_hdr.msg_controllen = sizeof(Timestamp);
+  }
+}
+
+void UdpSocket::allow_broadcast() const {
+  const int on = 1;
+  if (address_.is_v4()) setsockopt(fd_, SOL_SOCKET, SO_BROADCAST, &on, sizeof on);
+}
+
+void UdpSocket::set_patience(Duration patience) {
+  if (patience < std::exchange(patience_, patience)) watch_again();
+}
+
+std::size_t UdpSocket::receive() {
+  const int count = std::max(recvmmsg(fd_, in_.headers.data(), kBatch, 0, nullptr), 0);
+  for (int i = 0; i < count; i++) {
+    msghdr& header = in_.headers[i].msg_hdr;
+    const ByteView data(received_[i].data(), in_.headers[i].msg_len);
+    if ((header.msg_flags & MSG_TRUNC) == 0) {
+      kept_.push_back({address_of(in_.peers[i]), data, timestamp_of(header)});
+      has_urgent_ = has_urgent_ || as_text(data).starts_with(kConnectionless);
+    }
+    header.msg_controllen = sizeof(Timestamp);
+  }
+  return count;
+}
+
+// The timestamps are by the clock that can be set, so one from before a change of that is not believed.
+void UdpSocket::pass_on() {
+  const Duration now = std::chrono::system_clock::now().time_since_epoch();
+  for (PacketEvent& packet : kept_) {
+    const Duration age = now - packet.waited;
+    packet.waited = age > 0s && age < 1s ? age : Duration();
+    loop_.push(std::move(packet));
+  }
+  kept_.clear();
+  has_urgent_ = false;
+}
+
+void UdpSocket::wake_for_packet() {
+  receive();
+  pass_on();
+  const Time now = std::chrono::steady_clock::now();
+  if (now - std::exchange(woken_at_, now) >= patience_) return;
+  watch_.listen(false, false);
+  interval_ = kShortestInterval;  // It may be the start of a flood.
+  empty_drains_ = 0;
+  round_.due = now + interval_;
+}
+
+void UdpSocket::drain(Time planned, bool has_events) {
+  std::size_t total = 0;
+  for (std::size_t count = kBatch; count == kBatch && total < kMostInDrain; total += count) count = receive();
+  if (has_events || has_urgent_ || kept_.size() >= kMostKept) pass_on();
+
+  empty_drains_ = total == 0 && interval_ == patience_ ? empty_drains_ + 1 : 0;
+  if (empty_drains_ == kEmptyDrainsToStop) return watch_again();
+  interval_ = total > comfortable_
+                  ? std::max(interval_ / 2, kShortestInterval)
+                  : std::min(total > comfortable_ / 2 ? interval_ : interval_ * 2, patience_);
+  round_.due = total >= kMostInDrain
+                   ? planned
+                   : std::max(planned, std::chrono::steady_clock::now() - interval_ / 2) + interval_;
+}
+
+void UdpSocket::watch_again() {
+  pass_on();
+  round_.due = kNever;
+  watch_.listen(true, false);
+}
+
+void UdpSocket::queue(const Address& to, ByteView packet) {
+  if (queued_count_ == kBatch) flush();
+  out_.peers[queued_count_] = socket_address_of(to);
+  out_.spaces[queued_count_++].iov_len = packet.size();
+  queued_.insert(queued_.end(), packet.begin(), packet.end());
+}
+
+void UdpSocket::flush() {
+  std::uint8_t* data = queued_.data();
+  for (iovec& space : std::span(out_.spaces).first(queued_count_))
+    space.iov_base = std::exchange(data, data + space.iov_len);
+  // The call stops at a packet that cannot be sent, which is lost, like any other.
+  for (std::size_t next = 0; next < queued_count_;)
+    next += std::max(sendmmsg(fd_, &out_.headers[next], queued_count_ - next, 0), 1);
+  queued_.clear();
+  queued_count_ = 0;
+}
+
+}  // namespace bulkhead

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <kj/io.h>
+
+#include <array>
+
+#include "host/core/events/event_loop.h"
+#include "host/core/net/socket_address.h"
+
+namespace bulkhead {
+
+// A bound socket, whose packets become PacketEvents.
+//
+// Waking for a packet costs far more than reading it. So while packets come thick and fast, and may wait, the
+// socket wakes nobody, and is drained at intervals. Connectionless packets are passed on then. The others
+// are kept until something else happens, since moves run only in a frame. The kernel's timestamps tell how
+// long each has waited.
+class UdpSocket {
+ public:
+  UdpSocket(EventLoop& loop, kj::AutoCloseFd fd);
+
+  const Address& address() const { return address_; }
+  void allow_broadcast() const;
+
+  // How long a connectionless packet may wait. With zero, each is read as it comes.
+  void set_patience(Duration patience);
+
+  // It leaves with the next flush(), or before.
+  void queue(const Address& to, ByteView packet);
+  void flush();
+
+ private:
+  static constexpr std::size_t kBatch = 32;
+  static constexpr std::size_t kLargestPacket =
+      2048;  // Clients keep to 1400 bytes; rcon tools are less careful.
+
+  struct Timestamp {
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> bytes;
+  };
+
+  // What one system call moves.
+  struct Tray {
+    Tray();
+
+    std::array<mmsghdr, kBatch> headers{};
+    std::array<iovec, kBatch> spaces{};
+    std::array<SocketAddress, kBatch> peers{};
+  };
+
+  std::size_t receive();
+  void wake_for_packet();
+  void drain(Time planned, bool has_events);
+  void pass_on();
+  void watch_again();
+
+  EventLoop& loop_;
+  kj::AutoCloseFd fd_;
+  Address address_;
+  std::size_t comfortable_ = 0;  // Packets that leave most of the kernel's buffer free.
+
+  Watch watch_;
+  Round round_;
+  Duration patience_{}, interval_{};
+  Time woken_at_{};
+  int empty_drains_ = 0;
+
+  std::vector<PacketEvent> kept_;  // Their `waited` is still the timestamp.
+  bool has_urgent_ = false;
+
+  Tray in_, out_;
+  std::array<Timestamp, kBatch> timestamps_{};
+  std::array<std::array<std::uint8_t, kLargestPacket>, kBatch> received_;
+  Bytes queued_;  // End to end.
+  std::size_t queued_count_ = 0;
+};
+
+}  // namespace bulkhead
