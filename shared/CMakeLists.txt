@@ -1,4 +1,5 @@
 bulkhead_box(base USES fmt::fmt ${BULKHEAD_XXHASH})
+set_source_files_properties(base/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2 SKIP_UNITY_BUILD_INCLUSION ON)
 bulkhead_box(math)
 bulkhead_box(abi USES shared_math)
 

@@ -14,6 +14,7 @@
 #include <unordered_map>
 
 #include <cerrno>
+#include <utility>
 #include "gameproc/heap/real_function.h"
 
 extern "C" const char __executable_start[], __etext[];
@@ -167,6 +168,9 @@ void remove_mod_code(std::uintptr_t start) {
   const std::lock_guard held(ledger->lock);
   std::erase_if(ledger->mod_code, [&](const Range& range) { return range.start == start; });
 }
+
+Noted::Noted() : set_aside_(std::exchange(unnoted, 0)) {}
+Noted::~Noted() { unnoted = set_aside_; }
 
 Unnoted::Unnoted() { unnoted++; }
 Unnoted::~Unnoted() { unnoted--; }

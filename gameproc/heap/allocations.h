@@ -37,4 +37,16 @@ class Unnoted {
   Unnoted& operator=(const Unnoted&) = delete;
 };
 
+// Sets aside all that are Unnoted, while the mod runs.
+class Noted {
+ public:
+  Noted();
+  ~Noted();
+  Noted(const Noted&) = delete;
+  Noted& operator=(const Noted&) = delete;
+
+ private:
+  int set_aside_;
+};
+
 }  // namespace bulkhead

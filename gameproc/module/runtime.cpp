@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "gameproc/autopsy/crash_note.h"
+#include "gameproc/heap/allocations.h"
 
 namespace bulkhead {
 
@@ -64,6 +65,7 @@ std::optional<ClientSlot> Runtime::slot_of(const Edict* edict, std::string_view 
 }
 
 std::optional<std::string> Runtime::guard(const std::function<void()>& call) {
+  const Noted the_mods;
   if (setjmp(way_out_) != 0) return error_;
   call();
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include <capnp/rpc-twoparty.h>
 
 #include "gameproc/checkpoint/standby.h"
+#include "gameproc/heap/allocations.h"
 #include "gameproc/module/game_service.h"
 #include "ipc/rpc/channel.h"
 
@@ -31,6 +32,7 @@ bool serve_connection(GameService& service, int socket, kj::WaitScope& scope) {
 }  // namespace
 
 void serve_game(int channel, int region) {
+  const Unnoted rpc_layer;
   kj::EventLoop loop;
   kj::WaitScope scope(loop);
   GameService service(region, __builtin_frame_address(0));

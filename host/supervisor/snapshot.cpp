@@ -5,6 +5,8 @@
 namespace bulkhead {
 namespace {
 
+constexpr std::size_t kEdictsFetchedAhead = 8;
+
 bool has_something_to_show(const WireEntity& entity) {
   return entity.models[0] != 0 || entity.effects != 0 || entity.sound != 0 || entity.event != 0;
 }
@@ -28,6 +30,9 @@ void Snapshot::read(const SharedRegion& region, const EdictLayout& layout, Featu
   slots_in_use.reset();
   for (int i = 1; i < layout.count; i++) {
     const std::size_t edict = layout.offset + layout.stride * i;
+    // The other process has just written them, so they come from afar.
+    for (const std::size_t field : {std::size_t{0}, layout.inuse_offset, layout.svflags_offset})
+      region.prefetch(edict + kEdictsFetchedAhead * layout.stride + field);
     const auto has_bits = [&](std::size_t field, std::int32_t mask) {
       return region.copy<std::int32_t>(edict + field).check([&](std::int32_t value) {
         return (value & mask) != 0;

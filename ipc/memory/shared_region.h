@@ -7,6 +7,7 @@
 
 #include <kj/io.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <stdexcept>
@@ -55,6 +56,10 @@ class SharedRegion {
     std::memcpy(&value, view_.data() + offset, sizeof value);
     std::atomic_signal_fence(std::memory_order_seq_cst);  // Or the compiler may read the original again.
     return Unchecked<T>(value);
+  }
+
+  void prefetch(std::size_t offset) const {
+    __builtin_prefetch(view_.data() + std::min(offset, kRegionSize));
   }
 
  private:

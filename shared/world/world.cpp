@@ -39,9 +39,10 @@ Float4 point_along(const Sweep& sweep, float fraction) {
 // Boxes never turn.
 bool is_turned(const Edict& edict) { return edict.solid == Solid::kBsp && edict.s.angles != Vec3{}; }
 
+constexpr auto kAnyEdict = [](const Edict&) { return true; };
+
 bool passes_through(const Edict& edict, int mask) {
-  return ((mask & kContentsMonster) == 0 && edict.solid != Solid::kBsp) ||
-         ((mask & kContentsDeadMonster) == 0 && (edict.svflags & kSvfDeadMonster) != 0);
+  return (mask & kContentsDeadMonster) == 0 && (edict.svflags & kSvfDeadMonster) != 0;
 }
 
 bool is_skipped(const Edict& edict, const Edict* skip) {
@@ -112,19 +113,20 @@ void World::find_neighbours(const Bounds4& box) {
   });
 }
 
-template <typename Visit>
-void World::for_each_solid_in(const Bounds4& box, const Visit& visit) {
+template <typename Filter, typename Visit>
+void World::for_each_solid_in(const Bounds4& box, const Filter& may_matter, const Visit& visit) {
+  const auto is_wanted = [&may_matter, box, edicts = edicts_](int number) {
+    return may_matter(edicts[number]) && is_in(box, edicts[number], number);
+  };
   if (is_steady_ && !vicinity_) find_neighbours(box);
   if (is_steady_ && vicinity_->holds(box)) {
     for (const int number : neighbours_) {
-      if (is_in(box, edicts_[number], number) && lists_.is_near(number, box) && !visit(edicts_[number]))
-        return;
+      if (is_wanted(number) && lists_.is_near(number, box) && !visit(edicts_[number])) return;
     }
     return;
   }
-  lists_.for_each_near(box, AreaType::kSolid, [&visit, box, edicts = edicts_](int number) {
-    return !is_in(box, edicts[number], number) || visit(edicts[number]);
-  });
+  lists_.for_each_near(box, AreaType::kSolid,
+                       [&, is_wanted](int number) { return !is_wanted(number) || visit(edicts_[number]); });
 }
 
 Trace World::trace(const Vec3& start, const Vec3& mins, const Vec3& maxs, const Vec3& end, const Edict* skip,
@@ -139,13 +141,15 @@ Trace World::trace(const Vec3& start, const Vec3& mins, const Vec3& maxs, const 
 
 void World::clip_to_entities(const Sweep& sweep, const Edict* skip, Trace& trace) {
   const Bounds4 reach = sweep.box.swept(sweep.start, sweep.end).grown(splat(1));
-  for_each_solid_in(reach, [&](Edict& edict) {
-    if (passes_through(edict, sweep.mask) || is_skipped(edict, skip) ||
-        is_off_course(edict, Course(sweep.start, sweep.end, sweep.box), trace.fraction))
-      return true;
-    clip_to_entity(sweep, edict, trace);
+  const auto clip = [&](Edict& edict) {
+    if (!passes_through(edict, sweep.mask) && !is_skipped(edict, skip) &&
+        !is_off_course(edict, Course(sweep.start, sweep.end, sweep.box), trace.fraction))
+      clip_to_entity(sweep, edict, trace);
     return trace.allsolid == 0;
-  });
+  };
+  if ((sweep.mask & kContentsMonster) != 0) return for_each_solid_in(reach, kAnyEdict, clip);
+  for_each_solid_in(
+      reach, [](const Edict& edict) { return edict.solid == Solid::kBsp; }, clip);
 }
 
 // The real engines have three oddities here, which clients share. A start inside the entity replaces even a
@@ -196,7 +200,7 @@ Map::Spot World::locate(const Vec3& point) {
 
 int World::point_contents(const Vec3& point) {
   int contents = leaf_at(point).contents;
-  for_each_solid_in(Bounds4::of(point, point), [&](const Edict& edict) {
+  for_each_solid_in(Bounds4::of(point, point), kAnyEdict, [&](const Edict& edict) {
     contents |= contents_of(edict, point);
     return true;
   });

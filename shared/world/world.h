@@ -77,8 +77,9 @@ class World {
 
  private:
   // Calls visit(edict) for the solid entities whose bounds touch the box, until it returns false.
-  template <typename Visit>
-  void for_each_solid_in(const Bounds4& box, const Visit& visit);
+  // `may_matter` is asked first, and should be quicker than that test.
+  template <typename Filter, typename Visit>
+  void for_each_solid_in(const Bounds4& box, const Filter& may_matter, const Visit& visit);
   void find_neighbours(const Bounds4& box);
 
   std::optional<Hull> hull_of(const Edict& edict);
