@@ -1,6 +1,7 @@
 #include "host/supervisor/step_request.h"
 
 #include "ipc/rpc/convert.h"
+#include "shared/formats/bsp_file.h"
 
 namespace bulkhead {
 namespace {
@@ -34,7 +35,8 @@ struct InputWriter {
   void operator()(const input::SpawnEntities& call) {
     auto level = out.initSpawnEntities();
     level.setName(to_rpc(call.name));
-    level.setBsp({call.bsp->data(), call.bsp->size()});
+    const Bytes shape = call.bsp->empty() ? Bytes() : bsp::shape_of(*call.bsp);  // A journal has none.
+    level.setBsp({shape.data(), shape.size()});
     level.setEntities(to_rpc(call.entities));
     level.setSpawnPoint(to_rpc(call.spawn_point));
     write_configstrings(level.initConfigstrings(call.configstrings.size()), call.configstrings);

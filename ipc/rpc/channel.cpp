@@ -70,7 +70,10 @@ std::size_t Channel::next_message_size() {
                       kMaxSegments));
     return 0;
   }
-  if (size > words.size()) return 0;
+  if (size > words.size()) {
+    inbox_.reserve(size * kWord);
+    return 0;
+  }
   std::string offence = limits_.returns_only ? offence_in(words.slice(0, size)) : "";
   if (offence.empty()) return size * kWord;
   close(std::move(offence));

@@ -165,6 +165,8 @@ Result<Header> read_header(ByteView bytes) {
   return header;
 }
 
+}  // namespace
+
 // The four words of the file's MD4 digest, combined by exclusive or.
 std::int32_t checksum_of(ByteView bytes) {
   MD4_CTX context;
@@ -176,7 +178,28 @@ std::int32_t checksum_of(ByteView bytes) {
   return words[0] ^ words[1] ^ words[2] ^ words[3];
 }
 
-}  // namespace
+Bytes shape_of(ByteView bytes) {
+  constexpr Lump kOfShape[] = {Lump::kPlanes,     Lump::kVisibility,  Lump::kNodes,      Lump::kTexinfos,
+                               Lump::kLeaves,     Lump::kLeafBrushes, Lump::kModels,     Lump::kBrushes,
+                               Lump::kBrushSides, Lump::kAreas,       Lump::kAreaPortals};
+  const auto whole = record_at<Header>(bytes, 0);
+  Header header{whole.magic, whole.version, {}};
+  std::size_t size = sizeof header;
+  for (const Lump lump : kOfShape) {
+    const int index = static_cast<int>(lump);
+    header.lumps[index] = {static_cast<std::uint32_t>(size), whole.lumps[index].size};
+    size += whole.lumps[index].size;
+  }
+  if (size >= bytes.size()) return {bytes.begin(), bytes.end()};  // Its lumps overlap.
+
+  Bytes shape(size);
+  std::memcpy(shape.data(), &header, sizeof header);
+  for (int index = 0; index < kLumpCount; ++index) {
+    if (const auto [offset, length] = header.lumps[index]; length > 0)
+      std::memcpy(&shape[offset], &bytes[whole.lumps[index].offset], length);
+  }
+  return shape;
+}
 
 Status check_header(ByteView start) {
   const Result<Header> header = read_header(start);
@@ -192,7 +215,6 @@ Result<File> File::parse(ByteView bytes) {
   if (const Status read = read_layout({bytes, *header}, file); !read) return read.error();
   if (const Status read = read_clusters(file); !read) return read.error();
   if (const Status checked = check_records(file); !checked) return checked.error();
-  file.checksum = checksum_of(bytes);
   return file;
 }
 

@@ -29,6 +29,12 @@ inline constexpr std::size_t kMaxLightingBytes = 128 << 20;
 // Whether the first sizeof(Header) bytes of a file are a map's, so that the rest is worth reading.
 Status check_header(ByteView start);
 
+// Clients compare it with that of their own copy.
+std::int32_t checksum_of(ByteView bytes);
+
+// A map that File::parse has passed, with only the lumps that give its shape: about a third of it.
+Bytes shape_of(ByteView bytes);
+
 // The lumps that a server needs, in QBSP's layout whichever the file has. Those that only serve drawing are
 // neither read nor checked.
 //
@@ -37,7 +43,6 @@ Status check_header(ByteView start);
 struct File {
   static Result<File> parse(ByteView bytes);
 
-  std::int32_t checksum = 0;  // Clients compare it with that of their own copy.
   std::string_view entities;  // Up to the first NUL. This and `visibility` point into the parsed bytes.
   ByteView visibility;
   std::vector<VisOffsets> vis_offsets;  // One for each cluster, or none if visibility was not compiled.

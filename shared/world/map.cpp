@@ -60,8 +60,7 @@ Result<std::unique_ptr<Map>> Map::load(ByteView file) {
 }
 
 Map::Map(const bsp::File& file, Geometry geometry, std::vector<ClusterSpan> clusters_under)
-    : checksum_(file.checksum),
-      entities_(file.entities),
+    : entities_(file.entities),
       geometry_(std::move(geometry)),
       clusters_under_(std::move(clusters_under)),
       models_(models_of(file)),

@@ -41,7 +41,6 @@ class Map {
   // The error does not name the file.
   static Result<std::unique_ptr<Map>> load(ByteView file);
 
-  std::int32_t checksum() const { return checksum_; }
   std::string_view entities() const { return entities_; }
 
   // The world is model 0, and the inline model "*N" is model N. Throws for a number that is out of range.
@@ -79,7 +78,6 @@ class Map {
  private:
   Map(const bsp::File& file, Geometry geometry, std::vector<ClusterSpan> clusters_under);
 
-  std::int32_t checksum_;
   std::string entities_;
   Geometry geometry_;
   std::vector<ClusterSpan> clusters_under_;  // By node.

@@ -14,7 +14,8 @@ std::shared_ptr<const MapFile> Crowd::map_file() {
   Result<std::unique_ptr<Map>> map = Map::load(*bsp);
   if (!map) throw std::runtime_error(map.error().message);
   std::string entities((*map)->entities());
-  return std::make_shared<MapFile>(MapFile{"crowd", bsp, std::move(*map), std::move(entities), ""});
+  const auto checksum = std::async(std::launch::deferred, [bsp] { return bsp::checksum_of(*bsp); }).share();
+  return std::make_shared<MapFile>(MapFile{"crowd", bsp, std::move(*map), std::move(entities), "", checksum});
 }
 
 Crowd::Crowd(int players, int others)

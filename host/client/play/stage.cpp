@@ -17,7 +17,7 @@ Result<std::unique_ptr<Stage>> Stage::load(const LevelState& level, Facilities& 
 
   // Some servers write it without a sign.
   const std::optional<std::int64_t> wanted = parse_number<std::int64_t>(level.configstrings[kCsMapChecksum]);
-  if (wanted && static_cast<std::int32_t>(*wanted) != (*map)->checksum()) {
+  if (wanted && static_cast<std::int32_t>(*wanted) != bsp::checksum_of(*file)) {
     return fail("your {} is another version of the map; move it away, so that the right one is downloaded",
                 name);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/core/events/helper_thread.h"
 #include "host/core/files/disk.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
@@ -120,6 +121,9 @@ Result<std::shared_ptr<const MapFile>> MapFile::load(const SearchPath& files, co
   auto file = std::make_shared<MapFile>();
   file->name = name;
   file->bsp = std::make_shared<const Bytes>(std::move(*bytes));
+  std::packaged_task<std::int32_t()> summing([bsp = file->bsp] { return bsp::checksum_of(*bsp); });
+  file->checksum = summing.get_future();
+  start_helper_thread(std::move(summing)).detach();
   file->map = std::move(*map);
   file->entities = file->map->entities();
   const std::string_view folder = override_folder.empty() ? "maps" : override_folder;

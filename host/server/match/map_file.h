@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -34,7 +35,8 @@ struct MapFile {
   std::shared_ptr<const Bytes> bsp;
   std::unique_ptr<Map> map;
   std::string entities;
-  std::string entities_from;  // The .ent file, if they are not the map's own.
+  std::string entities_from;                  // The .ent file, if they are not the map's own.
+  std::shared_future<std::int32_t> checksum;  // It is worked out while the game process starts.
 
   // `override_folder` is where NAME.ent is looked for.
   static Result<std::shared_ptr<const MapFile>> load(const SearchPath& files, const std::string& name,

@@ -24,6 +24,23 @@ std::string complaint(const Bytes& bytes) {
 
 Header& header_of(Bytes& bytes) { return reinterpret_cast<Header&>(bytes[0]); }
 
+TEST(BspFile, ItsShapeIsSmallerAndHasAllButTheEntities) {
+  const Bytes whole_bytes = MapEditor().file(), shape_bytes = shape_of(whole_bytes);
+  const File whole = *File::parse(whole_bytes), shape = *File::parse(shape_bytes);
+  EXPECT_LT(shape_bytes.size(), whole_bytes.size());
+  EXPECT_NE(checksum_of(shape_bytes), checksum_of(whole_bytes));
+  EXPECT_EQ(shape.entities, "");
+  EXPECT_EQ(as_text(shape.visibility), as_text(whole.visibility));
+  const auto is_same = [&](auto lump) {
+    return !(whole.*lump).empty() &&
+           std::ranges::equal(std::as_bytes(std::span(shape.*lump)), std::as_bytes(std::span(whole.*lump)));
+  };
+  EXPECT_TRUE(is_same(&File::planes) && is_same(&File::nodes) && is_same(&File::texinfos) &&
+              is_same(&File::leaves) && is_same(&File::leaf_brushes) && is_same(&File::models) &&
+              is_same(&File::brushes) && is_same(&File::brush_sides) && is_same(&File::areas) &&
+              is_same(&File::area_portals));
+}
+
 TEST(BspFile, ReadsBothLayoutsAlike) {
   // No slopes, since IBSP rounds the corners of leaves.
   constexpr std::string_view kSource = "room 0 0 0 256 256 128\nbox 64 64 0 96 96 32";
@@ -39,7 +56,6 @@ TEST(BspFile, ReadsBothLayoutsAlike) {
   EXPECT_TRUE(raw(narrow.brush_sides) == raw(wide.brush_sides));
   EXPECT_EQ(narrow.leaf_brushes, wide.leaf_brushes);
   EXPECT_THAT(std::string(wide.entities), HasSubstr("worldspawn"));
-  EXPECT_NE(narrow.checksum, wide.checksum);
 }
 
 TEST(BspFile, ChecksumsAreThoseOfTheRealEngines) {
