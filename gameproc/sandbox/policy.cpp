@@ -86,8 +86,9 @@ constexpr SocketOption kSocketOptions[] = {{SOL_SOCKET, SO_KEEPALIVE},
 constexpr int kFcntlCommands[] = {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD,
                                   F_GETFL, F_SETFL,         F_GETLK, F_GET_SEALS};
 
-constexpr int kMemoryAdvice[] = {MADV_NORMAL, MADV_RANDOM,   MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED,
-                                 MADV_FREE,   MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_DODUMP};
+constexpr int kMemoryAdvice[] = {MADV_NORMAL,   MADV_RANDOM, MADV_SEQUENTIAL,    MADV_WILLNEED,
+                                 MADV_DONTNEED, MADV_FREE,   MADV_HUGEPAGE,      MADV_NOHUGEPAGE,
+                                 MADV_DONTDUMP, MADV_DODUMP, MADV_POPULATE_WRITE};
 
 struct Refusal {
   int call;

@@ -85,7 +85,7 @@ void Server::handle(const Event& event) {
             quit(EXIT_SUCCESS, nullptr);
           }},
       event.what);
-  event.is_packet_among_more() ? remote_.run() : advance(event.is_followed);
+  if (!event.is_packet_among_more() || remote_.busy()) advance(event.is_followed);
 }
 
 void Server::run_for_level(Script script) {
@@ -191,6 +191,7 @@ void Server::advance(bool more_follow) {
   do {
     run_commands();
   } while (director_.advance() || reloader_.advance() || saves_.advance() || renewal_.advance());
+  launcher_.drop_unused();
 
   if (listen_rules_) listen_rules_->advance();
   recorder_.advance();

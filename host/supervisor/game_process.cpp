@@ -40,6 +40,8 @@ Result<Sockets> make_sockets() {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return fail("cannot make a channel to the game process: {}", std::strerror(errno));
+  constexpr int kRoomForAMap = 1 << 20;
+  setsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &kRoomForAMap, sizeof kRoomForAMap);
   return Sockets{kj::AutoCloseFd(ends[0]), kj::AutoCloseFd(ends[1])};
 }
 

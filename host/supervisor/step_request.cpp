@@ -35,8 +35,8 @@ struct InputWriter {
   void operator()(const input::SpawnEntities& call) {
     auto level = out.initSpawnEntities();
     level.setName(to_rpc(call.name));
-    const Bytes shape = call.bsp->empty() ? Bytes() : bsp::shape_of(*call.bsp);  // A journal has none.
-    level.setBsp({shape.data(), shape.size()});
+    if (!call.bsp->empty())  // A journal has none.
+      bsp::write_shape(*call.bsp, [&](std::size_t size) { return level.initBsp(size).begin(); });
     level.setEntities(to_rpc(call.entities));
     level.setSpawnPoint(to_rpc(call.spawn_point));
     write_configstrings(level.initConfigstrings(call.configstrings.size()), call.configstrings);

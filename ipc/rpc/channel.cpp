@@ -1,4 +1,5 @@
 #include "ipc/rpc/channel.h"
+#include "shared/base/prefault.h"
 
 #include <capnp/rpc.capnp.h>
 #include <capnp/serialize.h>
@@ -9,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 namespace bulkhead {
 namespace {
@@ -71,7 +73,7 @@ std::size_t Channel::next_message_size() {
     return 0;
   }
   if (size > words.size()) {
-    inbox_.reserve(size * kWord);
+    reserve_to_fill(inbox_, size * kWord);
     return 0;
   }
   std::string offence = limits_.returns_only ? offence_in(words.slice(0, size)) : "";
@@ -87,12 +89,14 @@ void Channel::deliver() {
   auto reader = std::move(reader_);
   if (size == 0) return reader->fulfill(nullptr);
 
-  auto words = kj::heapArray<capnp::word>(size / kWord);
-  std::memcpy(words.asBytes().begin(), inbox_.data(), size);
-  consume(inbox_, size);
+  // A large message takes the inbox with it.
+  const bool takes_inbox = size == inbox_.size() && size > kReadSize;
+  Bytes bytes = takes_inbox ? std::exchange(inbox_, {}) : Bytes(inbox_.data(), inbox_.data() + size);
+  if (!takes_inbox) consume(inbox_, size);
   limits_.messages--;
-  auto message = kj::heap<capnp::FlatArrayMessageReader>(words, options_);
-  reader->fulfill(capnp::MessageReaderAndFds{message.attach(std::move(words)), nullptr});
+  auto message = kj::heap<capnp::FlatArrayMessageReader>(
+      kj::arrayPtr(reinterpret_cast<const capnp::word*>(bytes.data()), size / kWord), options_);
+  reader->fulfill(capnp::MessageReaderAndFds{message.attach(std::move(bytes)), nullptr});
 }
 
 void Channel::close(std::string offence) {
@@ -133,6 +137,7 @@ kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> Channel::tryReadMessage(kj::A
 
 kj::Promise<void> Channel::writeMessage(kj::ArrayPtr<const int>,
                                         kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>> segments) {
+  if (outbox_.empty()) reserve_to_fill(outbox_, capnp::computeSerializedSizeInWords(segments) * kWord);
   append_message(outbox_, segments);
   if (!corked_) flush();
   return kj::READY_NOW;

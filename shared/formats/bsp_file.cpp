@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "shared/base/prefault.h"
 #include "shared/formats/bsp_checks.h"
 
 namespace bulkhead::bsp {
@@ -79,6 +80,7 @@ class LumpReader {
   template <typename Stored, typename Wide>
   void read(Lump lump, std::string_view name, std::vector<Wide>& into, std::size_t limit = kMaxRecords) {
     const ByteView stored = bytes(lump, name, sizeof(Stored), limit);
+    reserve_to_fill(into, stored.size() / sizeof(Stored));
     into.resize(stored.size() / sizeof(Stored));
     for (std::size_t i = 0; i < into.size(); ++i) into[i] = widen(record_at<Stored>(stored, i));
   }
@@ -178,7 +180,7 @@ std::int32_t checksum_of(ByteView bytes) {
   return words[0] ^ words[1] ^ words[2] ^ words[3];
 }
 
-Bytes shape_of(ByteView bytes) {
+void write_shape(ByteView bytes, const std::function<std::uint8_t*(std::size_t)>& make_room) {
   constexpr Lump kOfShape[] = {Lump::kPlanes,     Lump::kVisibility,  Lump::kNodes,      Lump::kTexinfos,
                                Lump::kLeaves,     Lump::kLeafBrushes, Lump::kModels,     Lump::kBrushes,
                                Lump::kBrushSides, Lump::kAreas,       Lump::kAreaPortals};
@@ -190,15 +192,17 @@ Bytes shape_of(ByteView bytes) {
     header.lumps[index] = {static_cast<std::uint32_t>(size), whole.lumps[index].size};
     size += whole.lumps[index].size;
   }
-  if (size >= bytes.size()) return {bytes.begin(), bytes.end()};  // Its lumps overlap.
+  if (size >= bytes.size()) {  // Its lumps overlap.
+    std::memcpy(make_room(bytes.size()), bytes.data(), bytes.size());
+    return;
+  }
 
-  Bytes shape(size);
-  std::memcpy(shape.data(), &header, sizeof header);
+  std::uint8_t* const shape = make_room(size);
+  std::memcpy(shape, &header, sizeof header);
   for (int index = 0; index < kLumpCount; ++index) {
     if (const auto [offset, length] = header.lumps[index]; length > 0)
       std::memcpy(&shape[offset], &bytes[whole.lumps[index].offset], length);
   }
-  return shape;
 }
 
 Status check_header(ByteView start) {

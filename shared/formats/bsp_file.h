@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -33,7 +34,7 @@ Status check_header(ByteView start);
 std::int32_t checksum_of(ByteView bytes);
 
 // A map that File::parse has passed, with only the lumps that give its shape: about a third of it.
-Bytes shape_of(ByteView bytes);
+void write_shape(ByteView bytes, const std::function<std::uint8_t*(std::size_t)>& make_room);
 
 // The lumps that a server needs, in QBSP's layout whichever the file has. Those that only serve drawing are
 // neither read nor checked.

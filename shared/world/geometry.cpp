@@ -1,4 +1,5 @@
 #include "shared/world/geometry.h"
+#include "shared/base/prefault.h"
 
 #include <algorithm>
 #include <limits>
@@ -61,7 +62,7 @@ Plane make_plane(const Vec3& normal, float dist, std::uint8_t type) {
 
 Geometry Geometry::of(const bsp::File& file) {
   Geometry made;
-  made.leaves.reserve(file.leaves.size());
+  reserve_to_fill(made.leaves, file.leaves.size());
   for (const auto& leaf : file.leaves) {
     made.leaves.push_back({leaf.contents, static_cast<std::int32_t>(leaf.cluster),
                            static_cast<std::int32_t>(leaf.area), leaf.brush_count > 0 ? leaf.first_brush : 0,
@@ -69,7 +70,7 @@ Geometry Geometry::of(const bsp::File& file) {
   }
   made.leaf_brushes = file.leaf_brushes;
 
-  made.nodes.reserve(file.nodes.size());
+  reserve_to_fill(made.nodes, file.nodes.size());
   for (const auto& stored : file.nodes) {
     const Plane plane = plane_of(file.planes[stored.plane]);
     const auto number = static_cast<NodeRef>(made.nodes.size());
@@ -79,13 +80,13 @@ Geometry Geometry::of(const bsp::File& file) {
     }
   }
 
-  made.sides.reserve(file.brush_sides.size());
+  reserve_to_fill(made.sides, file.brush_sides.size());
   for (const auto& side : file.brush_sides) {
     const std::uint32_t surface = side.texinfo == bsp::kNone<bsp::Qbsp> ? 0 : side.texinfo + 1;
     made.sides.push_back({plane_of(file.planes[side.plane]), surface});
   }
 
-  made.brushes.reserve(file.brushes.size());
+  reserve_to_fill(made.brushes, file.brushes.size());
   for (const bsp::Brush& stored : file.brushes) {
     Brush& brush = made.brushes.emplace_back();
     if (stored.side_count == 0) continue;  // It stays without contents, so that nothing hits it.

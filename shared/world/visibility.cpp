@@ -1,4 +1,5 @@
 #include "shared/world/visibility.h"
+#include "shared/base/prefault.h"
 
 #include <algorithm>
 
@@ -47,6 +48,7 @@ ClusterRows::ClusterRows(const bsp::File& file, std::uint32_t bsp::VisOffsets::*
     for (const bsp::VisOffsets& offsets : file.vis_offsets) offsets_.push_back(offsets.*which);
     return;
   }
+  reserve_to_fill(unpacked_, table_bytes);
   unpacked_.resize(table_bytes);
   for (std::size_t cluster = 0; cluster < file.vis_offsets.size(); ++cluster) {
     unpack(file.visibility.subspan(file.vis_offsets[cluster].*which),

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <memory>
 
+#include "shared/base/prefault.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -151,7 +152,9 @@ Result<DiskFile> DiskFile::open(const fs::path& path) {
 
 Result<Bytes> DiskFile::read(std::uint64_t offset, std::size_t count) const {
   if (offset > size_ || count > size_ - offset) return fail("the file is cut short");
-  Bytes bytes(count);
+  Bytes bytes;
+  reserve_to_fill(bytes, count);
+  bytes.resize(count);
   for (std::size_t done = 0; done < count;) {
     const ssize_t got = pread(fd_, bytes.data() + done, count - done, static_cast<off_t>(offset + done));
     if (got == 0) return fail("the file shrank after it was opened");

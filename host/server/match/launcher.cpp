@@ -53,12 +53,23 @@ input::Load Launcher::load(const Mod& mod, input::Hashing hashing) {
   return {static_cast<std::uint32_t>(seeds_()), hashing, mod.build, placement};
 }
 
-Result<std::unique_ptr<GameSession>> Launcher::start_session(const Mod& mod, const Settings& settings) {
+Result<std::unique_ptr<Supervisor>> Launcher::start_for_session(const Mod& mod, const Settings& settings) {
   const auto core_policy = [&settings]() -> std::optional<CoreTerms> {
     if (!settings.game_core.is_on()) return std::nullopt;
     return CoreTerms{settings.crash_folder(), settings.crash_disk_bytes()};
   };
-  Result<std::unique_ptr<Supervisor>> supervisor = start(mod, mod.terms, core_policy);
+  return start(mod, mod.terms, core_policy);
+}
+
+void Launcher::start_ahead(std::shared_ptr<const Mod> mod, const Settings& settings) {
+  Result<std::unique_ptr<Supervisor>> process = start_for_session(*mod, settings);
+  ahead_.emplace(Ahead{std::move(mod), std::move(process)});
+}
+
+Result<std::unique_ptr<GameSession>> Launcher::start_session(const Mod& mod, const Settings& settings) {
+  Result<std::unique_ptr<Supervisor>> supervisor =
+      ahead_ && ahead_->mod.get() == &mod ? std::move(ahead_->process) : start_for_session(mod, settings);
+  drop_unused();
   if (!supervisor) return supervisor.error();
   const auto cap = static_cast<std::uint64_t>(settings.game_journal.integer()) << 20;
   Journal journal({settings.crash_folder(), cap},

@@ -31,9 +31,19 @@ class Launcher {
   Result<std::unique_ptr<Supervisor>> start_reader(const Mod& mod);
   // The loading of the library is queued. `settings` must outlive the session.
   Result<std::unique_ptr<GameSession>> start_session(const Mod& mod, const Settings& settings);
+  // Starts the process that start_session() is about to want for this mod, so that it confines itself
+  // meanwhile. Nobody hears from it, so it must be used or dropped before the next event.
+  void start_ahead(std::shared_ptr<const Mod> mod, const Settings& settings);
+  void drop_unused() { ahead_.reset(); }
   input::Load load(const Mod& mod, input::Hashing hashing);
 
  private:
+  struct Ahead {
+    std::shared_ptr<const Mod> mod;
+    Result<std::unique_ptr<Supervisor>> process;
+  };
+
+  Result<std::unique_ptr<Supervisor>> start_for_session(const Mod& mod, const Settings& settings);
   Result<std::unique_ptr<Supervisor>> start(WordSize word_size, const Mod& mod, const Terms& terms,
                                             CorePolicy core_policy);
 
@@ -42,6 +52,7 @@ class Launcher {
   std::minstd_rand seeds_;
   std::uint64_t journal_key_, placement_key_;
   std::uint64_t started_ = 0;
+  std::optional<Ahead> ahead_;
 };
 
 }  // namespace bulkhead

@@ -50,15 +50,13 @@ Result<Order> Orders::read_order(Order::Kind kind, std::string_view text) const 
   if (!request) return request.error();
   if (request->name.empty()) return Order{Order::Kind::kStop, {}, *request, "", nullptr};
   const auto files = kind == Order::Kind::kFreshGame ? match_.index_next_files() : match_.plan.mod->files;
+  const auto mod =
+      kind == Order::Kind::kFreshGame ? Mod::read(files, settings) : std::shared_ptr<const Mod>();
+  if (mod && *mod && !match_.plan.mod && empty()) launcher_.start_ahead(*mod, settings);
   const auto map = MapFile::load(*files, request->name, settings.map_override_path.value);
   if (!map) return map.error();
-
-  Order order{kind, {nullptr, *map, request->spawn_point}, *request, "", nullptr};
-  if (kind == Order::Kind::kNewLevel) return order;
-  const auto mod = Mod::read(files, settings);
   if (!mod) return mod.error();
-  order.plan.mod = *mod;
-  return order;
+  return Order{kind, {*mod, *map, request->spawn_point}, *request, "", nullptr};
 }
 
 Status Orders::add_restart(const Mod& mod, CommandBuffer::Hold asker) {

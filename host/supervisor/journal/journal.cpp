@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "host/supervisor/journal/format.h"
 #include "host/supervisor/step_request.h"
@@ -110,6 +111,7 @@ Request Journal::prepare(const Request& request, Bytes& records) {
 }
 
 void Journal::add_step(StepId id, const Request& request, const WorldHash& hash) {
+  if (std::exchange(has_level_waiting_, false)) flush();
   const std::optional<Request> prepared =
       is_only_play(request) ? std::nullopt : std::optional(prepare(request, waiting_));
   if (stopped_) return;
@@ -120,8 +122,10 @@ void Journal::add_step(StepId id, const Request& request, const WorldHash& hash)
     step.setShownHash(hash.shown);
     step.setEdictsHash(hash.edicts);
   });
-  // What loads a level gets a frame to itself, so that the first damage after it still leaves a level.
-  if (++waiting_steps_ >= kFrameSteps || waiting_.size() >= kFrameBytes || request.frames() > 1) flush();
+  // What loads a level gets a frame to itself, so that the first damage after it still leaves a level. It is
+  // written with the next step, for which nobody is waiting.
+  has_level_waiting_ = request.frames() > 1;
+  if (!has_level_waiting_ && (++waiting_steps_ >= kFrameSteps || waiting_.size() >= kFrameBytes)) flush();
 }
 
 void Journal::add_file(const FileRead& file) {

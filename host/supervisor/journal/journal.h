@@ -64,6 +64,7 @@ class Journal {
   std::uint64_t length_ = 0;
   Bytes waiting_;
   int waiting_steps_ = 0;
+  bool has_level_waiting_ = false;
 };
 
 }  // namespace bulkhead

@@ -25,7 +25,9 @@ std::string complaint(const Bytes& bytes) {
 Header& header_of(Bytes& bytes) { return reinterpret_cast<Header&>(bytes[0]); }
 
 TEST(BspFile, ItsShapeIsSmallerAndHasAllButTheEntities) {
-  const Bytes whole_bytes = MapEditor().file(), shape_bytes = shape_of(whole_bytes);
+  const Bytes whole_bytes = MapEditor().file();
+  Bytes shape_bytes;
+  write_shape(whole_bytes, [&](std::size_t size) { return (shape_bytes = Bytes(size)).data(); });
   const File whole = *File::parse(whole_bytes), shape = *File::parse(shape_bytes);
   EXPECT_LT(shape_bytes.size(), whole_bytes.size());
   EXPECT_NE(checksum_of(shape_bytes), checksum_of(whole_bytes));
