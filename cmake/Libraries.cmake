@@ -4,7 +4,7 @@ find_package(CapnProto CONFIG REQUIRED)
 include(cmake/StaticCapnProto.cmake)
 find_package(fmt CONFIG REQUIRED)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
-pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv>=1.44.2)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(dw REQUIRED libdw)  # Loaded when a backtrace needs it.

@@ -4,6 +4,8 @@
 #include <poll.h>
 #include <uv.h>
 
+#include <algorithm>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -59,11 +61,7 @@ Event EventLoop::next(Time deadline) {
     run_promises();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     const Time time = now();
-    const bool has_events = time >= deadline || has_queued();
-    for (Round* round : rounds_) {
-      if (round->due != kNever && (has_events || time >= round->due))
-        round->visit_(std::min({time, deadline, round->due}), has_events);
-    }
+    make_rounds(time, deadline);
     if (time >= deadline) push(ClockEvent{});
   }
   Event event = std::move(queue_[taken_++]);
@@ -71,6 +69,19 @@ Event EventLoop::next(Time deadline) {
     queue_.erase(queue_.begin(), queue_.begin() + std::exchange(taken_, 0));
   event.is_followed = has_queued();
   return event;
+}
+
+// What they bring has been waiting, so it goes ahead of whatever ended the sleep.
+void EventLoop::make_rounds(Time time, Time deadline) {
+  const std::ptrdiff_t woken_for = std::ssize(queue_);
+  const bool has_events = time >= deadline || has_queued();
+  for (Round* round : rounds_) {
+    if (round->due != kNever && (has_events || time >= round->due))
+      round->visit_(std::min({time, deadline, round->due}), has_events);
+  }
+  if (woken_for == taken_) return;
+  for (Event& brought : std::span(queue_).subspan(woken_for)) brought.time = queue_[taken_].time;
+  std::rotate(queue_.begin() + taken_, queue_.begin() + woken_for, queue_.end());
 }
 
 void EventLoop::run_promises() {

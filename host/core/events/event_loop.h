@@ -45,6 +45,7 @@ class EventLoop {
   struct Parts;
 
   void sleep_until(Time deadline);
+  void make_rounds(Time time, Time deadline);
 
   std::unique_ptr<Parts> parts_;
   std::vector<Event> queue_;  // Unlike a deque, it keeps its storage.

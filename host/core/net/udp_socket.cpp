@@ -13,6 +13,8 @@ using namespace std::chrono_literals;
 constexpr std::size_t kBufferBytesPerPacket = 1024;  // As the kernel counts a small one.
 constexpr std::size_t kMostInDrain = 512;  // So that a flood cannot keep the loop from its other sources.
 constexpr Duration kShortestInterval = 500us;
+constexpr Duration kFloodSpacing =
+    16us;  // The buffer must hold the start of a flood of 60,000 packets a second.
 constexpr int kEmptyDrainsToStop = 3;
 constexpr std::size_t kMostKept = 4096;
 
@@ -45,7 +47,7 @@ UdpSocket::UdpSocket(EventLoop& loop, kj::AutoCloseFd fd)
   int buffer = 0;
   size = sizeof buffer;
   getsockopt(fd_, SOL_SOCKET, SO_RCVBUF, &buffer, &size);
-  comfortable_ = std::clamp<std::size_t>(buffer / kBufferBytesPerPacket / 4, 1, kMostInDrain / 2);
+  capacity_ = buffer / kBufferBytesPerPacket;
 
   const int on = 1;
   setsockopt(fd_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
@@ -62,6 +64,7 @@ void UdpSocket::allow_broadcast() const {
 }
 
 void UdpSocket::set_patience(Duration patience) {
+  patience = std::min<Duration>(patience, kFloodSpacing * capacity_);
   if (patience < std::exchange(patience_, patience)) watch_again();
 }
 
@@ -109,9 +112,9 @@ void UdpSocket::drain(Time planned, bool has_events) {
 
   empty_drains_ = total == 0 && interval_ == patience_ ? empty_drains_ + 1 : 0;
   if (empty_drains_ == kEmptyDrainsToStop) return watch_again();
-  interval_ = total > comfortable_
-                  ? std::max(interval_ / 2, kShortestInterval)
-                  : std::min(total > comfortable_ / 2 ? interval_ : interval_ * 2, patience_);
+  const std::size_t comfortable = std::clamp<std::size_t>(capacity_ / 4, 1, kMostInDrain / 2);
+  interval_ = total > comfortable ? std::max(interval_ / 2, kShortestInterval)
+                                  : std::min(total > comfortable / 2 ? interval_ : interval_ * 2, patience_);
   round_.due = total >= kMostInDrain
                    ? planned
                    : std::max(planned, std::chrono::steady_clock::now() - interval_ / 2) + interval_;

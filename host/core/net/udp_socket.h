@@ -56,7 +56,7 @@ class UdpSocket {
   EventLoop& loop_;
   kj::AutoCloseFd fd_;
   Address address_;
-  std::size_t comfortable_ = 0;  // Packets that leave most of the kernel's buffer free.
+  std::size_t capacity_ = 0;  // Of the kernel's buffer, in packets.
 
   Watch watch_;
   Round round_;

@@ -49,6 +49,18 @@ Result<Bytes> read_map(const SearchPath& files, const FoundFile& file) {
   return files.read(file, file.provenance == Provenance::kModData ? kMaxModDataMapBytes : kMaxMapBytes);
 }
 
+std::shared_future<std::int32_t> start_summing(std::shared_ptr<const Bytes> bsp) {
+  const auto sum = [bsp = std::move(bsp)] { return bsp::checksum_of(*bsp); };
+  std::packaged_task<std::int32_t()> task(sum);
+  std::future<std::int32_t> checksum = task.get_future();
+  try {
+    start_helper_thread(std::move(task)).detach();
+    return checksum;
+  } catch (const std::system_error&) {  // No thread is to be had.
+    return std::async(std::launch::deferred, sum);
+  }
+}
+
 Result<std::string> read_entities(const SearchPath& files, const FoundFile& file) {
   if (file.outside && !has_extension(file.path, ".ent")) {
     return fail(
@@ -121,9 +133,7 @@ Result<std::shared_ptr<const MapFile>> MapFile::load(const SearchPath& files, co
   auto file = std::make_shared<MapFile>();
   file->name = name;
   file->bsp = std::make_shared<const Bytes>(std::move(*bytes));
-  std::packaged_task<std::int32_t()> summing([bsp = file->bsp] { return bsp::checksum_of(*bsp); });
-  file->checksum = summing.get_future();
-  start_helper_thread(std::move(summing)).detach();
+  file->checksum = start_summing(file->bsp);
   file->map = std::move(*map);
   file->entities = file->map->entities();
   const std::string_view folder = override_folder.empty() ? "maps" : override_folder;

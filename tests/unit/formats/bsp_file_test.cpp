@@ -66,7 +66,7 @@ TEST(BspFile, ChecksumsAreThoseOfTheRealEngines) {
   for (const auto& [name, checksum] :
        {std::pair{"lqdm1.bsp", 0xd395ddd7U}, {"lqdm9_qbsp.bsp", 0xc9c1d5efU}}) {
     const std::string bytes = testing::read_file(*maps / name);
-    EXPECT_EQ(static_cast<std::uint32_t>(File::parse(as_bytes(bytes))->checksum), checksum) << name;
+    EXPECT_EQ(static_cast<std::uint32_t>(checksum_of(as_bytes(bytes))), checksum) << name;
   }
 }
 

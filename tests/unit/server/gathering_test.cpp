@@ -1,6 +1,7 @@
 // A socket that lets packets gather. What counts here is order and loss; how long things take is for
 // benchmarks.
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -15,13 +16,20 @@ using namespace std::chrono_literals;
 
 class Gathering : public ::testing::Test {
  protected:
-  // Two wake-ups in a row set it off.
-  Gathering() {
-    network.set_patience(kPatience);
-    for (int i = 0; i < 2; i++) {
+  ~Gathering() noexcept override = default;
+
+  // Two wake-ups in a row set it off, which a slow machine may need several tries for.
+  void SetUp() override {
+    network.set_patience(10ms);
+    for (int tries = 0, kept_in_a_row = 0; tries < 1000; tries++) {
       peer.send(as_bytes("wake"));
-      text_of(loop.next(kNever));
+      const Time deadline = now() + 1ms;
+      const Event event = loop.next(deadline);
+      while (loop.has_queued()) loop.next(kNever);
+      kept_in_a_row = event.time >= deadline ? kept_in_a_row + 1 : 0;
+      if (kept_in_a_row == 5) return;
     }
+    FAIL() << "it does not gather";
   }
 
   static Time now() { return std::chrono::steady_clock::now(); }
@@ -36,8 +44,6 @@ class Gathering : public ::testing::Test {
     return network.addresses().front().port;
   }
 
-  static constexpr Duration kPatience = 10s;  // So that a slow machine's pauses change nothing.
-
   EventLoop loop;
   Network network{loop};
   Udp peer{open()};
@@ -45,12 +51,12 @@ class Gathering : public ::testing::Test {
 
 TEST_F(Gathering, MovesComeInOrderJustBeforeTheClockAndTellHowLongTheyWaited) {
   for (int i = 0; i < 100; i++) peer.send(as_bytes(std::string(i, 'x')));
-  const Time deadline = now() + 30ms;
+  const Time deadline = now() + 10ms;
   for (int i = 0; i < 100; i++) {
     const Event event = loop.next(deadline);
     ASSERT_EQ(text_of(event), std::string(i, 'x'));
     EXPECT_GE(event.time, deadline);
-    EXPECT_GE(std::get<PacketEvent>(event.what).waited, 25ms);
+    EXPECT_GE(std::get<PacketEvent>(event.what).waited, 9ms);
     EXPECT_TRUE(event.is_packet_among_more());
   }
   EXPECT_EQ(text_of(loop.next(deadline)), "clock");
@@ -61,6 +67,19 @@ TEST_F(Gathering, AQueryWaitsForNoClockAndOvertakesNothing) {
   peer.send_connectionless("status");
   EXPECT_EQ(text_of(loop.next(kNever)), "move");
   EXPECT_EQ(text_of(loop.next(kNever)), std::string(kConnectionless) + "status");
+}
+
+TEST_F(Gathering, ALaterEventOvertakesNothing) {
+  peer.send(as_bytes("move"));
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  const kj::AutoCloseFd reading(ends[0]), writing(ends[1]);
+  ASSERT_EQ(write(writing, "x", 1), 1);
+  const Watch terminal(loop, reading, [&] { loop.push(ConsoleEvent{"pause"}); });
+  const Event first = loop.next(kNever), second = loop.next(kNever);
+  EXPECT_EQ(text_of(first), "move");
+  EXPECT_TRUE(std::holds_alternative<ConsoleEvent>(second.what));
+  EXPECT_LE(first.time, second.time);
 }
 
 TEST_F(Gathering, NothingIsKeptOnceThePatienceEnds) {
