@@ -91,7 +91,7 @@ inline Bytes sample_frame(int number, int base) {
   const auto numbered = [](int n) {
     const auto x = static_cast<std::int16_t>(-1600 + 16 * n);
     const auto small = static_cast<std::uint8_t>(n % 8);
-    Frame frame{.number = n, .area_bytes = 1, .area_bits = {6}, .player = {}, .entities = {}};
+    Frame frame{{.number = n, .area_bytes = 1, .area_bits = {6}, .player = {}}, {}};
     frame.player = {.origin = {x, 0, 200}, .gravity = 800, .gun_model = 3, .gun = {small}, .fov = 90};
     frame.player.stats = {1, 100, kCsItems + 1};
     frame.player.stats[13] = small;
