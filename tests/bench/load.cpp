@@ -61,10 +61,14 @@ class Players {
                    .up = 0,
                    .impulse = 0,
                    .lightlevel = 0};
-    for (const auto end = Clock::now() + 10s; !client.playing(); play_for(kBetweenMoves)) {
-      if (Clock::now() > end)
-        throw std::runtime_error(fmt::format("client {} was not let in {}", clients.size(), client.refusal));
+    play_for(kBetweenMoves);
+  }
+
+  void wait_until_all_play() {
+    for (const auto end = Clock::now() + 30s; Clock::now() < end; play_for(kBetweenMoves)) {
+      if (std::ranges::all_of(clients, &TestClient::playing)) return;
     }
+    throw std::runtime_error("not all were let in " + clients.back().refusal);
   }
 
   void play_for(Clock::duration time) {
@@ -88,6 +92,7 @@ class Players {
 void measure(int port, int pid, int count, int seconds) {
   Players players(count);
   for (int i = 0; i < count; i++) players.admit(port);
+  players.wait_until_all_play();
   players.play_for(2s);
 
   for (TestClient& client : players.clients) client.arrivals.clear();
