@@ -22,7 +22,7 @@ Result<std::string> choose_map(const Settings& settings) {
   const SearchPath files(settings.next_folders(), [](std::string_view) {});
   std::vector<std::string> names = files.list("maps", kMapEnding);
   names.resize(std::min(names.size(), kMostMapsListed));
-  std::ranges::stable_partition(names, [&](const std::string& name) {
+  std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
     const Result<FoundFile> file = files.find("maps/" + name);
     return file && file->in_mod_folder;
   });
