@@ -15,3 +15,8 @@ foreach(names "kj" "kj-async;kj" "kj-http;kj-async" "capnp;kj" "capnp-rpc;capnp;
     set_target_properties(CapnProto::${name} PROPERTIES IMPORTED_LOCATION ${archive} INTERFACE_LINK_LIBRARIES "${names}")
   endif()
 endforeach()
+
+if(NOT CapnProto_VERSION VERSION_LESS 1)
+  find_package(ZLIB REQUIRED)  # For WebSockets.
+  target_link_libraries(CapnProto::kj-http INTERFACE ZLIB::ZLIB)
+endif()
