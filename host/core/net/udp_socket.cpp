@@ -96,9 +96,9 @@ void UdpSocket::pass_on() {
 
 void UdpSocket::wake_for_packet() {
   receive();
-  pass_on();
   const Time now = std::chrono::steady_clock::now();
-  if (now - std::exchange(woken_at_, now) >= patience_) return;
+  if (now - std::exchange(woken_at_, now) >= patience_) return pass_on();
+  // These are kept too, or those of the first drain would go ahead of them.
   watch_.listen(false, false);
   interval_ = kShortestInterval;  // It may be the start of a flood.
   empty_drains_ = 0;

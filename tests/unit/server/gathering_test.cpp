@@ -62,6 +62,18 @@ TEST_F(Gathering, MovesComeInOrderJustBeforeTheClockAndTellHowLongTheyWaited) {
   EXPECT_EQ(text_of(loop.next(deadline)), "clock");
 }
 
+TEST_F(Gathering, ABurstThatSetsItOffStaysInOrder) {
+  network.set_patience({});
+  network.set_patience(10ms);
+  for (int i = 0; i < 100; i++) peer.send(as_bytes(std::to_string(i)));
+  const Time deadline = now() + 10ms;
+  for (int i = 0; i < 100;) {
+    const std::string text = text_of(loop.next(deadline));
+    if (text == "clock") continue;
+    ASSERT_EQ(text, std::to_string(i++));
+  }
+}
+
 TEST_F(Gathering, AQueryWaitsForNoClockAndOvertakesNothing) {
   peer.send(as_bytes("move"));
   peer.send_connectionless("status");
