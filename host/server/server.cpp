@@ -235,7 +235,7 @@ void Server::drive_game() {
   const bool frame_due = match_.start_frame();
   if (frame_due) {
     vitals_.note_frame_due(due);
-    match_.tell({sender_.prepare_frame()});
+    match_.tell({sender_.prepare_frame(due)});
   }
   if (frame_due || match_.step_wanted()) match_.send_step(settings_.game_timeout);
 }

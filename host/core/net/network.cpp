@@ -58,7 +58,7 @@ kj::AutoCloseFd bind_socket(const Address& address) {
 
 Network::Network(EventLoop& loop) : loop_(loop) {}
 
-Network::~Network() = default;
+Network::~Network() { flush(); }
 
 Status Network::listen(const Endpoint& endpoint) {
   if (is_diverted()) return kOk;
@@ -72,6 +72,7 @@ Status Network::listen(const Endpoint& endpoint) {
 }
 
 void Network::close() {
+  flush();
   sockets_.clear();
   endpoint_.reset();
 }
@@ -119,7 +120,20 @@ void Network::send(const Address& to, ByteView packet) {
   if (!is_batching_) flush();
 }
 
+void Network::begin_batch() {
+  flush();
+  is_batching_ = true;
+}
+
+void Network::end_batch(Time due, Duration longest_hold) {
+  if (longest_hold == Duration::zero() || sockets_.empty()) return flush();
+  const Time now = std::chrono::steady_clock::now();
+  release_.due = pacer_.release(due, now, longest_hold);
+  if (release_.due <= now) flush();
+}
+
 void Network::flush() {
+  release_.due = kNever;
   is_batching_ = false;
   for (const auto& socket : sockets_) socket->flush();
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/core/events/event_loop.h"
+#include "host/core/net/pacer.h"
 #include "shared/base/result.h"
 
 namespace bulkhead {
@@ -46,16 +47,22 @@ class Network {
   // A packet that cannot be sent is lost, like any other.
   void send(const Address& to, ByteView packet);
 
-  // While it lives, packets are kept to be sent with few system calls.
+  // While it lives, the packets of a frame that was due at that time are kept. They then leave together, at
+  // an even pace, and wait for that no more than `longest_hold`.
   class Batch {
    public:
-    explicit Batch(Network& network) : network_(network) { network_.is_batching_ = true; }
-    ~Batch() { network_.flush(); }
+    Batch(Network& network, Time due, Duration longest_hold)
+        : network_(network), due_(due), longest_hold_(longest_hold) {
+      network_.begin_batch();
+    }
+    ~Batch() { network_.end_batch(due_, longest_hold_); }
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
 
    private:
     Network& network_;
+    Time due_;
+    Duration longest_hold_;
   };
 
   // Lets the sockets that are open gather packets: a connectionless one for that long, and any until there is
@@ -63,6 +70,8 @@ class Network {
   void set_patience(Duration patience);
 
  private:
+  void begin_batch();
+  void end_batch(Time due, Duration longest_hold);
   void flush();
   Status open(const Endpoint& endpoint);
 
@@ -71,6 +80,10 @@ class Network {
   std::vector<std::unique_ptr<UdpSocket>> sockets_;
   std::function<void(ByteView)> loopback_ = [](ByteView) {};
   Receiver diversion_;
+  Pacer pacer_;
+  Round release_{loop_, [this](Time planned, bool) {
+                   if (planned >= release_.due) flush();
+                 }};
   bool broadcasts_ = false, is_batching_ = false;
 };
 

@@ -29,11 +29,6 @@ Duration timestamp_of(const msghdr& header) {
 
 }  // namespace
 
-UdpSocket::Tray::Tray() {
-  for (std::size_t i = 0; i < kBatch; i++)
-    headers[i].msg_hdr = {&peers[i], sizeof peers[i], &spaces[i], 1, nullptr, 0, 0};
-}
-
 UdpSocket::UdpSocket(EventLoop& loop, kj::AutoCloseFd fd)
     : loop_(loop),
       fd_(std::move(fd)),
@@ -52,9 +47,9 @@ UdpSocket::UdpSocket(EventLoop& loop, kj::AutoCloseFd fd)
   const int on = 1;
   setsockopt(fd_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on);
   for (std::size_t i = 0; i < kBatch; i++) {
-    in_.spaces[i] = {received_[i].data(), kLargestPacket};
-    in_.headers[i].msg_hdr.msg_control = &timestamps_[i];
-    in_.headers[i].msg_hdr.msg_controllen = sizeof(Timestamp);
+    spaces_[i] = {received_[i].data(), kLargestPacket};
+    headers_[i].msg_hdr = {&peers_[i], sizeof peers_[i], &spaces_[i], 1, &timestamps_[i], sizeof(Timestamp),
+                           0};
   }
 }
 
@@ -69,12 +64,12 @@ void UdpSocket::set_patience(Duration patience) {
 }
 
 std::size_t UdpSocket::receive() {
-  const int count = std::max(recvmmsg(fd_, in_.headers.data(), kBatch, 0, nullptr), 0);
+  const int count = std::max(recvmmsg(fd_, headers_.data(), kBatch, 0, nullptr), 0);
   for (int i = 0; i < count; i++) {
-    msghdr& header = in_.headers[i].msg_hdr;
-    const ByteView data(received_[i].data(), in_.headers[i].msg_len);
+    msghdr& header = headers_[i].msg_hdr;
+    const ByteView data(received_[i].data(), headers_[i].msg_len);
     if ((header.msg_flags & MSG_TRUNC) == 0) {
-      kept_.push_back({address_of(in_.peers[i]), data, timestamp_of(header)});
+      kept_.push_back({{address_of(peers_[i]), data}, timestamp_of(header)});
       has_urgent_ = has_urgent_ || as_text(data).starts_with(kConnectionless);
     }
     header.msg_controllen = sizeof(Timestamp);
@@ -85,8 +80,8 @@ std::size_t UdpSocket::receive() {
 // The timestamps are by the clock that can be set, so one from before a change of that is not believed.
 void UdpSocket::pass_on() {
   const Duration now = std::chrono::system_clock::now().time_since_epoch();
-  for (PacketEvent& packet : kept_) {
-    const Duration age = now - packet.waited;
+  for (auto& [packet, timestamp] : kept_) {
+    const Duration age = now - timestamp;
     packet.waited = age > 0s && age < 1s ? age : Duration();
     loop_.push(std::move(packet));
   }
@@ -124,24 +119,6 @@ void UdpSocket::watch_again() {
   pass_on();
   round_.due = kNever;
   watch_.listen(true, false);
-}
-
-void UdpSocket::queue(const Address& to, ByteView packet) {
-  if (queued_count_ == kBatch) flush();
-  out_.peers[queued_count_] = socket_address_of(to);
-  out_.spaces[queued_count_++].iov_len = packet.size();
-  queued_.insert(queued_.end(), packet.begin(), packet.end());
-}
-
-void UdpSocket::flush() {
-  std::uint8_t* data = queued_.data();
-  for (iovec& space : std::span(out_.spaces).first(queued_count_))
-    space.iov_base = std::exchange(data, data + space.iov_len);
-  // The call stops at a packet that cannot be sent, which is lost, like any other.
-  for (std::size_t next = 0; next < queued_count_;)
-    next += std::max(sendmmsg(fd_, &out_.headers[next], queued_count_ - next, 0), 1);
-  queued_.clear();
-  queued_count_ = 0;
 }
 
 }  // namespace bulkhead

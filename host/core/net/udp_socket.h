@@ -5,7 +5,7 @@
 #include <array>
 
 #include "host/core/events/event_loop.h"
-#include "host/core/net/socket_address.h"
+#include "host/core/net/send_queue.h"
 
 namespace bulkhead {
 
@@ -25,9 +25,8 @@ class UdpSocket {
   // How long a connectionless packet may wait. With zero, each is read as it comes.
   void set_patience(Duration patience);
 
-  // It leaves with the next flush(), or before.
-  void queue(const Address& to, ByteView packet);
-  void flush();
+  void queue(const Address& to, ByteView packet) { out_.add(to, packet); }
+  void flush() { out_.flush(fd_); }
 
  private:
   static constexpr std::size_t kBatch = 32;
@@ -38,13 +37,9 @@ class UdpSocket {
     alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec))> bytes;
   };
 
-  // What one system call moves.
-  struct Tray {
-    Tray();
-
-    std::array<mmsghdr, kBatch> headers{};
-    std::array<iovec, kBatch> spaces{};
-    std::array<SocketAddress, kBatch> peers{};
+  struct Kept {
+    PacketEvent packet;
+    Duration timestamp;  // Since 1970, or zero.
   };
 
   std::size_t receive();
@@ -64,14 +59,15 @@ class UdpSocket {
   Time woken_at_{};
   int empty_drains_ = 0;
 
-  std::vector<PacketEvent> kept_;  // Their `waited` is still the timestamp.
+  std::vector<Kept> kept_;
   bool has_urgent_ = false;
 
-  Tray in_, out_;
+  std::array<mmsghdr, kBatch> headers_{};
+  std::array<iovec, kBatch> spaces_{};
+  std::array<SocketAddress, kBatch> peers_{};
   std::array<Timestamp, kBatch> timestamps_{};
   std::array<std::array<std::uint8_t, kLargestPacket>, kBatch> received_;
-  Bytes queued_;  // End to end.
-  std::size_t queued_count_ = 0;
+  SendQueue out_;
 };
 
 }  // namespace bulkhead

@@ -14,22 +14,25 @@ constexpr std::size_t kLongMessage = 64;
 
 }  // namespace
 
-input::RunFrame FrameSender::prepare_frame() {
+input::RunFrame FrameSender::prepare_frame(Time due) {
+  due_ = due;
   input::RunFrame frame;
   roster_.for_each([&](Client& client) {
     if (!client.spawned()) return;
     client.frame_receipt = client.channel.received();
     frame.pings.push_back({client.slot, client.frames.ping()});
   });
+  has_audience_ = !frame.pings.empty();
   return frame;
 }
 
 void FrameSender::send_frame() {
   match_.read_snapshot();
   match_.level->frame++;
+  if (!has_audience_) return;
   view_.survey(*match_.level);
   encoder_.begin_frame(*match_.level);
-  const Network::Batch batch(services_.network);
+  const Network::Batch batch(services_.network, due_, Settings::milliseconds(longest_hold_));
   roster_.for_each([&](Client& client) {
     if (!client.frame_receipt) return;
     // In a pause, no frame follows to make up for it.

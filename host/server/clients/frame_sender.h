@@ -16,7 +16,7 @@ class FrameSender {
       : services_(services), match_(match), roster_(roster) {}
 
   // Notes what each client has sent so far, and returns the call that must end the step now being sent.
-  input::RunFrame prepare_frame();
+  input::RunFrame prepare_frame(Time due);
   // Once that step's effects have been applied.
   void send_frame();
 
@@ -33,6 +33,15 @@ class FrameSender {
   View view_;
   FrameEncoder encoder_;
   Writer body_, spill_;
+  Time due_{};
+  bool has_audience_ = false;
+
+  const Cvar& longest_hold_ =
+      services_.cvars.declare({.name = "sv_frame_hold",
+                               .initial = "2",
+                               .help = "The most milliseconds for which a frame that is ready early waits, "
+                                       "so that frames leave at an even pace.",
+                               .check = number_between(0, 5)});
 };
 
 }  // namespace bulkhead

@@ -234,7 +234,9 @@ Status Network::listen(const Endpoint& endpoint) {
 }
 
 void Network::close() { endpoint_.reset(); }
-void Network::flush() { is_batching_ = false; }
+void Network::begin_batch() {}
+void Network::end_batch(Time, Duration) {}
+void Network::flush() {}
 void Network::set_patience(Duration) {}
 
 std::vector<Address> Network::addresses() const { return {}; }
