@@ -11,13 +11,6 @@ struct Bounds {
   constexpr Bounds moved(const Vec3& by) const { return {by + mins, by + maxs}; }
   constexpr Bounds grown(float by) const { return {mins - Vec3{by, by, by}, maxs + Vec3{by, by, by}}; }
 
-  // All that the box covers while its origin goes from `start` to `end`.
-  constexpr Bounds swept(const Vec3& start, const Vec3& end) const {
-    const auto lower = [&](int axis) { return end[axis] > start[axis] ? start[axis] : end[axis]; };
-    const auto upper = [&](int axis) { return end[axis] > start[axis] ? end[axis] : start[axis]; };
-    return {Vec3{lower(0), lower(1), lower(2)} + mins, Vec3{upper(0), upper(1), upper(2)} + maxs};
-  }
-
   // Boxes that only share a face, an edge or a corner touch too.
   constexpr bool touches(const Vec3& low, const Vec3& high) const {
     return !(low[0] > maxs[0] || high[0] < mins[0] || low[1] > maxs[1] || high[1] < mins[1] ||

@@ -15,7 +15,7 @@ using Float4 [[gnu::vector_size(16)]] = float;
 using Int4 [[gnu::vector_size(16)]] = std::int32_t;
 
 inline Float4 splat(float value) { return _mm_set1_ps(value); }
-inline Float4 lanes_of(const Vec3& v, float last = 0) { return Float4{v[0], v[1], v[2], last}; }
+inline Float4 lanes_of(const Vec3& v) { return Float4{v[0], v[1], v[2], 0}; }
 inline Vec3 axes_of(Float4 v) { return {v[0], v[1], v[2]}; }
 
 // The 16 bytes at that place in an object.

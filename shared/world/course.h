@@ -1,7 +1,5 @@
 #pragma once
 
-#include <limits>
-
 #include "shared/math/float4.h"
 
 namespace bulkhead {

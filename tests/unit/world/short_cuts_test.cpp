@@ -9,6 +9,13 @@
 namespace bulkhead::testing {
 namespace {
 
+// All that the box covers while its origin goes from `start` to `end`.
+Bounds swept(const Bounds& box, const Vec3& start, const Vec3& end) {
+  const auto lower = [&](int axis) { return end[axis] > start[axis] ? start[axis] : end[axis]; };
+  const auto upper = [&](int axis) { return end[axis] > start[axis] ? end[axis] : start[axis]; };
+  return {Vec3{lower(0), lower(1), lower(2)} + box.mins, Vec3{upper(0), upper(1), upper(2)} + box.maxs};
+}
+
 class ShortCuts : public ::testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
@@ -70,7 +77,7 @@ class ShortCuts : public ::testing::TestWithParam<const char*> {
     Plane plane = best.side != nullptr ? best.side->plane : Plane{};
     const Edict* hit = &(*level)[0];
     const bool meets_entities = best.fraction != 0 && (mask & kContentsMonster) != 0;
-    for (const Edict* edict : plain_search(box.swept(start, end).grown(1))) {
+    for (const Edict* edict : plain_search(swept(box, start, end).grown(1))) {
       if (!meets_entities || best.all_solid) break;
       const Vec3 origin = edict->s.origin;
       Impact impact =
