@@ -1,4 +1,6 @@
-bulkhead_box(core USES ipc_memory shared_formats shared_console shared_protocol CapnProto::kj-async PkgConfig::uv PkgConfig::zip)
+bulkhead_box(core USES ipc_memory shared_formats shared_console shared_protocol CapnProto::kj-async PkgConfig::uv)
+target_include_directories(host_core SYSTEM PRIVATE ${zip_INCLUDE_DIRS})
+target_compile_definitions(host_core PRIVATE BULKHEAD_LIBZIP="${BULKHEAD_LIBZIP}")
 bulkhead_box(supervisor USES host_core ipc_launch ipc_rpc PkgConfig::seccomp PkgConfig::zstd)
 bulkhead_box(server USES host_supervisor shared_world ${BULKHEAD_LIBMD})
 target_compile_definitions(host_server PUBLIC BULKHEAD_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,8 @@
 # Writes LIBRARIES.txt at the top of an archive, which has no other way to name its dependencies.
 
 # Those that dlopen loads.
-set(loaded_by_bulkhead libGL.so.1)
+set(loaded_by_bulkhead libGL.so.1 ${CPACK_BULKHEAD_LIBZIP})
+set(loaded_by_bulkhead-server ${CPACK_BULKHEAD_LIBZIP})
 set(loaded_by_bulkhead-gameproc libdw.so.1)
 set(loaded_by_bulkhead-gameproc32 libdw.so.1)
 

@@ -2,9 +2,10 @@
 // mod's own.
 #pragma once
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+
+#include "shared/base/late_function.h"
 
 namespace bulkhead {
 
@@ -15,10 +16,6 @@ inline void* libdw() {
 }
 
 // One of its functions, or of libelf's.
-#define LIBDW(function)                                                                           \
-  [] {                                                                                            \
-    static const auto found = reinterpret_cast<decltype(&(function))>(dlsym(libdw(), #function)); \
-    return found;                                                                                 \
-  }()
+#define LIBDW(function) LATE_FUNCTION(libdw(), function)
 
 }  // namespace bulkhead

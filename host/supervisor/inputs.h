@@ -43,6 +43,7 @@ struct SpawnEntities {
   std::string entities, spawn_point;
   std::vector<Configstring> configstrings;
   float air_accelerate;
+  std::string fingerprint{};  // Of the map's file, for the journal.
 };
 struct MarkBaselines {};
 struct RunFrame {

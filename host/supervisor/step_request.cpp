@@ -1,7 +1,6 @@
 #include "host/supervisor/step_request.h"
 
 #include "ipc/rpc/convert.h"
-#include "shared/formats/bsp_file.h"
 
 namespace bulkhead {
 namespace {
@@ -35,8 +34,12 @@ struct InputWriter {
   void operator()(const input::SpawnEntities& call) {
     auto level = out.initSpawnEntities();
     level.setName(to_rpc(call.name));
-    if (!call.bsp->empty())  // A journal has none.
-      bsp::write_shape(*call.bsp, [&](std::size_t size) { return level.initBsp(size).begin(); });
+    if (const capnp::Data::Reader bsp(call.bsp->data(), call.bsp->size());
+        bsp.size() % sizeof(capnp::word) != 0) {
+      level.setBsp(bsp);
+    } else if (bsp.size() > 0) {  // A journal has none.
+      level.adoptBsp(capnp::Orphanage::getForMessageContaining(level).referenceExternalData(bsp));
+    }
     level.setEntities(to_rpc(call.entities));
     level.setSpawnPoint(to_rpc(call.spawn_point));
     write_configstrings(level.initConfigstrings(call.configstrings.size()), call.configstrings);

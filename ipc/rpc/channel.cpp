@@ -1,5 +1,4 @@
 #include "ipc/rpc/channel.h"
-#include "shared/base/prefault.h"
 
 #include <capnp/rpc.capnp.h>
 #include <capnp/serialize.h>
@@ -10,7 +9,10 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <functional>
 #include <utility>
+
+#include "shared/base/prefault.h"
 
 namespace bulkhead {
 namespace {
@@ -24,6 +26,19 @@ void consume(Bytes& buffer, std::size_t count) {
   buffer.erase(buffer.begin(), buffer.begin() + static_cast<std::ptrdiff_t>(count));
   if (buffer.capacity() > 4 * kReadSize) buffer.shrink_to_fit();
 }
+
+class PieceStream final : public kj::OutputStream {
+ public:
+  explicit PieceStream(std::function<void(ByteView)> take) : take_(std::move(take)) {}
+
+  using OutputStream::write;
+  void write(const void* piece, std::size_t size) override {
+    take_({static_cast<const std::uint8_t*>(piece), size});
+  }
+
+ private:
+  std::function<void(ByteView)> take_;
+};
 
 // Empty for a plain return.
 std::string offence_in(kj::ArrayPtr<const capnp::word> words) {
@@ -112,13 +127,21 @@ void Channel::abandon() {
   socket_.release();
 }
 
-void Channel::flush() {
-  while (sent_ < outbox_.size()) {
-    const ssize_t count = send(socket_, &outbox_[sent_], outbox_.size() - sent_, MSG_NOSIGNAL);
-    if (count < 0 && errno == EAGAIN) return;
-    if (count < 0 && errno != EINTR) return close("");
-    if (count > 0) sent_ += count;
+std::size_t Channel::send_some(ByteView bytes) {
+  std::size_t sent = 0;
+  while (sent < bytes.size()) {
+    const ssize_t count = send(socket_, &bytes[sent], bytes.size() - sent, MSG_NOSIGNAL);
+    if (count > 0) sent += count;
+    if (count >= 0 || errno == EINTR) continue;
+    if (errno != EAGAIN) close("");
+    break;
   }
+  return sent;
+}
+
+void Channel::flush() {
+  sent_ += send_some(ByteView(outbox_).subspan(sent_));
+  if (sent_ < outbox_.size()) return;
   consume(outbox_, sent_);
   sent_ = 0;
 }
@@ -137,8 +160,17 @@ kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> Channel::tryReadMessage(kj::A
 
 kj::Promise<void> Channel::writeMessage(kj::ArrayPtr<const int>,
                                         kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>> segments) {
-  if (outbox_.empty()) reserve_to_fill(outbox_, capnp::computeSerializedSizeInWords(segments) * kWord);
-  append_message(outbox_, segments);
+  if (corked_ || capnp::computeSerializedSizeInWords(segments) * kWord <= kReadSize) {
+    append_message(outbox_, segments);
+  } else {
+    // A large message is copied only as far as the socket has no room for it.
+    flush();
+    PieceStream stream([this](ByteView piece) {
+      if (outbox_.empty()) piece = piece.subspan(send_some(piece));
+      outbox_.insert(outbox_.end(), piece.begin(), piece.end());
+    });
+    capnp::writeMessage(stream, segments);
+  }
   if (!corked_) flush();
   return kj::READY_NOW;
 }

@@ -70,6 +70,7 @@ class Channel final : public capnp::MessageStream {
 
  private:
   std::size_t next_message_size();
+  std::size_t send_some(ByteView bytes);
   void deliver();
   void close(std::string offence);
 

@@ -6,6 +6,11 @@
 #include "shared/base/hash_avx2.h"
 
 namespace bulkhead {
+namespace {
+
+std::string digits_of(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
+
+}  // namespace
 
 std::uint64_t hash_of(ByteView bytes, std::uint64_t seed) {
   // A seed of XXH3's own costs a set-up at each call, so the pieces are hashed apart and then joined.
@@ -14,9 +19,14 @@ std::uint64_t hash_of(ByteView bytes, std::uint64_t seed) {
   return XXH3_64bits(pair, sizeof pair);
 }
 
-std::string fingerprint(ByteView bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+std::string fingerprint(ByteView bytes) { return digits_of(XXH3_128bits(bytes.data(), bytes.size())); }
+
+Fingerprinter::Fingerprinter() : state_(XXH3_createState(), XXH3_freeState) {
+  if (XXH3_128bits_reset(state_.get()) != XXH_OK) throw std::bad_alloc();
 }
+
+void Fingerprinter::add(ByteView piece) { XXH3_128bits_update(state_.get(), piece.data(), piece.size()); }
+
+std::string Fingerprinter::finish() const { return digits_of(XXH3_128bits_digest(state_.get())); }
 
 }  // namespace bulkhead

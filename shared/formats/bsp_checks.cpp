@@ -19,8 +19,7 @@ class Checker {
   }
 
   void uses(std::string_view kind, std::uint64_t index, std::size_t count) {
-    if (index < count || error_) return;
-    error_ = fail("{} {} uses {} {}, but the map has {}", kind_, number_, kind, index, count);
+    if (index >= count) refuse_use(kind, index, count);
   }
 
   // An empty run may start anywhere.
@@ -43,6 +42,11 @@ class Checker {
   Status verdict() const { return error_ ? Status(*error_) : kOk; }
 
  private:
+  [[gnu::cold, gnu::noinline]] void refuse_use(std::string_view kind, std::uint64_t index,
+                                               std::size_t count) {
+    if (!error_) error_ = fail("{} {} uses {} {}, but the map has {}", kind_, number_, kind, index, count);
+  }
+
   std::string_view kind_;
   std::size_t number_ = 0;
   std::optional<Error> error_;

@@ -1,7 +1,5 @@
 #include "shared/formats/bsp_file.h"
 
-#include <md4.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -169,45 +167,35 @@ Result<Header> read_header(ByteView bytes) {
 
 }  // namespace
 
-// The four words of the file's MD4 digest, combined by exclusive or.
-std::int32_t checksum_of(ByteView bytes) {
-  MD4_CTX context;
-  std::array<std::uint8_t, MD4_DIGEST_LENGTH> digest{};
-  MD4Init(&context);
-  MD4Update(&context, bytes.data(), bytes.size());
-  MD4Final(digest.data(), &context);
-  const auto words = record_at<std::array<std::int32_t, 4>>(digest, 0);
-  return words[0] ^ words[1] ^ words[2] ^ words[3];
-}
+Result<Bytes> read_shape(std::uint64_t file_size, const Source& source) {
+  constexpr Lump kOfShape[] = {Lump::kEntities, Lump::kPlanes,     Lump::kVisibility,  Lump::kNodes,
+                               Lump::kTexinfos, Lump::kLeaves,     Lump::kLeafBrushes, Lump::kModels,
+                               Lump::kBrushes,  Lump::kBrushSides, Lump::kAreas,       Lump::kAreaPortals};
+  Bytes shape(std::min<std::uint64_t>(file_size, sizeof(Header)));
+  if (const Status read = source(0, shape); !read) return read.error();
+  const Result<Header> whole = read_header(shape);
+  if (!whole) return whole.error();
 
-void write_shape(ByteView bytes, const std::function<std::uint8_t*(std::size_t)>& make_room) {
-  constexpr Lump kOfShape[] = {Lump::kPlanes,     Lump::kVisibility,  Lump::kNodes,      Lump::kTexinfos,
-                               Lump::kLeaves,     Lump::kLeafBrushes, Lump::kModels,     Lump::kBrushes,
-                               Lump::kBrushSides, Lump::kAreas,       Lump::kAreaPortals};
-  const auto whole = record_at<Header>(bytes, 0);
-  Header header{whole.magic, whole.version, {}};
-  std::size_t size = sizeof header;
+  Header header{whole->magic, whole->version, {}};
+  std::uint64_t size = sizeof header;
+  bool is_tidy = true;
   for (const Lump lump : kOfShape) {
-    const int index = static_cast<int>(lump);
-    header.lumps[index] = {static_cast<std::uint32_t>(size), whole.lumps[index].size};
-    size += whole.lumps[index].size;
+    const auto [offset, length] = whole->lumps[static_cast<int>(lump)];
+    header.lumps[static_cast<int>(lump)] = {static_cast<std::uint32_t>(size), length};
+    size += length;
+    is_tidy = is_tidy && std::uint64_t{offset} + length <= file_size && size < file_size;
   }
-  if (size >= bytes.size()) {  // Its lumps overlap.
-    std::memcpy(make_room(bytes.size()), bytes.data(), bytes.size());
-    return;
+  size = is_tidy ? (size + 7) / 8 * 8 : file_size;  // Whole words can be sent without a copy.
+  reserve_to_fill(shape, size);
+  shape.resize(size);
+  Status read = is_tidy ? kOk : source(0, shape);
+  if (is_tidy) std::memcpy(shape.data(), &header, sizeof header);
+  for (int index = 0; index < kLumpCount && is_tidy && read; ++index) {
+    const auto [offset, length] = header.lumps[index];
+    if (length > 0) read = source(whole->lumps[index].offset, std::span(shape).subspan(offset, length));
   }
-
-  std::uint8_t* const shape = make_room(size);
-  std::memcpy(shape, &header, sizeof header);
-  for (int index = 0; index < kLumpCount; ++index) {
-    if (const auto [offset, length] = header.lumps[index]; length > 0)
-      std::memcpy(&shape[offset], &bytes[whole.lumps[index].offset], length);
-  }
-}
-
-Status check_header(ByteView start) {
-  const Result<Header> header = read_header(start);
-  return header ? Status(kOk) : header.error();
+  if (!read) return read.error();
+  return shape;
 }
 
 Result<File> File::parse(ByteView bytes) {

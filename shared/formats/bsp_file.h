@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -27,14 +28,12 @@ inline constexpr std::size_t kMaxFaces = 1 << 18;
 inline constexpr std::size_t kMaxFaceEdges = 1 << 21;
 inline constexpr std::size_t kMaxLightingBytes = 128 << 20;
 
-// Whether the first sizeof(Header) bytes of a file are a map's, so that the rest is worth reading.
-Status check_header(ByteView start);
+// Fills the span from that offset of a file.
+using Source = std::function<Status(std::uint64_t offset, std::span<std::uint8_t> into)>;
 
-// Clients compare it with that of their own copy.
-std::int32_t checksum_of(ByteView bytes);
-
-// A map that File::parse has passed, with only the lumps that give its shape: about a third of it.
-void write_shape(ByteView bytes, const std::function<std::uint8_t*(std::size_t)>& make_room);
+// A map file with only the lumps that File::parse reads: about a third of it. One whose lumps overlap or end
+// past its end is read whole.
+Result<Bytes> read_shape(std::uint64_t file_size, const Source& source);
 
 // The lumps that a server needs, in QBSP's layout whichever the file has. Those that only serve drawing are
 // neither read nor checked.

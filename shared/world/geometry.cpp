@@ -1,8 +1,10 @@
 #include "shared/world/geometry.h"
-#include "shared/base/prefault.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+
+#include "shared/base/prefault.h"
 
 namespace bulkhead {
 namespace {
@@ -17,12 +19,10 @@ Bounds bounds_of(std::span<const Geometry::Side> sides) {
   constexpr std::size_t kSidesSearched = 64;  // They come first; and brushes can share one very long run.
   Bounds bounds = Bounds{}.grown(std::numeric_limits<float>::infinity());
   for (const Geometry::Side& side : sides.first(std::min(sides.size(), kSidesSearched))) {
-    for (int axis = 0; axis < 3; ++axis) {
-      Vec3 along;
-      along[axis] = 1;
-      if (side.plane.normal == along) bounds.maxs[axis] = side.plane.dist;
-      if (side.plane.normal == -along) bounds.mins[axis] = -side.plane.dist;
-    }
+    const Vec3& normal = side.plane.normal;
+    const int axis = (normal[0] == 0 ? 1 : 0) + (normal[0] == 0 && normal[1] == 0 ? 1 : 0);
+    if (std::abs(normal[axis]) != 1 || normal[(axis + 1) % 3] != 0 || normal[(axis + 2) % 3] != 0) continue;
+    (normal[axis] > 0 ? bounds.maxs : bounds.mins)[axis] = side.plane.dist * normal[axis];
   }
   return bounds;
 }
@@ -60,15 +60,13 @@ Plane make_plane(const Vec3& normal, float dist, std::uint8_t type) {
   return {normal, dist, type, static_cast<std::uint8_t>(signbits), {}};
 }
 
-Geometry Geometry::of(const bsp::File& file) {
+Geometry Geometry::trees_of(const bsp::File& file) {
   Geometry made;
   reserve_to_fill(made.leaves, file.leaves.size());
   for (const auto& leaf : file.leaves) {
-    made.leaves.push_back({leaf.contents, static_cast<std::int32_t>(leaf.cluster),
-                           static_cast<std::int32_t>(leaf.area), leaf.brush_count > 0 ? leaf.first_brush : 0,
-                           leaf.brush_count});
+    made.leaves.push_back(
+        {leaf.contents, static_cast<std::int32_t>(leaf.cluster), static_cast<std::int32_t>(leaf.area)});
   }
-  made.leaf_brushes = file.leaf_brushes;
 
   reserve_to_fill(made.nodes, file.nodes.size());
   for (const auto& stored : file.nodes) {
@@ -79,21 +77,29 @@ Geometry Geometry::of(const bsp::File& file) {
       if (is_leaf(node.children[side])) node.holds[side] = folded(made.leaf(node.children[side]).contents);
     }
   }
+  return made;
+}
 
-  reserve_to_fill(made.sides, file.brush_sides.size());
+void Geometry::add_brushes(const bsp::File& file) {
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    leaves[i].brush_count = file.leaves[i].brush_count;
+    if (leaves[i].brush_count > 0) leaves[i].first_brush = file.leaves[i].first_brush;
+  }
+  leaf_brushes = file.leaf_brushes;
+
+  reserve_to_fill(sides, file.brush_sides.size());
   for (const auto& side : file.brush_sides) {
     const std::uint32_t surface = side.texinfo == bsp::kNone<bsp::Qbsp> ? 0 : side.texinfo + 1;
-    made.sides.push_back({plane_of(file.planes[side.plane]), surface});
+    sides.push_back({plane_of(file.planes[side.plane]), surface});
   }
 
-  reserve_to_fill(made.brushes, file.brushes.size());
+  reserve_to_fill(brushes, file.brushes.size());
   for (const bsp::Brush& stored : file.brushes) {
-    Brush& brush = made.brushes.emplace_back();
+    Brush& brush = brushes.emplace_back();
     if (stored.side_count == 0) continue;  // It stays without contents, so that nothing hits it.
     brush = {{}, stored.contents, stored.first_side, stored.side_count};
-    brush.bounds = bounds_of(made.sides_of(brush));
+    brush.bounds = bounds_of(sides_of(brush));
   }
-  return made;
 }
 
 const Geometry::Leaf& Hull::leaf_at(const Vec3& point) const {

@@ -54,8 +54,9 @@ struct Geometry {
     std::uint32_t surface;  // In Map::surfaces().
   };
 
-  // Nothing may walk the result until survey_trees has passed it.
-  static Geometry of(const bsp::File& file);
+  // Nothing may walk the result unless survey_trees has passed the file. Its leaves hold no brushes yet.
+  static Geometry trees_of(const bsp::File& file);
+  void add_brushes(const bsp::File& file);
 
   const Leaf& leaf(NodeRef ref) const { return leaves[-1 - ref]; }
 

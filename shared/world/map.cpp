@@ -50,12 +50,13 @@ int portal_count_of(const bsp::File& file) {
 
 }  // namespace
 
-Result<std::unique_ptr<Map>> Map::load(ByteView file) {
+Result<std::unique_ptr<Map>> Map::load(ByteView file, Brushes brushes) {
   const Result<bsp::File> parsed = bsp::File::parse(file);
   if (!parsed) return parsed.error();
-  Geometry geometry = Geometry::of(*parsed);
-  Result<std::vector<ClusterSpan>> clusters_under = survey_trees(geometry);
+  Result<std::vector<ClusterSpan>> clusters_under = survey_trees(*parsed);
   if (!clusters_under) return clusters_under.error();
+  Geometry geometry = Geometry::trees_of(*parsed);
+  if (brushes == Brushes::kKept) geometry.add_brushes(*parsed);
   return std::unique_ptr<Map>(new Map(*parsed, std::move(geometry), *std::move(clusters_under)));
 }
 

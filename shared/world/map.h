@@ -38,8 +38,11 @@ class Map {
     int portal, from_area, to_area;
   };
 
+  // Only traces need them. They are checked either way.
+  enum class Brushes { kKept, kLeftOut };
+
   // The error does not name the file.
-  static Result<std::unique_ptr<Map>> load(ByteView file);
+  static Result<std::unique_ptr<Map>> load(ByteView file, Brushes brushes = Brushes::kKept);
 
   std::string_view entities() const { return entities_; }
 

@@ -23,8 +23,8 @@ struct ClusterSpan {
   std::int32_t first = std::numeric_limits<std::int32_t>::max();
   std::int32_t last = -1;
 
-  static ClusterSpan of(const Geometry::Leaf& leaf) {
-    return leaf.cluster < 0 ? ClusterSpan{} : ClusterSpan{leaf.cluster, leaf.cluster};
+  static ClusterSpan of(std::int32_t cluster) {
+    return cluster < 0 ? ClusterSpan{} : ClusterSpan{cluster, cluster};
   }
   ClusterSpan with(ClusterSpan other) const {
     return {std::min(first, other.first), std::max(last, other.last)};
@@ -33,6 +33,6 @@ struct ClusterSpan {
 
 // Fails unless all nodes form trees within the limits above, so that a walk from any node ends and meets no
 // node twice. Leaves may be shared. The result has the clusters under each node.
-Result<std::vector<ClusterSpan>> survey_trees(const Geometry& geometry);
+Result<std::vector<ClusterSpan>> survey_trees(const bsp::File& file);
 
 }  // namespace bulkhead

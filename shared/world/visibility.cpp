@@ -1,7 +1,8 @@
 #include "shared/world/visibility.h"
-#include "shared/base/prefault.h"
 
 #include <algorithm>
+
+#include "shared/base/prefault.h"
 
 namespace bulkhead {
 namespace {

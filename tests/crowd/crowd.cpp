@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "shared/abi/contents.h"
+#include "shared/formats/bsp_checksum.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead::testing {
@@ -14,8 +15,10 @@ std::shared_ptr<const MapFile> Crowd::map_file() {
   Result<std::unique_ptr<Map>> map = Map::load(*bsp);
   if (!map) throw std::runtime_error(map.error().message);
   std::string entities((*map)->entities());
-  const auto checksum = std::async(std::launch::deferred, [bsp] { return bsp::checksum_of(*bsp); }).share();
-  return std::make_shared<MapFile>(MapFile{"crowd", bsp, std::move(*map), std::move(entities), "", checksum});
+  const auto digest = std::async(std::launch::deferred, [bsp] {
+                        return MapFile::Digest{bsp::checksum_of(*bsp), ""};
+                      }).share();
+  return std::make_shared<MapFile>(MapFile{"crowd", bsp, std::move(*map), std::move(entities), "", digest});
 }
 
 Crowd::Crowd(int players, int others)

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "shared/base/text.h"
+#include "shared/formats/bsp_checksum.h"
 
 namespace bulkhead {
 

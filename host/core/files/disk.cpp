@@ -155,13 +155,18 @@ Result<Bytes> DiskFile::read(std::uint64_t offset, std::size_t count) const {
   Bytes bytes;
   reserve_to_fill(bytes, count);
   bytes.resize(count);
-  for (std::size_t done = 0; done < count;) {
-    const ssize_t got = pread(fd_, bytes.data() + done, count - done, static_cast<off_t>(offset + done));
+  if (const Status filled = read_into(offset, bytes); !filled) return filled.error();
+  return bytes;
+}
+
+Status DiskFile::read_into(std::uint64_t offset, std::span<std::uint8_t> room) const {
+  for (std::size_t done = 0; done < room.size();) {
+    const ssize_t got = pread(fd_, &room[done], room.size() - done, static_cast<off_t>(offset + done));
     if (got == 0) return fail("the file shrank after it was opened");
     if (got < 0 && errno != EINTR) return Error{std::strerror(errno)};
     if (got > 0) done += got;
   }
-  return bytes;
+  return kOk;
 }
 
 }  // namespace bulkhead

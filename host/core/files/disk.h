@@ -69,6 +69,7 @@ class DiskFile {
   std::uint64_t size() const { return size_; }
   // Exactly `count` bytes, or an error that does not name the file.
   Result<Bytes> read(std::uint64_t offset, std::size_t count) const;
+  Status read_into(std::uint64_t offset, std::span<std::uint8_t> room) const;
 
  private:
   DiskFile(kj::AutoCloseFd fd, std::uint64_t size) : fd_(std::move(fd)), size_(size) {}

@@ -7,7 +7,7 @@ Level::Level(std::shared_ptr<const MapFile> map_file, int max_clients, float air
   configstrings.set(kCsName, file->name);
   configstrings.set(kCsAirAccelerate, fmt::format("{:g}", air_accelerate));
   configstrings.set(kCsMaxClients, std::to_string(max_clients));
-  configstrings.set(kCsMapChecksum, std::to_string(file->checksum.get()));
+  configstrings.set(kCsMapChecksum, std::to_string(file->digest.get().checksum));
   configstrings.set(kCsModels + 1, "maps/" + file->name + ".bsp");
   for (int i = 1; i < map().model_count(); i++) configstrings.set(kCsModels + 1 + i, fmt::format("*{}", i));
   snapshot.players.resize(max_clients);
@@ -22,7 +22,7 @@ std::vector<input::Configstring> Level::list_configstrings() const {
 }
 
 Visit Level::save(std::string writer) const {
-  Visit saved{file->checksum.get(), std::move(writer), list_configstrings(), {}};
+  Visit saved{file->digest.get().checksum, std::move(writer), list_configstrings(), {}};
   for (int portal = 0; portal < map().portal_count(); portal++) {
     if (portals.is_open(portal)) saved.open_portals.push_back(portal);
   }

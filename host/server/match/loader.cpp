@@ -148,7 +148,7 @@ const Visit* Loader::recall_visit() {
   if (found == match_.unit.end()) return nullptr;
   const Visit& visit = found->second;
   if (plan.save) return &visit;
-  if (visit.map_checksum != plan.map->checksum.get()) {
+  if (visit.map_checksum != plan.map->digest.get().checksum) {
     services_.log.line("{} starts afresh, since the map has changed", plan.map->name);
   } else if (visit.writer != stamp_of(*plan.mod) && !match_.features.has(Feature::kPortableSaves)) {
     services_.log.line("{} starts afresh, since it was left under another build of the mod", plan.map->name);

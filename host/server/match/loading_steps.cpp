@@ -23,8 +23,9 @@ std::vector<Input> inputs_to_boot(const Plan& plan, int slots) {
 
 std::vector<Input> inputs_to_spawn(const Plan& plan, const Level& level, float air_accelerate) {
   const MapFile& map = *plan.map;
-  std::vector<Input> inputs{{input::SpawnEntities{map.name, map.bsp, map.entities, plan.spawn_point,
-                                                  level.list_configstrings(), air_accelerate}}};
+  std::vector<Input> inputs{
+      {input::SpawnEntities{map.name, map.shape, map.entities, plan.spawn_point, level.list_configstrings(),
+                            air_accelerate, map.digest.get().fingerprint}}};
   inputs.insert(inputs.end(), kSettlingFrames, {input::RunFrame{}});
   inputs.push_back({input::MarkBaselines{}});
   return inputs;

@@ -4,8 +4,10 @@
 
 #include "host/core/events/helper_thread.h"
 #include "host/core/files/disk.h"
+#include "shared/base/hash.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
+#include "shared/formats/bsp_checksum.h"
 #include "shared/formats/bsp_file.h"
 #include "shared/formats/entity_text.h"
 #include "shared/protocol/configstrings.h"
@@ -35,29 +37,52 @@ bool can_be_shown(std::string_view name) {
 
 bool is_interlude(std::string_view name) { return can_be_shown(name) || to_lower(name).ends_with(".dm2"); }
 
-Status check_header(const std::filesystem::path& path) {
-  const Result<DiskFile> file = DiskFile::open(path);
-  if (!file) return file.error();
-  const Result<Bytes> start = file->read(0, std::min<std::uint64_t>(file->size(), sizeof(bsp::Header)));
-  return start ? bsp::check_header(*start) : start.error();
-}
+struct OpenMap {
+  std::uint64_t size;
+  bsp::Source source;
+};
 
-Result<Bytes> read_map(const SearchPath& files, const FoundFile& file) {
-  if (const Status sound = file.archive ? Status(kOk) : check_header(file.path); !sound) {
-    return fail("{}: {}", file.where, sound.error().message);
+Result<OpenMap> open_map(const SearchPath& files, const FoundFile& file) {
+  const std::size_t limit = file.provenance == Provenance::kModData ? kMaxModDataMapBytes : kMaxMapBytes;
+  if (Result<DiskFile> loose = file.archive ? fail("") : DiskFile::open(file.path);
+      loose && loose->size() <= limit) {
+    const auto disk = std::make_shared<DiskFile>(std::move(*loose));
+    return OpenMap{disk->size(),
+                   [disk](std::uint64_t offset, auto room) { return disk->read_into(offset, room); }};
   }
-  return files.read(file, file.provenance == Provenance::kModData ? kMaxModDataMapBytes : kMaxMapBytes);
+  Result<Bytes> bytes = files.read(file, limit);
+  if (!bytes) return bytes.error();
+  const auto whole = std::make_shared<const Bytes>(std::move(*bytes));
+  return OpenMap{whole->size(), [whole](std::uint64_t offset, auto room) -> Status {
+                   std::copy_n(whole->data() + offset, room.size(), room.data());
+                   return kOk;
+                 }};
 }
 
-std::shared_future<std::int32_t> start_summing(std::shared_ptr<const Bytes> bsp) {
-  const auto sum = [bsp = std::move(bsp)] { return bsp::checksum_of(*bsp); };
-  std::packaged_task<std::int32_t()> task(sum);
-  std::future<std::int32_t> checksum = task.get_future();
+// Of a file that is cut short meanwhile, it covers what is left, and clients see that their copy differs.
+MapFile::Digest digest_of(const OpenMap& map) {
+  bsp::Checksum checksum;
+  Fingerprinter fingerprint;
+  Bytes room(64 << 10);
+  for (std::uint64_t offset = 0; offset < map.size; offset += room.size()) {
+    room.resize(std::min<std::uint64_t>(room.size(), map.size - offset));
+    if (!map.source(offset, room)) break;
+    checksum.add(room);
+    fingerprint.add(room);
+  }
+  return {checksum.finish(), fingerprint.finish()};
+}
+
+std::shared_future<MapFile::Digest> start_digesting(const OpenMap& map) {
+  // A future keeps its task, which must not keep the file.
+  const auto work = [open = std::optional(map)]() mutable { return digest_of(*std::exchange(open, {})); };
+  std::packaged_task<MapFile::Digest()> task(work);
+  std::future<MapFile::Digest> digest = task.get_future();
   try {
     start_helper_thread(std::move(task)).detach();
-    return checksum;
+    return digest;
   } catch (const std::system_error&) {  // No thread is to be had.
-    return std::async(std::launch::deferred, sum);
+    return std::async(std::launch::deferred, work);
   }
 }
 
@@ -121,19 +146,21 @@ Result<std::shared_ptr<const MapFile>> MapFile::load(const SearchPath& files, co
                                                      std::string_view override_folder) {
   const Result<FoundFile> found = files.find("maps/" + name + ".bsp");
   if (!found) return found.error();
-  Result<Bytes> bytes = read_map(files, *found);
-  if (!bytes) return bytes.error();
-  Result<std::unique_ptr<Map>> map = Map::load(*bytes);
+  const Result<OpenMap> open = open_map(files, *found);
+  if (!open) return open.error();
+  Result<Bytes> shape = bsp::read_shape(open->size, open->source);
+  if (!shape) return fail("{}: {}", found->where, shape.error().message);
+  auto file = std::make_shared<MapFile>();
+  file->name = name;
+  file->shape = std::make_shared<const Bytes>(std::move(*shape));
+  file->digest = start_digesting(*open);
+
+  Result<std::unique_ptr<Map>> map = Map::load(*file->shape, Map::Brushes::kLeftOut);
   if (!map) return fail("{}: {}", found->where, map.error().message);
   if ((*map)->model_count() >= kPlayerModel) {
     return fail("{}: it has {} models, and protocol 34 has room for {}", found->where, (*map)->model_count(),
                 kPlayerModel - 1);
   }
-
-  auto file = std::make_shared<MapFile>();
-  file->name = name;
-  file->bsp = std::make_shared<const Bytes>(std::move(*bytes));
-  file->checksum = start_summing(file->bsp);
   file->map = std::move(*map);
   file->entities = file->map->entities();
   const std::string_view folder = override_folder.empty() ? "maps" : override_folder;

@@ -31,12 +31,18 @@ struct MapRequest {
 
 // A map that has been read and found sound.
 struct MapFile {
+  // Of the whole file.
+  struct Digest {
+    std::int32_t checksum;  // For clients.
+    std::string fingerprint;
+  };
+
   std::string name;
-  std::shared_ptr<const Bytes> bsp;
-  std::unique_ptr<Map> map;
+  std::shared_ptr<const Bytes> shape;  // As bsp::read_shape gives it.
+  std::unique_ptr<Map> map;            // Without its brushes, since the host traces nothing.
   std::string entities;
-  std::string entities_from;                  // The .ent file, if they are not the map's own.
-  std::shared_future<std::int32_t> checksum;  // It is worked out while the game process starts.
+  std::string entities_from;          // The .ent file, if they are not the map's own.
+  std::shared_future<Digest> digest;  // It is worked out while the game process starts.
 
   // `override_folder` is where NAME.ent is looked for.
   static Result<std::shared_ptr<const MapFile>> load(const SearchPath& files, const std::string& name,

@@ -116,8 +116,8 @@ Status ReplayStage::copy_mod_data() {
 Status ReplayStage::load_map(const record::Map& map) {
   const auto file = MapFile::load(*mod_->files, map.name, settings_.map_override_path.value);
   if (!file) return file.error();
-  bsp_ = (*file)->bsp;
-  if (fingerprint(*bsp_) != map.fingerprint)
+  bsp_ = (*file)->shape;
+  if ((*file)->digest.get().fingerprint != map.fingerprint)
     log_.warn_once(fmt::format("the map {} is not the one that was played", map.name));
   return kOk;
 }

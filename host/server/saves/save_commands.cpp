@@ -69,7 +69,7 @@ Result<std::shared_ptr<const MapFile>> map_for(const Savegame& save, const Mod& 
   Result<std::shared_ptr<const MapFile>> map =
       MapFile::load(*mod.files, request->name, settings.map_override_path.value);
   const auto visit = save.unit.find(level_file(request->name));
-  if (map && visit != save.unit.end() && visit->second.map_checksum != (*map)->checksum.get())
+  if (map && visit != save.unit.end() && visit->second.map_checksum != (*map)->digest.get().checksum)
     return fail("it was made on another version of the map {}; put that one back", request->name);
   return map;
 }

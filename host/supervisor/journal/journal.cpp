@@ -15,7 +15,6 @@
 #include "ipc/rpc/channel.h"
 #include "ipc/rpc/convert.h"
 #include "ipc/rpc/journal.capnp.h"
-#include "shared/base/hash.h"
 
 namespace bulkhead {
 namespace {
@@ -102,7 +101,7 @@ Request Journal::prepare(const Request& request, Bytes& records) {
     if (const auto* reload = std::get_if<input::Reload>(&input.call)) add_build(records, *reload->build);
     if (auto* level = std::get_if<input::SpawnEntities>(&input.call)) {
       add_record(records, [&](auto record) {
-        write_file(record.initMap(), {level->name, fingerprint(*level->bsp)});
+        write_file(record.initMap(), {level->name, level->fingerprint});
       });
       level->bsp = std::make_shared<Bytes>();
     }

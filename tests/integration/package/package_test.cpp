@@ -83,7 +83,8 @@ TEST(Package, ServersDebHostsTheBundledGameAndNeedsNoGraphics) {
                        "dpkg-deb --extract bulkhead-server_*.deb root && "
                        "dpkg-deb --field bulkhead-server_*.deb Depends Recommends >depends"));
   const std::string depends = read_file(folder.path() / "depends");
-  EXPECT_THAT(depends, AllOf(HasSubstr("libuv1"), HasSubstr("libseccomp2"), HasSubstr("libdw1")));
+  EXPECT_THAT(depends,
+              AllOf(HasSubstr("libuv1"), HasSubstr("libseccomp2"), HasSubstr("libdw1"), HasSubstr("libzip")));
   EXPECT_THAT(depends, Not(AnyOf(HasSubstr("sdl"), HasSubstr("libgl"), HasSubstr("i386"))));
   for (const char* file :
        {"etc/bulkhead/arena.conf", "usr/lib/systemd/system/bulkhead-server@.service",

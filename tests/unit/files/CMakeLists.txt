@@ -1,1 +1,1 @@
-bulkhead_tests(. USES host_core)
+bulkhead_tests(. USES host_core PkgConfig::zip)

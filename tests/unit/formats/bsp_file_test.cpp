@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "map_editor.h"
+#include "shared/formats/bsp_checksum.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead::bsp {
@@ -24,14 +25,16 @@ std::string complaint(const Bytes& bytes) {
 
 Header& header_of(Bytes& bytes) { return reinterpret_cast<Header&>(bytes[0]); }
 
-TEST(BspFile, ItsShapeIsSmallerAndHasAllButTheEntities) {
+TEST(BspFile, ItsShapeIsSmallerAndHasAllThatAServerNeeds) {
   const Bytes whole_bytes = MapEditor().file();
-  Bytes shape_bytes;
-  write_shape(whole_bytes, [&](std::size_t size) { return (shape_bytes = Bytes(size)).data(); });
+  const Bytes shape_bytes = *read_shape(whole_bytes.size(), [&](std::uint64_t offset, auto room) -> Status {
+    std::copy_n(&whole_bytes.at(offset), room.size(), room.data());
+    return kOk;
+  });
   const File whole = *File::parse(whole_bytes), shape = *File::parse(shape_bytes);
   EXPECT_LT(shape_bytes.size(), whole_bytes.size());
   EXPECT_NE(checksum_of(shape_bytes), checksum_of(whole_bytes));
-  EXPECT_EQ(shape.entities, "");
+  EXPECT_EQ(shape.entities, whole.entities);
   EXPECT_EQ(as_text(shape.visibility), as_text(whole.visibility));
   const auto is_same = [&](auto lump) {
     return !(whole.*lump).empty() &&
