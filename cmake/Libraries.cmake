@@ -1,6 +1,7 @@
 # Every library comes from the system. The `run` script lists the packages that provide them.
 find_package(PkgConfig REQUIRED)
 find_package(CapnProto CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 include(cmake/StaticCapnProto.cmake)
 find_package(fmt CONFIG REQUIRED)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)

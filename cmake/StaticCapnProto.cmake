@@ -17,6 +17,5 @@ foreach(names "kj" "kj-async;kj" "kj-http;kj-async" "capnp;kj" "capnp-rpc;capnp;
 endforeach()
 
 if(NOT CapnProto_VERSION VERSION_LESS 1)
-  find_package(ZLIB REQUIRED)  # For WebSockets.
-  target_link_libraries(CapnProto::kj-http INTERFACE ZLIB::ZLIB)
+  target_link_libraries(CapnProto::kj-http INTERFACE ZLIB::ZLIB)  # For WebSockets.
 endif()

@@ -11,6 +11,9 @@ bulkhead_box(movement USES shared_abi)
 
 bulkhead_box(console USES shared_base shared_abi)
 bulkhead_box(protocol USES shared_base shared_abi)
+if(NOT BULKHEAD_I386)
+  bulkhead_box(deflate USES shared_base ZLIB::ZLIB)
+endif()
 
 if(BULKHEAD_CLIENT)
   bulkhead_box(media USES shared_base shared_abi PkgConfig::stb PkgConfig::jpeg PkgConfig::png PkgConfig::vorbis)

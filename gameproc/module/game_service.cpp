@@ -66,7 +66,7 @@ kj::Promise<void> GameService::step(StepContext context) {
   std::optional<ClockTape> tape(std::in_place, share_.board().progress.clock,
                                 readings_from(request.getClock()));
   const std::optional<std::string> error = runtime_.guard([&] {
-    if (frame_sent_) clear_events();
+    if (events_are_spent_) clear_events();
     const auto inputs = request.getInputs();
     for (unsigned i = 0; i < inputs.size() && !refusal_; i++) {
       runtime_.effects.begin_input(i);
@@ -160,7 +160,10 @@ void GameService::run_for_client(Input::Reader input) {
       return call(&GameExport::client_command, edict);
     case Input::CLIENT_THINK: {
       UserCmd move = from_rpc(input.getClientThink());
-      return call(&GameExport::client_think, edict, &move);
+      runtime_.move_rules.style = {input.getClientThink().getStyle()};
+      call(&GameExport::client_think, edict, &move);
+      runtime_.move_rules.style = {};
+      return;
     }
     case Input::CLIENT_DISCONNECT:
       runtime_.connected.erase(slot);
@@ -198,6 +201,8 @@ void GameService::spawn_entities(Input::Level::Reader level) {
   if (!map) runtime_.raise("{}", map.error().message);
   runtime_.enter_level(std::move(*map));
   runtime_.move_rules.air_accelerate = level.getAirAccelerate();
+  frame_divisor_ = std::max<int>(level.getFrameDivisor(), 1);
+  frames_run_ = 0;
   set_all(runtime_.configstrings, level.getConfigstrings());
   map_name_ = from_rpc(level.getName());
   entities_ = from_rpc(level.getEntities());
@@ -294,14 +299,14 @@ int GameService::edicts_in_use() const {
   return std::clamp(runtime_.exports->num_edicts, 0, runtime_.edicts().capacity);
 }
 
-// Only once the host has the frame, so that an event raised between frames lasts until the next.
+// Only once the host has a frame that every client is sent, so that none misses an event.
 void GameService::clear_events() {
-  frame_sent_ = false;
+  events_are_spent_ = false;
   for (int i = 0; i < edicts_in_use(); i++) runtime_.edicts()[i].s.event = 0;
 }
 
 void GameService::publish_frame() {
-  frame_sent_ = true;
+  if (frames_run_++ % frame_divisor_ == 0) events_are_spent_ = true;
   Board& board = share_.board();
   const EdictArray& edicts = runtime_.edicts();
   for (int i = 1; i < std::min(edicts_in_use(), kMaxEdicts); i++) {

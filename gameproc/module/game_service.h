@@ -61,7 +61,8 @@ class GameService final : public rpc::Game::Server {
   Runtime runtime_;
   Lineage lineage_{runtime_, share_.board().progress.clock};
   std::optional<Lineage::Refusal> refusal_;
-  bool frame_sent_ = false, standby_wanted_ = false;
+  std::uint64_t frames_run_ = 0, frame_divisor_ = 1;  // Of this level.
+  bool events_are_spent_ = false, standby_wanted_ = false;
   rpc::Input::Hashing hashing_ = rpc::Input::Hashing::NONE;
 
   std::map<std::string, DebugFile> debug_files_;

@@ -9,11 +9,11 @@ bulkhead_box(hud USES host_client_session host_client_input renderer_api)
 bulkhead_box(menu USES host_client_files host_client_input renderer_api PkgConfig::imgui)
 include(menu/Typeface.cmake)
 
-bulkhead_box(download USES host_client_files PkgConfig::curl)
+bulkhead_box(download USES host_client_files shared_deflate PkgConfig::curl)
 bulkhead_box(listen USES host_server)
 
 bulkhead_box(play USES host_client_view host_client_hud host_client_download host_client_cinematic)
-bulkhead_box(app USES host_client_play host_client_menu host_client_window host_client_listen renderer_gl)
+bulkhead_box(app USES host_client_play host_client_menu host_client_window host_client_listen host_journal renderer_gl)
 
 add_executable(bulkhead app/main.cpp)
 target_link_libraries(bulkhead PRIVATE host_client_app)

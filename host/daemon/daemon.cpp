@@ -14,23 +14,26 @@ Daemon::Daemon(EventLoop& loop, StandardOutput& output, const Places& places, co
       map_command_(server_.console().cvars().declare(
           {.name = "sv_changemapcmd", .help = "Commands that run each time a level has loaded."})) {}
 
-Result<int> Daemon::run(const CommandLine& line) {
+Result<int> Daemon::run(const CommandLine& line, EventJournal& journal) {
+  server_.wrap_processes([&](ProcessId id, auto process) { return journal.wrap(id, std::move(process)); });
   const SignalWatch rotation(loop_, SIGUSR1, [this] {
     log_file_.reopen();
     loop_.push(ClockEvent{});
   });
   if (const Status started = server_.start(line); !started) return started.error();
   loop_.push(ClockEvent{});  // The command line goes before anything that is typed.
-  open_input();
-  while (!server_.exit_status() || !monitor_.has_said_goodbye()) {
-    const Event event = loop_.next(loop_.has_queued() ? kNever : deadline());
-    if (!server_.exit_status()) server_.handle(event);
-    if (event.is_packet_among_more()) continue;
-    monitor_.advance(event.time);
+  const bool is_live = !journal.is_playing();
+  if (is_live) open_input();
+  while (!is_live || !server_.exit_status() || !monitor_.has_said_goodbye()) {
+    const std::optional<Event> event = journal.next(loop_.has_queued() ? kNever : deadline());
+    if (!event) break;
+    if (!server_.exit_status()) server_.handle(*event);
+    if (event->is_packet_among_more()) continue;
+    if (is_live) monitor_.advance(event->time);
     follow_server();
     show_output();
   }
-  return *server_.exit_status();
+  return server_.exit_status().value_or(EXIT_SUCCESS);
 }
 
 Time Daemon::deadline() const {

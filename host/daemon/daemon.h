@@ -6,6 +6,8 @@
 #include "host/daemon/foreign/foreign_notice.h"
 #include "host/daemon/log_file.h"
 #include "host/daemon/output_pump.h"
+#include "host/journal/event_journal.h"
+#include "host/journal/journal_settings.h"
 #include "host/monitor/monitor.h"
 #include "host/server/server.h"
 
@@ -18,7 +20,7 @@ class Daemon {
   Daemon(EventLoop& loop, StandardOutput& output, const Places& places, const Server::Entropy& entropy);
 
   // Until the server has finished; the result is its exit status. An error is a setting that cannot be had.
-  Result<int> run(const CommandLine& line);
+  Result<int> run(const CommandLine& line, EventJournal& journal);
 
   const Console& console() const { return server_.console(); }
 
@@ -41,6 +43,7 @@ class Daemon {
   Server server_;
   Monitor monitor_{loop_, log_, server_};
   const LogSettings log_settings_{server_.console().cvars()};
+  const JournalSettings journal_settings_{server_.console().cvars()};
   History history_{server_.console().cvars(), log_};
   ForeignNotice foreign_notice_{server_.console(), log_};
   const Cvar& map_command_;

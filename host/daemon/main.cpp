@@ -21,6 +21,15 @@ int complain(std::string_view message, int status) {
   return status;
 }
 
+Result<int> run_daemon(EventLoop& loop, Log& log, StandardOutput& output, const CommandLine& line) {
+  Beginning beginning{Program::kServer, line, find_places(), draw_entropy()};
+  const Result<std::unique_ptr<EventJournal>> journal = EventJournal::open(loop, log, beginning);
+  if (!journal) return journal.error();
+  const Result<int> status = std::make_unique<Daemon>(loop, output, beginning.places, beginning.entropy)
+                                 ->run(beginning.line, **journal);
+  return status ? (*journal)->finish(*status) : status;
+}
+
 int serve(const std::vector<std::string>& arguments) {
   const Result<CommandLine> line = CommandLine::parse(arguments);
   if (!line) return complain(line.error().message, kExitUsage);
@@ -40,8 +49,7 @@ int serve(const std::vector<std::string>& arguments) {
                        : EXIT_FAILURE;
   }
   const Result<int> status =
-      line->wants_check ? check_mod(loop, log, find_places(), *line)
-                        : std::make_unique<Daemon>(loop, output, find_places(), draw_entropy())->run(*line);
+      line->wants_check ? check_mod(loop, log, find_places(), *line) : run_daemon(loop, log, output, *line);
   return status ? *status : complain(status.error().message, kExitUsage);
 }
 

@@ -23,6 +23,7 @@ constexpr Duration kHousekeepingDelayInSleep = std::chrono::minutes(1);
 Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& entropy,
                LocalPlayer* local_player)
     : log_(log),
+      tape_(loop.tape()),
       places_(places),
       settings_(console_.cvars(), local_player != nullptr ? ServerKind::kListen : ServerKind::kDedicated),
       network_(loop),
@@ -53,6 +54,7 @@ Server::Server(EventLoop& loop, Log& log, const Places& places, const Entropy& e
     });
     return;  // `quit` is the player's program's.
   }
+  network_.allow_simulation(console_.cvars());
   console_.declare({.name = "quit",
                     .help = "Disconnects everyone, shuts the mod down and exits.",
                     .for_mods = false,
@@ -169,7 +171,7 @@ void Server::finish_step(const Step& step) {
   if (step.request.frames() == 0) return;
   reloader_.note_step(step);
   sender_.send_frame();
-  recorder_.note_frame();
+  if (level.frame % level.frame_divisor == 0) recorder_.note_frame();
   keep_house(true);
 }
 

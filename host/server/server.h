@@ -55,7 +55,8 @@ class Server {
   }
   // From the next event on, in the place of what is left of the last level's. It holds up no other commands.
   void run_for_level(Script script);
-  // These three are for before it starts.
+  // These four are for before it starts.
+  void wrap_processes(Launcher::Wrapper wrapper) { launcher_.wrap_processes(std::move(wrapper)); }
   void watch_steps(std::function<void(const Step&)> watcher) { step_watcher_ = std::move(watcher); }
   Console& console() { return console_; }
   void divert_packets(Network::Receiver receiver) { network_.divert(std::move(receiver)); }
@@ -91,12 +92,13 @@ class Server {
   void keep_house(bool frame_was_sent);
 
   Log& log_;
+  Tape& tape_;
   Places places_;
   Console console_;
   Settings settings_;
   Network network_;
   Vitals vitals_;
-  Services services_{log_, console_.cvars(), settings_, network_, vitals_};
+  Services services_{log_, console_.cvars(), settings_, network_, vitals_, tape_};
 
   Audience terminal_{[this](std::string_view text) { log_.write(text); }, true};
   CommandBuffer typed_commands_{terminal_};

@@ -16,6 +16,7 @@ struct Services {
   const Settings& settings;
   Network& network;
   Vitals& vitals;
+  Tape& tape;
   LocalPlayer* local_player = nullptr;  // A dedicated server has none.
   Time now{};                           // Of the event being handled.
 

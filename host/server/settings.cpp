@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "host/supervisor/confine/sanitizer.h"
+#include "shared/base/text.h"
+#include "shared/protocol/wire.h"
 
 namespace bulkhead {
 namespace {
@@ -13,6 +15,24 @@ Cvar next(Cvar cvar) {
 }
 
 }  // namespace
+
+struct Settings::Bounds {
+  CvarTable table;
+  Settings settings{table};
+
+  void narrow(Terms& terms, std::string_view game) const {
+    const Terms most = settings.next_terms();
+    for (const auto limit : {&Limits::memory, &Limits::disk})
+      terms.limits.*limit = std::min(terms.limits.*limit, most.limits.*limit);
+    for (const auto limit : {&Limits::threads, &Limits::descriptors, &Limits::files})
+      terms.limits.*limit = std::min(terms.limits.*limit, most.limits.*limit);
+    terms.extra_layers = most.extra_layers;
+    const Grants granted = *Grants::parse(next(settings.game_allow).value, game);
+    std::erase_if(terms.folders, [&](const FolderGrant& folder) {
+      return std::ranges::count(granted.folders, folder.path, &FolderGrant::path) == 0;
+    });
+  }
+};
 
 Settings::Settings(CvarTable& table, ServerKind kind) : table_(table), kind_(kind) {
   // Only the game process reads it.
@@ -35,7 +55,17 @@ void Settings::let_basedir_follow_game(std::filesystem::path own, std::filesyste
 void Settings::make_dry_run(const std::filesystem::path& scratch) {
   real_homedir_ = homedir.value;
   scratch_ = scratch;
-  table_.force(homedir, (scratch / "home").string());
+  table_.force(homedir, dry_homedir(scratch).string());
+}
+
+Status Settings::keep_within(const CommandLine& line) {
+  const auto bounds = std::make_shared<Bounds>();
+  for (const auto& [name, value] : line.settings) {
+    if (!to_lower(name).starts_with("sv_game_")) continue;
+    if (Status set = bounds->table.set_and_pin(name, value); !set) return set;
+  }
+  bounds_ = bounds;
+  return kOk;
 }
 
 GameFolders Settings::next_folders() const {
@@ -62,17 +92,19 @@ Terms Settings::next_terms() const {
   if (!scratch_.empty()) {
     grants.network.clear();
     for (FolderGrant& grant : grants.folders)
-      grant.stand_in = scratch_ / "granted" / grant.path.lexically_normal().relative_path();
+      grant.stand_in = dry_grants(scratch_) / grant.path.lexically_normal().relative_path();
   }
-  return {{.memory = bytes(game_memory),
-           .threads = count(game_threads),
-           .descriptors = count(game_descriptors),
-           .idle_cpu_percent = count(game_idle_cpu),
-           .disk = bytes(game_disk),
-           .files = count(game_files)},
-          std::move(grants.network),
-          std::move(grants.folders),
-          next(game_layers).is_on()};
+  Terms terms{{.memory = bytes(game_memory),
+               .threads = count(game_threads),
+               .descriptors = count(game_descriptors),
+               .idle_cpu_percent = count(game_idle_cpu),
+               .disk = bytes(game_disk),
+               .files = count(game_files)},
+              std::move(grants.network),
+              std::move(grants.folders),
+              next(game_layers).is_on()};
+  if (bounds_) bounds_->narrow(terms, next_folders().game);
+  return terms;
 }
 
 Result<Terms> Settings::next_terms_for(ByteView library) const {
@@ -94,6 +126,13 @@ const Cvar& Settings::limit(const char* name, std::uint64_t initial, double lowe
                          .flags = kLatch,
                          .check = number_between(lowest, highest),
                          .local = true});
+}
+
+Status Settings::check_fps(std::string_view text) {
+  const int fps = parse_number<int>(text).value_or(0);
+  return fps >= kUsualFps && fps <= kMostFps && fps % kUsualFps == 0
+             ? Status(kOk)
+             : fail("must be 10, 20, 30, 40, 50 or 60");
 }
 
 Status Settings::check_grants(std::string_view text) {

@@ -4,6 +4,7 @@
 
 #include "host/core/files/game_folders.h"
 #include "host/core/net/network.h"
+#include "host/server/admin/command_line.h"
 #include "host/server/trust/grants.h"
 #include "shared/abi/features.h"
 #include "shared/console/cvar_table.h"
@@ -19,7 +20,9 @@ class Settings {
   ServerKind kind_;
   std::filesystem::path own_basedir_, bundled_basedir_;  // Empty unless basedir follows the game.
   std::filesystem::path real_homedir_, scratch_;         // Empty unless it is a dry run.
-  const Cvar* listen_ = nullptr;                         // A dedicated server has no such cvar.
+  struct Bounds;
+  std::shared_ptr<const Bounds> bounds_;
+  const Cvar* listen_ = nullptr;  // A dedicated server has no such cvar.
 
   static constexpr int kInfo = kCvarServerinfo, kFixed = kCvarNoSet, kLatch = kCvarLatch;
   static constexpr ModAccess kOpen = ModAccess::kWrite;
@@ -28,6 +31,7 @@ class Settings {
   const Cvar& rule(const char* name, const char* initial, const char* help, int flags = 0);
   const Cvar& fact(const char* name, std::string value, const char* help, int flags = 0);
   const Cvar& limit(const char* name, std::uint64_t initial, double lowest, double highest, const char* help);
+  static Status check_fps(std::string_view text);
   static Status check_grants(std::string_view text);
   static Status check_folder_name(std::string_view name);
 
@@ -44,6 +48,9 @@ class Settings {
   // From now on nothing outside `scratch` changes: homedir is there, and so is what a mod writes to a granted
   // folder. Grants of the network are withheld. What is installed in the homedir of before is still found.
   void make_dry_run(const std::filesystem::path& scratch);
+  const std::filesystem::path& scratch() const { return scratch_; }
+  // From now on no mod gets more than these settings alone would give it, whatever the cvars say.
+  Status keep_within(const CommandLine& line);
 
   // These go by latched values, and so say what the next `map` will use.
   GameFolders next_folders() const;
@@ -227,6 +234,13 @@ class Settings {
   const Cvar& nextserver = table_.declare(
       {.name = "nextserver", .help = "The command for the map that was named after a +.", .mod = kOpen});
 
+  const Cvar& fps = table_.declare({.name = "sv_fps",
+                                    .initial = "10",
+                                    .help = "Game frames a second: 10, 20, 30, 40, 50 or 60. A mod that does "
+                                            "not say that it can follow runs at 10.",
+                                    .flags = kLatch,
+                                    .check = check_fps});
+
   const Cvar& dmflags = rule("dmflags", "16", "The mod's deathmatch options, as a sum of bits.");
   const Cvar& fraglimit = rule("fraglimit", "0", "The score that ends a level; 0 for none.");
   const Cvar& timelimit = rule("timelimit", "0", "The minutes that end a level; 0 for none.");
@@ -234,14 +248,14 @@ class Settings {
 
   // What the server tells mods and browsers.
   const Cvar& version = fact("version", "Bulkhead " BULKHEAD_VERSION, "The engine and its version.", kInfo);
-  const Cvar& protocol = fact("protocol", "34", "The network protocol.", kInfo);
+  const Cvar& protocol =
+      fact("protocol", "34", "The network protocol that browsers look for. 35 and 36 are served too.", kInfo);
   const Cvar& mapname = fact("mapname", "", "The map being played.", kInfo);
   const Cvar& gamedir = fact("gamedir", "", "The mod being run; empty for baseq2.", kInfo);
   const Cvar& fs_gamedir = fact("fs_gamedir", "", "A full path at which the mod finds its files.");
   const Cvar& dedicated = fact("dedicated", is_dedicated() ? "1" : "0",
                                is_dedicated() ? "Tells mods that this server has no player of its own."
                                               : "Tells mods that this server has a player of its own.");
-  const Cvar& fps = fact("sv_fps", "10", "Game frames a second.");
   const Cvar& engine_features =
       fact("sv_features", std::to_string(kOfferedFeatures.bits), "The extensions that mods may use.");
   const Cvar& game_features = table_.declare({.name = "g_features",

@@ -96,6 +96,10 @@ struct WorldHash {
   std::uint64_t shown = 0, edicts = 0, rest = 0;
 
   bool operator==(const WorldHash&) const = default;
+  // What a replay of a file is held to. The rest may hold passwords and paths, which are not the same there.
+  std::array<std::uint64_t, 2> comparable(bool is_same_build = true) const {
+    return {shown, is_same_build ? edicts : 0};
+  }
 };
 
 // One call of gi.DebugGraph.

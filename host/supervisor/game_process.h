@@ -4,7 +4,9 @@
 #include <memory>
 
 #include "host/core/events/event_loop.h"
+#include "host/supervisor/answer.h"
 #include "host/supervisor/confine/confined_process.h"
+#include "host/supervisor/fault.h"
 #include "host/supervisor/inputs.h"
 #include "ipc/memory/shared_region.h"
 #include "shared/console/cvar.h"
@@ -32,6 +34,12 @@ class GameProcess {
   // One step at a time. The next may be sent once this one is Answered, and the answer has been accepted.
   virtual void send(const Request& request, const StepRole& role) = 0;
   virtual void accept_answer() = 0;
+  // Hears of the world that a step has left, and returns what the step is to count as having cost.
+  virtual Duration settle_step(const WorldHash& /*hash*/, Duration cost) { return cost; }
+  // As the process says.
+  virtual bool is_running_input(std::size_t index) const {
+    return bulkhead::is_running_input(region(), index);
+  }
 
   // It then ends, which is reported after all that it wrote. The second it may ignore.
   virtual void kill() = 0;

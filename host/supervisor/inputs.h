@@ -9,6 +9,7 @@
 
 #include "host/supervisor/confine/build.h"
 #include "ipc/memory/board.h"
+#include "shared/abi/move_style.h"
 #include "shared/base/bytes.h"
 #include "shared/base/time.h"
 #include "shared/console/command_buffer.h"
@@ -43,6 +44,7 @@ struct SpawnEntities {
   std::string entities, spawn_point;
   std::vector<Configstring> configstrings;
   float air_accelerate;
+  int frame_divisor = 1;
   std::string fingerprint{};  // Of the map's file, for the journal.
 };
 struct MarkBaselines {};
@@ -83,6 +85,7 @@ struct ClientCommand {
 };
 struct ClientThink {
   UserCmd move;
+  MoveStyle style{};
 };
 struct ClientDisconnect {};
 

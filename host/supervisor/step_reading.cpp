@@ -36,7 +36,8 @@ decltype(Input::call) call_from(In::Reader in) {
                                   text_from(level.getEntities()),
                                   text_from(level.getSpawnPoint()),
                                   configstrings_from(level.getConfigstrings()),
-                                  level.getAirAccelerate()};
+                                  level.getAirAccelerate(),
+                                  level.getFrameDivisor()};
     }
     case In::MARK_BASELINES:
       return input::MarkBaselines{};
@@ -72,7 +73,7 @@ decltype(Input::call) call_from(In::Reader in) {
     case In::CLIENT_COMMAND:
       return input::ClientCommand{from_rpc(in.getClientCommand())};
     case In::CLIENT_THINK:
-      return input::ClientThink{from_rpc(in.getClientThink())};
+      return input::ClientThink{from_rpc(in.getClientThink()), {in.getClientThink().getStyle()}};
     case In::CLIENT_DISCONNECT:
       return input::ClientDisconnect{};
     case In::SERVER_COMMAND:

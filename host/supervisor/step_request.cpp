@@ -44,6 +44,7 @@ struct InputWriter {
     level.setSpawnPoint(to_rpc(call.spawn_point));
     write_configstrings(level.initConfigstrings(call.configstrings.size()), call.configstrings);
     level.setAirAccelerate(call.air_accelerate);
+    level.setFrameDivisor(call.frame_divisor);
   }
 
   void operator()(const input::RunFrame& call) {
@@ -97,6 +98,7 @@ struct InputWriter {
     move.setUp(call.move.up);
     move.setImpulse(call.move.impulse);
     move.setLightLevel(call.move.lightlevel);
+    move.setStyle(call.style.bits);
   }
 
   void operator()(const input::RemoveEntity& call) {

@@ -47,7 +47,7 @@ void Supervisor::check_deadline(Time now) {
   const auto slices = spent_ / slice();
   const Duration passed = std::min(now - std::exchange(checked_at_, now), 2 * slice());
   const bool is_reloading =
-      allowance_ > Duration::zero() && is_running_input(process_->region(), in_flight_->place_of_reload());
+      allowance_ > Duration::zero() && process_->is_running_input(in_flight_->place_of_reload());
   is_reloading ? allowance_ -= passed : spent_ += passed;
   // Asking takes a look into /proc, which a step of ordinary length is spared.
   if (spent_ / slice() > slices || spent_ >= timeout_) {
@@ -84,7 +84,7 @@ Supervisor::Outcome Supervisor::take_answer(const GameEvent::Answered& answered)
     in_flight_->clock = read_clock(process_->region());
     process_->accept_answer();
     return Step{*std::exchange(in_flight_, std::nullopt), std::move(answer->effects), answer->hash,
-                answer->cost, std::move(answer->graph)};
+                process_->settle_step(answer->hash, answer->cost), std::move(answer->graph)};
   }
   return {};
 }

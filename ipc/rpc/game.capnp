@@ -130,6 +130,7 @@ struct Input {
     spawnPoint @3 :Text;
     configstrings @4 :List(Configstring);  # Those that the engine fills in.
     airAccelerate @5 :Float32;
+    frameDivisor @6 :UInt8 = 1;  # Frames in a tenth of a second. Events last until a frame that begins one.
   }
 
   struct SavedLevel {
@@ -154,6 +155,7 @@ struct Input {
     up @7 :Int16;
     impulse @8 :UInt8;
     lightLevel @9 :UInt8;
+    style @10 :UInt8;  # A MoveStyle, for the Pmove that this leads to.
   }
 }
 

@@ -1,6 +1,6 @@
 @0xc5b1a7e0d3f28a41;
-# A bundle: all that it takes to run a mod from its loading to a fault. docs/recovery.md has the file around these
-# records. Bundles are kept, so fields here and in game.capnp's Step may be added but never changed.
+# A bundle is all that it takes to run a mod from its loading to a fault, and an event journal a whole program.
+# host/supervisor/journal/container.h has the file around these records. Both are kept, so fields here and in game.capnp's Step may be added but never changed.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("bulkhead::rpc");
@@ -32,6 +32,14 @@ struct Record {
       library @13 :File;
       inner @14 :List(File);
     }
+
+    # An event journal has these in place of the others. Their data is packed as host/core/events/tape_packing.h says.
+    beginning @15 :Data;  # First: the program, its command line and its randomness.
+    homeFile @16 :Data;   # As it was then.
+    event @17 :Data;
+    notes @18 :Data;      # What was observed and produced since the last event, or the beginning.
+    libraryCopy @19 :Data;  # Where the run has read several builds from one path, each of them.
+    end @20 :Void;
   }
 
   struct Header {

@@ -41,6 +41,8 @@ struct EntityState {
 
 enum class PmoveType : std::int32_t { kNormal, kSpectator, kDead, kGib, kFreeze };
 
+inline constexpr std::uint8_t kPmoveNoPrediction = 64;  // In PmoveState::flags.
+
 struct PmoveState {
   PmoveType type;
   Shorts3 origin, velocity;  // In eighths of a unit.

@@ -165,15 +165,24 @@ Result<Header> read_header(ByteView bytes) {
   return header;
 }
 
+Result<Header> fetch_header(std::uint64_t file_size, const Source& source) {
+  Bytes start(std::min<std::uint64_t>(file_size, sizeof(Header)));
+  if (const Status read = source(0, start); !read) return read.error();
+  return read_header(start);
+}
+
 }  // namespace
+
+Status check_header(std::uint64_t file_size, const Source& source) {
+  const Result<Header> header = fetch_header(file_size, source);
+  return header ? Status(kOk) : header.error();
+}
 
 Result<Bytes> read_shape(std::uint64_t file_size, const Source& source) {
   constexpr Lump kOfShape[] = {Lump::kEntities, Lump::kPlanes,     Lump::kVisibility,  Lump::kNodes,
                                Lump::kTexinfos, Lump::kLeaves,     Lump::kLeafBrushes, Lump::kModels,
                                Lump::kBrushes,  Lump::kBrushSides, Lump::kAreas,       Lump::kAreaPortals};
-  Bytes shape(std::min<std::uint64_t>(file_size, sizeof(Header)));
-  if (const Status read = source(0, shape); !read) return read.error();
-  const Result<Header> whole = read_header(shape);
+  const Result<Header> whole = fetch_header(file_size, source);
   if (!whole) return whole.error();
 
   Header header{whole->magic, whole->version, {}};
@@ -186,6 +195,7 @@ Result<Bytes> read_shape(std::uint64_t file_size, const Source& source) {
     is_tidy = is_tidy && std::uint64_t{offset} + length <= file_size && size < file_size;
   }
   size = is_tidy ? (size + 7) / 8 * 8 : file_size;  // Whole words can be sent without a copy.
+  Bytes shape;
   reserve_to_fill(shape, size);
   shape.resize(size);
   Status read = is_tidy ? kOk : source(0, shape);

@@ -31,6 +31,8 @@ inline constexpr std::size_t kMaxLightingBytes = 128 << 20;
 // Fills the span from that offset of a file.
 using Source = std::function<Status(std::uint64_t offset, std::span<std::uint8_t> into)>;
 
+Status check_header(std::uint64_t file_size, const Source& source);
+
 // A map file with only the lumps that File::parse reads: about a third of it. One whose lumps overlap or end
 // past its end is read whole.
 Result<Bytes> read_shape(std::uint64_t file_size, const Source& source);

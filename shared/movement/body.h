@@ -16,6 +16,7 @@ struct Body {
   Vec3 origin, velocity;
   float seconds;  // That the command lasts.
   Obstacles* obstacles;
+  MoveStyle style;
   const Surface* ground_surface = nullptr;
   int ground_contents = 0;
   bool on_ladder = false;

@@ -70,7 +70,7 @@ void jump_if_asked(Body& body) {
 
   float& rise = body.velocity[2];
   if (body.is_swimming()) {
-    if (rise > kPlungeSpeed) rise = paddling_speed(move.watertype);
+    if (rise > kPlungeSpeed && !body.style.has(MoveStyle::kNoPaddling)) rise = paddling_speed(move.watertype);
   } else if (body.on_ground()) {
     body.set(kPmoveJumpHeld);
     rise = std::max(rise + kJumpSpeed, kJumpSpeed);  // Adding to a rise is what makes a double jump.
@@ -123,10 +123,15 @@ void move_player(Pmove& move, const MoveRules& rules, Obstacles* obstacles) {
   if (move.s.type >= PmoveType::kDead) move.cmd.forward = move.cmd.side = move.cmd.up = 0;
   if (move.s.type == PmoveType::kFreeze) return;
 
-  movement::Body body{move, from_eighths(move.s.origin), from_eighths(move.s.velocity),
-                      static_cast<float>(move.cmd.msec) * 0.001f, obstacles};
+  movement::Body body{move,
+                      from_eighths(move.s.origin),
+                      from_eighths(move.s.velocity),
+                      static_cast<float>(move.cmd.msec) * 0.001f,
+                      obstacles,
+                      rules.style};
   if (move.s.type == PmoveType::kSpectator) {
     move.viewheight = movement::kStandingViewHeight;
+    if (rules.style.has(MoveStyle::kQuickFlight)) body.seconds *= 2;
     movement::fly(body, Basis::of(move.viewangles));
   } else {
     movement::move_among_walls(body, rules);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "shared/abi/move_style.h"
 #include "shared/abi/physics.h"
 
 namespace bulkhead {
@@ -15,10 +16,10 @@ inline constexpr std::uint8_t kPmoveOnGround = 4;
 inline constexpr std::uint8_t kPmoveTimeWaterJump = 8;  // No steering.
 inline constexpr std::uint8_t kPmoveTimeLand = 16;      // No jumping.
 inline constexpr std::uint8_t kPmoveTimeTeleport = 32;  // No moving.
-inline constexpr std::uint8_t kPmoveNoPrediction = 64;
 
 struct MoveRules {
   float air_accelerate = 0;  // Only a switch: anything but 0 gives QuakeWorld's steering in the air.
+  MoveStyle style{};
 };
 
 // For a caller that is not a mod, and so need not reach its world through a global.

@@ -10,13 +10,19 @@ namespace bulkhead::movement {
 namespace {
 
 // Speeds are in units a second. Accelerations and frictions are multiples of a speed, each second.
-constexpr float kRunSpeed = 300;
 constexpr float kDuckSpeed = 100;
 constexpr float kClimbSpeed = 200;
 constexpr float kAcceleration = 10;
 constexpr float kAirAcceleration = 1;
-constexpr float kGroundFriction = 6;
-constexpr float kFlightFriction = 9;
+constexpr float kFlightFriction = 9, kGlidingFriction = 4;
+
+struct Gait {
+  float run_speed, swimming_share, ground_friction, water_friction;
+};
+
+Gait gait_of(const Body& body) {
+  return body.style.has(MoveStyle::kQuakeWorld) ? Gait{320, 0.7f, 4, 4} : Gait{300, 0.5f, 6, 1};
+}
 
 // Where the player wants to go, and how fast.
 struct Wish {
@@ -108,7 +114,7 @@ void run(Body& body, const Wish& wish) {
 
 void fall(Body& body, const Wish& wish, const MoveRules& rules) {
   constexpr float kAirSteeringSpeed = 30;
-  if (rules.air_accelerate != 0) {
+  if (rules.air_accelerate != 0 || body.style.has(MoveStyle::kQuakeWorld)) {
     push(body, wish.direction, std::min(wish.speed, kAirSteeringSpeed),
          kAcceleration * wish.speed * body.seconds);
   } else {
@@ -128,8 +134,9 @@ void apply_friction(Body& body) {
   }
   const bool has_grip =
       body.on_ground() && body.ground_surface != nullptr && (body.ground_surface->flags & kSurfaceSlick) == 0;
-  float loss = has_grip || body.on_ladder ? speed_lost(body, speed, kGroundFriction) : 0;
-  if (!body.on_ladder) loss += speed * static_cast<float>(body.move.waterlevel) * body.seconds;
+  float loss = has_grip || body.on_ladder ? speed_lost(body, speed, gait_of(body).ground_friction) : 0;
+  if (!body.on_ladder)
+    loss += speed * gait_of(body).water_friction * static_cast<float>(body.move.waterlevel) * body.seconds;
   slow_down(body, speed, loss);
 }
 
@@ -140,8 +147,8 @@ void swim(Body& body, const Basis& view) {
   Vec3 wanted = commanded_velocity(cmd, view.forward, view.right);
   wanted[2] += idle ? -kSinkSpeed : static_cast<float>(cmd.up);
 
-  Wish wish = Wish::of(with_surroundings(body, wanted), kRunSpeed);
-  wish.speed /= 2;
+  Wish wish = Wish::of(with_surroundings(body, wanted), gait_of(body).run_speed);
+  wish.speed *= gait_of(body).swimming_share;
   accelerate(body, wish, kAcceleration);
   step_and_slide(body);
 }
@@ -149,7 +156,7 @@ void swim(Body& body, const Basis& view) {
 void walk(Body& body, const Basis& heading, const MoveRules& rules) {
   const Vec3 commanded = commanded_velocity(body.move.cmd, heading.forward, heading.right);
   const Vec3 wanted = with_surroundings(body, {commanded[0], commanded[1], 0});
-  const Wish wish = Wish::of(wanted, body.has(kPmoveDucked) ? kDuckSpeed : kRunSpeed);
+  const Wish wish = Wish::of(wanted, body.has(kPmoveDucked) ? kDuckSpeed : gait_of(body).run_speed);
   if (body.on_ladder) {
     climb(body, wish, wanted[2] == 0);
   } else if (body.on_ground()) {
@@ -159,16 +166,17 @@ void walk(Body& body, const Basis& heading, const MoveRules& rules) {
   }
 }
 
-// A spectator moves only while gaining speed, and so stops dead when the keys are let go.
+// Unless gliding, a spectator moves only while gaining speed, and so stops dead when the keys are let go.
 void fly(Body& body, const Basis& view) {
+  const bool glides = body.style.has(MoveStyle::kGliding);
   if (const float speed = length(body.velocity); speed < 1) {
     body.velocity = {};
   } else {
-    slow_down(body, speed, speed_lost(body, speed, kFlightFriction));
+    slow_down(body, speed, speed_lost(body, speed, glides ? kGlidingFriction : kFlightFriction));
   }
   Vec3 wanted = commanded_velocity(body.move.cmd, normalized(view.forward), normalized(view.right));
   wanted[2] += static_cast<float>(body.move.cmd.up);
-  if (accelerate(body, Wish::of(wanted, kRunSpeed), kAcceleration)) {
+  if (accelerate(body, Wish::of(wanted, gait_of(body).run_speed), kAcceleration) || glides) {
     body.origin = body.origin + body.velocity * body.seconds;
   }
 }

@@ -33,7 +33,8 @@ void stand_on(Body& body, Edict* ground) {
   constexpr float kVeryHardLanding = -400;
   body.move.groundentity = ground;
   if (body.has(kPmoveTimeWaterJump)) body.stop_timer();
-  if (!body.has(kPmoveOnGround) && body.velocity[2] < kHardLanding) {
+  if (!body.has(kPmoveOnGround) && body.velocity[2] < kHardLanding &&
+      !body.style.has(MoveStyle::kNoLandingPause)) {
     body.set(kPmoveTimeLand);
     body.move.s.time = body.velocity[2] < kVeryHardLanding ? 25 : 18;
   }

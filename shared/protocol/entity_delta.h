@@ -5,11 +5,11 @@
 //   the fields, in a fixed order
 #pragma once
 
-#include "shared/protocol/wire.h"
+#include "shared/protocol/dialect.h"
 
 namespace bulkhead {
 
-// An entity as precisely as the protocol can tell it.
+// An entity as precisely as protocol 34 can tell it.
 struct WireEntity {
   std::uint32_t skin = 0, effects = 0, renderfx = 0;
   std::uint16_t number = 0, frame = 0, solid = 0;
@@ -24,14 +24,16 @@ struct WireEntity {
 // Takes any bit pattern. A model or sound that the protocol cannot name becomes none.
 WireEntity pack_entity(EntityId id, const EntityState& state);
 
-// Unless it is told otherwise, a client takes an entity's last origin for its old origin.
+// Unless it is told otherwise, a client takes an entity's last origin for its old origin. A beam's is its
+// other end, and stays.
 enum class DeltaKind {
   kOrdinary,  // Nothing is written if nothing has changed.
   kPlayer,    // The same, but the old origin is the mod's.
-  kNew,       // Always written, with the old origin.
+  kNew,       // As a player, but always written.
 };
 
-void write_entity_delta(Writer& out, const WireEntity& from, const WireEntity& to, DeltaKind kind);
+void write_entity_delta(Writer& out, const WireEntity& from, const WireEntity& to, DeltaKind kind,
+                        EntityCoding coding = EntityCoding::kOriginal);
 void write_entity_removal(Writer& out, std::uint16_t number);
 constexpr int removal_bytes(unsigned number) { return number < 0x100 ? 2 : 4; }
 
@@ -44,6 +46,7 @@ struct EntityHeader {
 
 EntityHeader read_entity_header(Reader& in);
 // With no bits in the header, this gives what an entity becomes in a frame that does not mention it.
-WireEntity read_entity_delta(Reader& in, EntityHeader header, const WireEntity& from);
+WireEntity read_entity_delta(Reader& in, EntityHeader header, const WireEntity& from,
+                             EntityCoding coding = EntityCoding::kOriginal);
 
 }  // namespace bulkhead

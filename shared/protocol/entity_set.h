@@ -22,6 +22,10 @@ class EntitySet {
     return other;
   }
 
+  void remove(const EntitySet& other) {
+    for (std::size_t i = 0; i < words_.size(); i++) words_[i] &= ~other.words_[i];
+  }
+
   // By rising number.
   template <typename Visit>
   void for_each(const Visit& visit) const {

@@ -5,31 +5,40 @@
 namespace bulkhead {
 namespace {
 
-// Calls visit(bit, member) for each group, in the order of the message.
-template <typename Visit>
-void for_each_group(const Visit& visit) {
-  visit(0, &WirePlayer::move_type);
-  visit(1, &WirePlayer::origin);
-  visit(2, &WirePlayer::velocity);
-  visit(3, &WirePlayer::move_time);
-  visit(4, &WirePlayer::move_flags);
-  visit(5, &WirePlayer::gravity);
-  visit(6, &WirePlayer::delta_angles);
-  visit(7, &WirePlayer::view_offset);
-  visit(8, &WirePlayer::view_angles);
-  visit(9, &WirePlayer::kick_angles);
-  visit(12, &WirePlayer::gun_model);
-  visit(13, &WirePlayer::gun);
-  visit(10, &WirePlayer::blend);
-  visit(11, &WirePlayer::fov);
-  visit(14, &WirePlayer::rdflags);
+constexpr int extra_bit(int place) { return 16 + place; }
+constexpr std::uint32_t kHasStats = 1 << extra_bit(5);
+
+// Calls visit(bit, that field of each player) for each field, in the order of the message.
+template <typename Visit, typename... Players>
+void for_each_player_field(const Dialect& dialect, const Visit& visit, Players&... players) {
+  const auto apart = [&](int bit, int place) { return dialect.has_short_frames() ? extra_bit(place) : bit; };
+  visit(0, players.move_type...);
+  for (int i = 0; i < 3; i++) visit(i < 2 ? 1 : apart(1, 3), players.origin[i]...);
+  for (int i = 0; i < 3; i++) visit(i < 2 ? 2 : apart(2, 2), players.velocity[i]...);
+  visit(3, players.move_time...);
+  visit(4, players.move_flags...);
+  visit(5, players.gravity...);
+  visit(6, players.delta_angles...);
+  visit(7, players.view_offset...);
+  for (int i = 0; i < 3; i++) visit(i < 2 ? 8 : apart(8, 4), players.view_angles[i]...);
+  visit(9, players.kick_angles...);
+  visit(12, players.gun_model...);
+  visit(13, players.gun.frame...);
+  visit(apart(13, 0), players.gun.offset...);
+  visit(apart(13, 1), players.gun.angles...);
+  visit(10, players.blend...);
+  visit(11, players.fov...);
+  visit(14, players.rdflags...);
 }
 
 template <typename Io, typename Player>
-void groups(Io io, int bits, Player& player) {
-  for_each_group([&](int bit, auto member) {
-    if ((bits >> bit & 1) != 0) io.field(player.*member);
-  });
+void groups(Io io, std::uint32_t bits, Player& player, const Dialect& dialect) {
+  for_each_player_field(
+      dialect,
+      [&](int bit, auto& value) {
+        if ((bits >> bit & 1) != 0) io.field(value);
+      },
+      player);
 }
 
 template <typename Io, typename Player>
@@ -78,22 +87,29 @@ WirePlayer pack_player(const PlayerState& state) {
   return player;
 }
 
-void write_player_delta(Writer& out, const WirePlayer& from, const WirePlayer& to) {
-  int group_bits = 0;
-  for_each_group([&](int bit, auto member) { group_bits |= to.*member != from.*member ? 1 << bit : 0; });
-  out.word(group_bits);
-  groups(Encoding{out}, group_bits, to);
-
-  std::uint32_t stat_bits = 0;
-  for (int i = 0; i < kMaxStats; i++) stat_bits |= to.stats[i] != from.stats[i] ? 1U << i : 0;
-  out.put(stat_bits);
-  stats(Encoding{out}, stat_bits, to);
+PlayerChanges PlayerChanges::between(const WirePlayer& from, const WirePlayer& to, const Dialect& dialect) {
+  PlayerChanges changes;
+  for_each_player_field(
+      dialect, [&](int bit, const auto& a, const auto& b) { changes.groups |= a != b ? 1U << bit : 0; }, from,
+      to);
+  for (int i = 0; i < kMaxStats; i++) changes.stats |= to.stats[i] != from.stats[i] ? 1U << i : 0;
+  if (changes.stats != 0 || !dialect.has_short_frames()) changes.groups |= kHasStats;
+  return changes;
 }
 
-WirePlayer read_player_delta(Reader& in, const WirePlayer& from) {
+void write_player_delta(Writer& out, const PlayerChanges& changes, const WirePlayer& to,
+                        const Dialect& dialect) {
+  out.word(static_cast<int>(changes.groups));
+  groups(Encoding{out}, changes.groups, to, dialect);
+  if ((changes.groups & kHasStats) != 0) out.put(changes.stats);
+  stats(Encoding{out}, changes.stats, to);
+}
+
+WirePlayer read_player_delta(Reader& in, const WirePlayer& from, int extra, const Dialect& dialect) {
   WirePlayer player = from;
-  groups(Decoding{in}, in.word(), player);
-  stats(Decoding{in}, in.get<std::uint32_t>(), player);
+  const std::uint32_t bits = in.word() | (dialect.has_short_frames() ? extra << 16 : kHasStats);
+  groups(Decoding{in}, bits, player, dialect);
+  if ((bits & kHasStats) != 0) stats(Decoding{in}, in.get<std::uint32_t>(), player);
   return player;
 }
 

@@ -4,9 +4,12 @@
 //   the groups, in a fixed order
 //   4 bytes  bits that say which stats follow
 //   the stats, 2 bytes each
+//
+// Short frames split some groups, and leave the stats out if none has changed. The bits for that go in the
+// frame's head.
 #pragma once
 
-#include "shared/protocol/wire.h"
+#include "shared/protocol/dialect.h"
 
 namespace bulkhead {
 
@@ -37,7 +40,17 @@ struct WirePlayer {
 // Takes any bit pattern.
 WirePlayer pack_player(const PlayerState& state);
 
-void write_player_delta(Writer& out, const WirePlayer& from, const WirePlayer& to);
-WirePlayer read_player_delta(Reader& in, const WirePlayer& from);
+struct PlayerChanges {
+  static constexpr int kExtraBits = 6;
+
+  static PlayerChanges between(const WirePlayer& from, const WirePlayer& to, const Dialect& dialect);
+  int extra() const { return static_cast<int>(groups >> 16); }
+
+  std::uint32_t groups = 0, stats = 0;
+};
+
+void write_player_delta(Writer& out, const PlayerChanges& changes, const WirePlayer& to,
+                        const Dialect& dialect);
+WirePlayer read_player_delta(Reader& in, const WirePlayer& from, int extra, const Dialect& dialect);
 
 }  // namespace bulkhead

@@ -29,6 +29,13 @@ enum class ServerOp : std::uint8_t {
   kPlayerInfo,
   kPacketEntities,
   kFrame = 20,
+  // From protocol 35 on.
+  kPacked,
+  kPackedDownload,
+  kGameState,  // This and the last two are only in 36.
+  kSetting,
+  kConfigstringList,
+  kBaselineList,
 };
 
 // A client may ask not to be sent the lower levels.
@@ -40,7 +47,15 @@ struct ServerData {
   std::optional<ClientSlot> slot;  // None for a cinematic or a picture, whose file is then the title.
   std::string_view title;
   bool for_demo = false;
+  Dialect dialect{};
+  MoveStyle style{};  // What the dialect cannot tell is left out.
 };
+
+// The traits that protocol 36's serverdata has a byte or a bit for, in that order. Protocol 35 tells only the
+// first.
+inline constexpr MoveStyle::Trait kToldTraits[] = {MoveStyle::kNoLandingPause, MoveStyle::kQuakeWorld,
+                                                   MoveStyle::kNoPaddling};
+inline constexpr std::int32_t kFpsSetting = 1;
 
 // The bits of a sound message's first byte, which say what follows its index.
 inline constexpr int kSoundVolume = 1, kSoundAttenuation = 2, kSoundOrigin = 4, kSoundEntity = 8,
@@ -56,7 +71,8 @@ struct SoundStart {
   bool positioned = false;  // Otherwise the sound follows the entity, and the origin is not sent.
 };
 
-inline constexpr std::size_t kDownloadChunk = kMaxPayload - 4;  // The most that one packet holds.
+inline constexpr std::size_t kDownloadHeadBytes = 4, kPackedDownloadHeadBytes = 6,
+                             kPackedHeadBytes = 5;  // At most.
 
 Bytes bare_message(ServerOp op);
 Bytes server_data_message(const ServerData& data);
@@ -64,8 +80,12 @@ Bytes print_message(PrintLevel level, std::string_view text);
 Bytes center_print_message(std::string_view text);
 // Text for the client's console to run.
 Bytes stuff_text_message(std::string_view text);
-Bytes baseline_message(const WireEntity& entity);
+Bytes baseline_message(const WireEntity& entity, const Dialect& dialect = {});
+Bytes frame_rate_message(int fps);
 Bytes download_message(ByteView chunk, int percent);
+// These two hold raw deflate data, which unpacks to `size` bytes: of whole messages, and of the file.
+Bytes packed_message(ByteView deflated, std::size_t size);
+Bytes packed_download_message(ByteView deflated, std::size_t size, int percent, const Dialect& dialect);
 Bytes download_refusal_message();
 void write_sound(Writer& out, const SoundStart& sound);
 

@@ -52,6 +52,24 @@ struct LevelStart {
   std::string_view game;
   int slot;  // -1 for none: `title` then names a cinematic or a picture, or this is a server's demo.
   std::string_view title;
+  int revision = 0;
+  MoveStyle style{};
+};
+
+struct FrameRate {
+  int fps;  // A multiple of 10, up to kMostFps.
+};
+
+// Raw deflate data that claims to unpack to `size` bytes of messages, kMaxMessage at most.
+struct Packed {
+  ByteView data;
+  std::size_t size;
+};
+
+// Many configstrings and baselines in one.
+struct GameState {
+  std::vector<std::pair<int, std::string_view>> configstrings;
+  std::vector<WireEntity> baselines;
 };
 
 struct Configstring {
@@ -67,16 +85,17 @@ struct Download {
   bool refused;
   int percent;
   ByteView data;
+  bool is_packed = false;  // The data is the next part of raw deflate streams.
 };
 
 }  // namespace svc
 
-using ServerMessage =
-    std::variant<svc::Nop, svc::Disconnect, svc::Reconnect, svc::MuzzleFlash, TempEntity, svc::Layout,
-                 svc::Inventory, SoundStart, svc::Print, svc::CenterPrint, svc::StuffText, svc::LevelStart,
-                 svc::Configstring, svc::Baseline, svc::Download>;
+using ServerMessage = std::variant<svc::Nop, svc::Disconnect, svc::Reconnect, svc::MuzzleFlash, TempEntity,
+                                   svc::Layout, svc::Inventory, SoundStart, svc::Print, svc::CenterPrint,
+                                   svc::StuffText, svc::LevelStart, svc::Configstring, svc::Baseline,
+                                   svc::Download, svc::FrameRate, svc::Packed, svc::GameState>;
 
 // Nothing can be read after an error.
-Result<ServerMessage> read_server_message(Reader& in);
+Result<ServerMessage> read_server_message(Reader& in, const Dialect& dialect = {});
 
 }  // namespace bulkhead

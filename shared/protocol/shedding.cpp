@@ -40,9 +40,9 @@ Contender* shed(Contender* first, Contender* last, std::ptrdiff_t wanted, const 
 
 }  // namespace
 
-std::span<Contender> keep_nearest(std::span<Contender> contenders) {
+std::span<Contender> keep_nearest(std::span<Contender> contenders, std::size_t most) {
   Contender* const first = contenders.data();
-  const auto surplus = std::ssize(contenders) - static_cast<std::ptrdiff_t>(kMaxFrameEntities);
+  const auto surplus = std::ssize(contenders) - static_cast<std::ptrdiff_t>(most);
   return {first, shed(first, first + contenders.size(), surplus, [](Contender) { return 1; })};
 }
 

@@ -8,8 +8,6 @@
 
 namespace bulkhead {
 
-inline constexpr std::size_t kMaxFrameEntities = 128;  // How many entities id's client can draw.
-
 // An entity of the frame, in one word that sorts by remoteness and then by number.
 class Contender {
  public:
@@ -33,7 +31,7 @@ class Contender {
 };
 
 // Both reorder the list, and return the first part of it, which stays.
-std::span<Contender> keep_nearest(std::span<Contender> contenders);  // Up to kMaxFrameEntities.
+std::span<Contender> keep_nearest(std::span<Contender> contenders, std::size_t most);
 // The most remote go until that many bytes are saved, but for those that would save nothing.
 std::span<Contender> save_bytes(std::span<Contender> contenders, std::ptrdiff_t excess);
 

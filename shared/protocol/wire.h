@@ -12,8 +12,9 @@
 
 namespace bulkhead {
 
-inline constexpr int kProtocolVersion = 34;
-inline constexpr double kFrameSeconds = 0.1;
+inline constexpr double kFrameSeconds = 0.1;  // Animations keep to this at any frame rate.
+inline constexpr int kUsualFps = 10, kMostFps = 60;
+inline constexpr std::size_t kMaxMessage = 32 << 10;  // In fragments.
 inline constexpr std::size_t kMaxPacket = 1400;
 inline constexpr std::size_t kMaxPayload = kMaxPacket - 10;  // Less the longer of the two netchan headers.
 

@@ -25,6 +25,8 @@ fuzz_target(targets/console.cpp USES shared_console shared_formats)
 fuzz_target(targets/archive.cpp USES host_core PkgConfig::zip)
 # A batch of the server's sources brings the Server along, which needs the rig's stand-ins.
 fuzz_target(targets/savegame.cpp USES "$<LINK_LIBRARY:WHOLE_ARCHIVE,tests_fuzz_server_rig>")
+fuzz_target(targets/journal.cpp USES host_journal "$<LINK_LIBRARY:WHOLE_ARCHIVE,tests_fuzz_server_rig>")
+fuzz_target(targets/fragments.cpp USES shared_protocol)
 fuzz_target(targets/channel.cpp USES tests_fuzz_server_rig)
 fuzz_target(targets/game.cpp USES tests_fuzz_server_rig)
 fuzz_target(targets/packets.cpp USES tests_fuzz_server_rig)

@@ -18,11 +18,11 @@ TestClient::TestClient(int port, std::string userinfo, bool ipv6)
       socket_(port, ipv6),
       userinfo_(std::move(userinfo)),
       qport_(next_qport++),
-      channel_(qport_) {}
+      channel_(Netchan::End::kClient, qport_) {}
 
 void TestClient::reconnect() {
   state = State::kChallenging;
-  channel_ = Netchan(qport_);
+  channel_ = Netchan(Netchan::End::kClient, qport_);
   move_in_packet_ = {-1};
 }
 
@@ -90,7 +90,6 @@ void TestClient::read_message(Reader& in, std::uint32_t acknowledged) {
   if (op == ServerOp::kFrame && skims) {
     skim_frame(in);
   } else if (op == ServerOp::kFrame) {
-    in.byte();
     const auto earlier = [&](int number) {
       const auto found = std::ranges::find(frames, number, &Frame::number);
       return found != frames.end() ? &*found : nullptr;

@@ -10,7 +10,7 @@
 
 game_import_t gi;
 game_export_t ge;
-int crowd_size;
+int crowd_size, puppet_flies;
 
 static gclient_t clients[256];
 static int max_clients, frames;
@@ -107,6 +107,10 @@ static void client_think(edict_t* player, usercmd_t* move) {
   state_move(number_of(player));
   player->client->ps.stats[kStatMoves]++;
   player->client->ps.stats[kStatLastMove] = move->lightlevel;
+  if (!puppet_flies) return;
+  pmove_t flight = {.s.pm_type = PM_SPECTATOR, .cmd = {.msec = 50, .forwardmove = 300}};
+  gi.Pmove(&flight);
+  player->client->ps.stats[kStatFlight] = flight.s.origin[0];
 }
 
 static void run_frame(void) {

@@ -15,7 +15,8 @@ enum {
   kStatLastMove = 21,
   kStatFrames = 22,
   kStatPing = 23,
-  kStatCount = 24
+  kStatCount = 24,
+  kStatFlight = 25
 };
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
 
 extern game_import_t gi;
 extern game_export_t ge;
-extern int crowd_size;  // The last edicts, which move in every frame.
+extern int crowd_size;    // The last edicts, which move in every frame.
+extern int puppet_flies;  // Each move then leaves in a stat how far a spectator would fly.
 
 void crash(void);
 void allocate_edicts(void);

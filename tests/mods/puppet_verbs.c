@@ -89,7 +89,8 @@ static void put(void) {
 static void freeze(void) { edict(1)->client->ps.pmove.pm_type = PM_FREEZE; }
 static void unuse(void) { edict(1)->inuse = 0; }
 static void hide(void) { edict(1)->svflags |= SVF_NOCLIENT; }
-static void event(void) { edict(1)->s.event = EV_ITEM_RESPAWN; }
+static void event(void) { edict(1)->s.event = word(2)[0] != '\0' ? integer(2) : EV_ITEM_RESPAWN; }
+static void gib(void) { edict(1)->s.effects = EF_GIB; }
 static void crowd(void) { crowd_size = integer(1); }
 static void portal(void) { gi.SetAreaPortalState(integer(1), integer(2)); }
 static void watch(void) { edict(1)->client->clientNum = integer(2) - 1; }
@@ -186,6 +187,8 @@ static void move_edicts(void) {
   memcpy(ge.edicts, copy, sizeof copy);
 }
 
+static void fly(void) { puppet_flies = 1; }
+
 // The file is left open, for the end of the process to flush.
 static void write_file(void) {
   FILE* file = fopen(word(1), "w");
@@ -200,22 +203,39 @@ static void read_file(void) {
   printf("read: %s\n", text);
 }
 
-static const Verb verbs[] = {{"fault", fault},       {"say", say},
-                             {"rand", print_random}, {"frames", print_frames},
-                             {"root", print_root},   {"command", command},
-                             {"cvar", print_cvar},   {"force", force},
-                             {"put", put},           {"unuse", unuse},
-                             {"stuff", stuff},       {"shout", shout},
-                             {"freeze", freeze},     {"repeat", repeat},
-                             {"hide", hide},         {"event", event},
-                             {"crowd", crowd},       {"portal", portal},
-                             {"watch", watch},       {"score", score},
-                             {"sound", sound},       {"cast", cast},
-                             {"bytes", bytes},       {"tell", tell},
-                             {"flood", flood},       {"configstring", configstring},
-                             {"sounds", sounds},     {"nonsense", nonsense},
-                             {"move", move_edicts},  {"write", write_file},
-                             {"read", read_file}};
+static const Verb verbs[] = {{"fault", fault},
+                             {"say", say},
+                             {"rand", print_random},
+                             {"frames", print_frames},
+                             {"root", print_root},
+                             {"command", command},
+                             {"cvar", print_cvar},
+                             {"force", force},
+                             {"put", put},
+                             {"unuse", unuse},
+                             {"stuff", stuff},
+                             {"shout", shout},
+                             {"freeze", freeze},
+                             {"repeat", repeat},
+                             {"hide", hide},
+                             {"event", event},
+                             {"crowd", crowd},
+                             {"portal", portal},
+                             {"watch", watch},
+                             {"score", score},
+                             {"sound", sound},
+                             {"cast", cast},
+                             {"bytes", bytes},
+                             {"tell", tell},
+                             {"flood", flood},
+                             {"configstring", configstring},
+                             {"sounds", sounds},
+                             {"nonsense", nonsense},
+                             {"move", move_edicts},
+                             {"write", write_file},
+                             {"read", read_file},
+                             {"gib", gib},
+                             {"fly", fly}};
 
 void run_verb(const Verb* list, int count) {
   for (int i = 0; i < count; i++) {

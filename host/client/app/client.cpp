@@ -17,31 +17,43 @@ constexpr float kIdleFps = 60, kHiddenFps = 20, kLowestFps = 10;
 constexpr std::size_t kUserinfoRoom = kMaxInfoString - 64;  // The server adds the address.
 constexpr std::size_t kMostGames = 256;
 
+GameFiles::Roots roots_for(const std::filesystem::path& basedir, const std::filesystem::path& homedir,
+                           const Places& places) {
+  if (places.scratch.empty()) return {basedir, homedir, places.bundled_basedir};
+  return {basedir, dry_homedir(places.scratch), places.bundled_basedir, homedir};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<ClientApp>> ClientApp::start(EventLoop& loop, Log& log, const CommandLine& line,
                                                     const Places& places, std::uint64_t seed) {
-  Result<std::unique_ptr<LocalServer>> server = LocalServer::start(line, places);
+  Result<std::unique_ptr<LocalServer>> server = LocalServer::start(line, places, loop.tape());
   if (!server) return server.error();
   const std::filesystem::path basedir = locate(line.setting("basedir").value_or("."), places);
-  std::unique_ptr<ClientApp> client(new ClientApp(loop, log, std::move(*server), basedir, places, seed));
+  std::unique_ptr<ClientApp> client(
+      new ClientApp(loop, log, std::move(*server), basedir, homedir_of(line, places), places, seed));
   if (const Status configured = client->configure(line); !configured) return configured.error();
   return client;
 }
 
 ClientApp::ClientApp(EventLoop& loop, Log& log, std::unique_ptr<LocalServer> server,
-                     const std::filesystem::path& basedir, const Places& places, std::uint64_t seed)
-    : output_(log),
+                     const std::filesystem::path& basedir, const std::filesystem::path& homedir,
+                     const Places& places, std::uint64_t seed)
+    : tape_(loop.tape()),
+      output_(log),
       server_(std::move(server)),
       network_(loop),
-      files_({basedir, server_->value_of("homedir"), places.bundled_basedir},
-             [this](std::string_view text) {
-               output_.write_for_server(fmt::format("warning: {}\n", text), facilities_.now);
-             }),
+      files_(
+          roots_for(basedir, homedir, places),
+          [this](std::string_view text) {
+            output_.write_for_server(fmt::format("warning: {}\n", text), facilities_.now);
+          },
+          tape_),
       sound_(sound_settings_, files_, [this](std::string_view text) { output_.line("{}", text); }),
       hud_(console_.cvars(), files_, bindings_,
            [this](std::string_view line) { return completions(line, shell_, files_, *server_); }),
-      facilities_{output_, play_settings_, view_settings_, files_, hud_, sound_.audio(), nullptr, seed},
+      facilities_{output_,        play_settings_, view_settings_, files_, hud_,
+                  sound_.audio(), nullptr,        seed,           {},     tape_},
       downloads_(download_settings_, files_,
                  [this](std::string_view text) {
                    output_.write_for_server(fmt::format("{}\n", text), facilities_.now);
@@ -66,6 +78,8 @@ ClientApp::ClientApp(EventLoop& loop, Log& log, std::unique_ptr<LocalServer> ser
                },
            .font_path = places.bundled_basedir / "menu.ttf"}) {
   network_.allow_broadcast();
+  network_.allow_simulation(console_.cvars());
+  network_.set_loopback([this](ByteView packet) { server_->send(packet); });
   shell_.connect(
       [this](std::string_view command) {
         ServerSession* const visit = navigator_.visit();
@@ -134,9 +148,9 @@ void ClientApp::run_autoexec() {
     return;
   const bool installed = GameFolders{folders.basedir, folders.basedir, ""}.has(kBaseGame);
   const SearchPath& path = files_.search_path();
-  const Result<FoundFile> file = path.find("autoexec.cfg", SearchPath::ModData::kNever);
-  if (!file || !(first || (file->in_mod_folder && (installed || lies_in(file->path, folders.homedir)))))
-    return;
+  const Result<FoundFile> file = path.find_config("autoexec.cfg", SearchPath::ModData::kNever);
+  const std::filesystem::path& home = folders.real_homedir.empty() ? folders.homedir : folders.real_homedir;
+  if (!file || !(first || (file->in_mod_folder && (installed || lies_in(file->path, home))))) return;
   shell_.run_autoexec(
       [&](CommandBuffer& buffer) { return exec_config(path, *file, Rights::kAutoexec, buffer); });
 }
@@ -178,8 +192,9 @@ void ClientApp::take_news() {
     menu_.show_message("The game did not load", news.map_error);
   if (news.offers_saves && focus_.game_has_it()) menu_.open(MenuPage::kLoad);
   for (const Bytes& packet : news.packets) {
-    navigator_.take_local(packet);
-    shell_.run_for_server();
+    const PacketEvent event{Address::loopback(), ByteView(packet)};
+    const bool is_held = tape_.observe(Tape::Subject::kSockets, [&] { return network_.is_simulating(); });
+    is_held ? network_.receive(event) : take_packet(event);
   }
 }
 
@@ -191,7 +206,7 @@ void ClientApp::run_commands() {
 
 void ClientApp::run_frame() {
   const Duration took = facilities_.now - std::exchange(last_frame_at_, facilities_.now);
-  for (const InputEvent& event : video_.window().take_events()) {
+  for (const InputEvent& event : video_.take_events()) {
     if (std::holds_alternative<CloseEvent>(event)) outcome_ = kOk;
     if (const auto* focus = std::get_if<FocusEvent>(&event)) sound_.set_focus(focus->gained);
     focus_.take(event);
@@ -211,11 +226,13 @@ void ClientApp::run_frame() {
   // Leaving the menu or the console is when settings have changed, and when a hitch is least noticed.
   if (const bool has_it = focus_.game_has_it(); std::exchange(had_focus_, has_it) != has_it && has_it) save();
 
-  for (const Output::Text& text : output_.take_unshown())
+  // The text tells of the machine and of its folders, which are others in a playback.
+  const std::vector<Output::Text> printed = output_.take_unshown();
+  for (const Output::Text& text : tape_.observe(Tape::Subject::kConsoleText, [&] { return printed; }))
     hud_.console().print(text.letters, facilities_.now, text.coloured);
   if (took < std::chrono::seconds(1)) hud_.add_frame(took);
   video_.settle_mode();
-  video_.window().capture_mouse(focus_.wants_mouse());
+  video_.capture_mouse(focus_.wants_mouse());
   screen_.draw();
 }
 

@@ -5,6 +5,7 @@
 #include "host/client/app/rcon.h"
 #include "host/client/app/screen.h"
 #include "host/client/sound/sound.h"
+#include "host/journal/journal_settings.h"
 
 namespace bulkhead {
 
@@ -25,7 +26,8 @@ class ClientApp {
 
  private:
   ClientApp(EventLoop& loop, Log& log, std::unique_ptr<LocalServer> server,
-            const std::filesystem::path& basedir, const Places& places, std::uint64_t seed);
+            const std::filesystem::path& basedir, const std::filesystem::path& homedir, const Places& places,
+            std::uint64_t seed);
 
   void declare_commands();
   Status configure(const CommandLine& line);
@@ -42,6 +44,7 @@ class ClientApp {
   void forget_server();
   void save();
 
+  Tape& tape_;
   Output output_;
   std::unique_ptr<LocalServer> server_;
   Network network_;
@@ -50,10 +53,11 @@ class ClientApp {
   ViewSettings view_settings_{console_.cvars()};
   SoundSettings sound_settings_{console_.cvars()};
   DownloadSettings download_settings_{console_.cvars()};
+  JournalSettings journal_settings_{console_.cvars()};
   Bindings bindings_;
   Controls controls_{console_};
   GameFiles files_;
-  Video video_{console_.cvars(), files_};
+  Video video_{console_.cvars(), files_, tape_};
   Sound sound_;
   Hud hud_;
   Facilities facilities_;

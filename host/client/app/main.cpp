@@ -6,6 +6,7 @@
 #include "host/client/app/client.h"
 #include "host/core/events/terminal.h"
 #include "host/core/standard_output.h"
+#include "host/journal/event_journal.h"
 #include "host/server/admin/machine.h"
 #include "shared/base/hash.h"
 #include "shared/base/text.h"
@@ -47,6 +48,23 @@ int complain_on_screen(const std::string& message) {
   return EXIT_FAILURE;
 }
 
+Status run_client(EventLoop& loop, Log& log, StandardOutput& output, const Beginning& beginning,
+                  EventJournal& journal) {
+  const Result<std::unique_ptr<ClientApp>> started =
+      ClientApp::start(loop, log, beginning.line, beginning.places, hash_of(beginning.entropy.secret));
+  if (!started) return started.error();
+  ClientApp& client = **started;
+  std::optional<Terminal> terminal;
+  if (!journal.is_playing()) terminal.emplace(loop);
+  while (!client.outcome()) {
+    const std::optional<Event> event = journal.next(client.deadline());
+    if (!event) return kOk;
+    client.handle(*event);
+    output.flush();
+  }
+  return *client.outcome();
+}
+
 int play(const std::vector<std::string>& arguments) {
   const Result<CommandLine> line = CommandLine::parse(arguments);
   if (!line) return complain(line.error().message, kExitUsage);
@@ -60,16 +78,11 @@ int play(const std::vector<std::string>& arguments) {
   EventLoop loop;
   const Signals signals(loop);
   Log log([&](std::string_view text) { output.write(text); });
-  const Result<std::unique_ptr<ClientApp>> started =
-      ClientApp::start(loop, log, *line, find_places(), hash_of(draw_entropy().secret));
-  if (!started) return complain_on_screen(started.error().message);
-  ClientApp& client = **started;
-  const Terminal terminal(loop);
-  while (!client.outcome()) {
-    client.handle(loop.next(client.deadline()));
-    output.flush();
-  }
-  return *client.outcome() ? EXIT_SUCCESS : complain_on_screen(client.outcome()->error().message);
+  Beginning beginning{Program::kClient, *line, find_places(), draw_entropy()};
+  const Result<std::unique_ptr<EventJournal>> journal = EventJournal::open(loop, log, beginning);
+  const Status played = journal ? run_client(loop, log, output, beginning, **journal) : journal.error();
+  const int status = played ? EXIT_SUCCESS : complain_on_screen(played.error().message);
+  return journal ? std::max((*journal)->finish(status), status) : status;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ Status Navigator::send(const Address& to, ByteView packet) {
 }
 
 Status Navigator::connect(std::string_view address, Rights rights, Hold hold) {
-  const Result<Address> to = resolve_server(address);
+  const Result<Address> to = resolve_server(address, facilities_.tape);
   if (!to) return to.error();
   if (Status opened = network_.endpoint() ? Status(kOk) : network_.listen({}); !opened) return opened;
   last_address_ = address;
@@ -72,7 +72,8 @@ void Navigator::join_local_game() {
   awaits_local_game_ = false;
   if (local_.running && (!is_local() || visit_->ending())) {
     end_session();
-    visit({"This game", [this](ByteView packet) { server_.send(packet); }, qport_, true});
+    visit(
+        {"This game", [this](ByteView packet) { network_.send(Address::loopback(), packet); }, qport_, true});
   } else if (session() == nullptr) {
     hold_.reset();
     listener_.stranded(local_.failure.value_or(""));
@@ -112,7 +113,7 @@ void Navigator::end_session() {
 }
 
 bool Navigator::take(const PacketEvent& packet) {
-  if (packet.from != remote_) return false;
+  if (packet.from.is_loopback() ? !is_local() : packet.from != remote_) return false;
   visit_->receive(packet.data);
   return true;
 }
@@ -120,10 +121,6 @@ bool Navigator::take(const PacketEvent& packet) {
 LocalServer::News Navigator::take_news() {
   local_ = server_.state();
   return server_.take_news();
-}
-
-void Navigator::take_local(ByteView packet) {
-  if (is_local()) visit_->receive(packet);
 }
 
 void Navigator::set_userinfo(const std::string& userinfo) {

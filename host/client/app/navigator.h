@@ -42,7 +42,6 @@ class Navigator {
   bool take(const PacketEvent& packet);
   // Takes the listen server's news, of which the packets are for this.
   LocalServer::News take_news();
-  void take_local(ByteView packet);
   void advance(float real_seconds);
   void set_userinfo(const std::string& userinfo);
 

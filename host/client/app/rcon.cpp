@@ -27,7 +27,8 @@ Status Rcon::send(const Invocation& call) {
     return fail(
         "a config chose where rcon would send your password; type rcon_address or `connect` yourself");
   }
-  const Result<Address> to = address_.value.empty() ? *navigator_.remote() : resolve_server(address_.value);
+  const Result<Address> to =
+      address_.value.empty() ? *navigator_.remote() : resolve_server(address_.value, facilities_.tape);
   if (!to) return to.error();
   asked_ = *to;
   listens_until_ = facilities_.now + std::chrono::seconds(30);

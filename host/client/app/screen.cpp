@@ -5,6 +5,21 @@
 #include "shared/media/png.h"
 
 namespace bulkhead {
+namespace {
+
+// It stands for the picture, which would be slow to read back.
+void check_view(const Scene& scene, Tape& tape) {
+  TapePacker view;
+  const auto add = [&](const Vec3& origin, const Vec3& angles) {
+    view(origin[0], origin[1], origin[2], angles[0], angles[1], angles[2]);
+  };
+  add(scene.origin, scene.angles);
+  for (const SceneEntity& entity : scene.entities) add(entity.origin, entity.angles);
+  view(scene.time, scene.particles.size());
+  tape.check(Tape::Subject::kView, view.view());
+}
+
+}  // namespace
 
 void Screen::draw() {
   Renderer& renderer = video_.renderer();
@@ -45,6 +60,7 @@ void Screen::draw_game(Session& session, const Rect& window) {
   const int eyes = settings.stereo.is_on() ? 2 : 1;
   const float width = std::floor(window.width / static_cast<float>(eyes));
   Scene& scene = session.compose({0, 0, width, window.height});
+  if (facilities_.tape.is_on()) check_view(scene, facilities_.tape);
   for (int eye = 0; eye < eyes; eye++) {
     scene.viewport.x = static_cast<float>(eye) * width;
     scene.eye_offset = eyes == 1 ? 0 : (static_cast<float>(eye) - 0.5F) * settings.separation.number();
@@ -76,7 +92,9 @@ Status Screen::order_screenshot(std::string_view name, CommandBuffer::Hold hold)
 }
 
 void Screen::save_screenshot(const std::filesystem::path& path) {
-  const Status saved = write_atomically(path, encode_png(video_.renderer().screenshot()));
+  const Bytes picture = encode_png(video_.renderer().screenshot());
+  facilities_.tape.check(Tape::Subject::kScreenshot, picture);
+  const Status saved = write_atomically(path, picture);
   facilities_.output.line("{}", saved ? "Wrote " + path.string() : saved.error().message);
 }
 

@@ -9,11 +9,13 @@ namespace {
 
 Status exec(const Invocation& call, const SearchPath& files) {
   const std::string name(call.words[1]);
-  const Result<FoundFile> exact = files.find(name, SearchPath::ModData::kNever);
-  const Result<FoundFile> file = exact ? exact : files.find(name + ".cfg", SearchPath::ModData::kNever);
+  const Result<FoundFile> exact = files.find_config(name, SearchPath::ModData::kNever);
+  const Result<FoundFile> file =
+      exact ? exact : files.find_config(name + ".cfg", SearchPath::ModData::kNever);
   if (!file) return exact.error();
   // To run a file is to read it out, since a line that is no command goes to the server.
-  if (call.rights < Rights::kRemote && !file->archive && !has_extension(file->path, ".cfg")) {
+  if (call.rights < Rights::kRemote && file->provenance != Provenance::kArchive &&
+      !has_extension(file->path, ".cfg")) {
     return fail("{}: a config or a key can run only a file that is named *.cfg", file->where);
   }
   call.print("Running {}\n", file->where);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/client/window/window.h"
+#include "host/core/events/tape.h"
 #include "renderer/api/renderer.h"
 #include "shared/console/preference_cvars.h"
 #include "shared/media/asset_source.h"
@@ -28,10 +29,12 @@ class VideoSettings : PreferenceCvars {
                                   "The distance between the eyes, in units; below 0 swaps them.");
 };
 
-// The window and the renderer, which come and go together.
+// The window and the renderer, which come and go together. In a playback the input and the window's size are
+// the journal's.
 class Video {
  public:
-  Video(CvarTable& cvars, const AssetSource& assets) : cvars_(cvars), settings_(cvars), assets_(assets) {}
+  Video(CvarTable& cvars, const AssetSource& assets, Tape& tape)
+      : cvars_(cvars), settings_(cvars), assets_(assets), tape_(tape) {}
 
   // Closes what was open first. After an error there is neither.
   Status restart();
@@ -42,7 +45,9 @@ class Video {
 
   // The window follows a cvar that has changed, and the cvars follow a window that was dragged.
   void settle_mode();
-  FrameOptions frame_options() const;
+  FrameOptions frame_options();
+  std::vector<InputEvent> take_events();
+  void capture_mouse(bool captured) { window_->capture_mouse(captured && !tape_.is_playing()); }
 
  private:
   Window::Mode wanted_mode() const;
@@ -50,6 +55,7 @@ class Video {
   CvarTable& cvars_;
   VideoSettings settings_;
   const AssetSource& assets_;
+  Tape& tape_;
   Window::Mode applied_;
   std::unique_ptr<Window> window_;
   std::unique_ptr<Renderer> renderer_;

@@ -54,12 +54,16 @@ class Speedometer {
 // it ends there, goes back to the wish list, which looks into it or names a substitute.
 class ClientDownloads::Visit {
  public:
-  Visit(const ClientDownloads& owner, std::string_view url, Text send_command)
+  Visit(ClientDownloads& owner, std::string_view url)
       : settings_(owner.settings_),
         files_(owner.files_),
-        print_(owner.print_),
+        print_([&owner](std::string_view text) {
+          owner.remarks_.push_back({false, std::string(text)});
+        }),
         wishes_(settings_, files_),
-        server_(std::move(send_command)) {
+        server_([&owner](std::string_view text) {
+          owner.remarks_.push_back({true, std::string(text)});
+        }) {
     if (url.empty() || !settings_.http.is_on()) return;
     auto web = HttpFetcher::open(url, settings_.http_proxy.value);
     if (web) web_ = std::move(*web);
@@ -224,7 +228,7 @@ class ClientDownloads::Visit {
 
   const DownloadSettings& settings_;
   GameFiles& files_;
-  const Text& print_;
+  Text print_;
   DownloadTally tally_;
   Speedometer speed_;
   WishList wishes_;
@@ -240,8 +244,26 @@ ClientDownloads::ClientDownloads(const DownloadSettings& settings, GameFiles& fi
 
 ClientDownloads::~ClientDownloads() = default;
 
+template <typename Io>
+void on_tape(Io& io, DownloadProgress& it) {
+  io(it.name, it.fraction, it.files_left, it.bytes_per_second);
+}
+
+template <typename Look>
+auto ClientDownloads::observe(const Look& look) const {
+  return files_.search_path().tape().observe(Tape::Subject::kDownloads, look);
+}
+
+void ClientDownloads::pass_remarks_on() {
+  for (const Remark& remark : observe([&] { return std::exchange(remarks_, {}); })) {
+    if (const Text& hearer = remark.is_command ? send_command_ : print_) hearer(remark.text);
+  }
+}
+
 void ClientDownloads::begin_server(std::string_view url, Text send_command) {
-  visit_ = std::make_unique<Visit>(*this, url, std::move(send_command));
+  send_command_ = std::move(send_command);
+  if (!files_.search_path().tape().is_playing()) visit_ = std::make_unique<Visit>(*this, url);
+  pass_remarks_on();
 }
 
 void ClientDownloads::begin_level(const Configstrings& level) {
@@ -249,6 +271,10 @@ void ClientDownloads::begin_level(const Configstrings& level) {
 }
 
 Status ClientDownloads::request(std::string_view name) {
+  return observe([&] { return try_request(name); });
+}
+
+Status ClientDownloads::try_request(std::string_view name) {
   constexpr std::size_t kShown = 128, kMaxWaiting = 1024;
   const auto refuse = [&](std::string_view cause) {
     return fail("{} is not downloaded: {}", printable(name.substr(0, kShown)), cause);
@@ -257,7 +283,7 @@ Status ClientDownloads::request(std::string_view name) {
   Result<std::string> allowed = allowed_asset(name, settings_);
   if (!allowed) return refuse(allowed.error().message);
   if (files_.has_own(*allowed)) return refuse("it is there already");
-  if (progress().files_left >= kMaxWaiting) return refuse("too many files are waiting");
+  if (visit_->progress().files_left >= kMaxWaiting) return refuse("too many files are waiting");
   visit_->enqueue({std::move(*allowed)});
   return kOk;
 }
@@ -268,16 +294,20 @@ void ClientDownloads::cancel() {
 
 void ClientDownloads::take(const svc::Download& chunk) {
   if (visit_) visit_->take(chunk);
+  pass_remarks_on();
 }
 
 void ClientDownloads::advance(Time now) {
   if (visit_) visit_->advance(now);
+  pass_remarks_on();
 }
 
-bool ClientDownloads::finished() const { return !visit_ || visit_->finished(); }
+bool ClientDownloads::finished() const {
+  return observe([&] { return !visit_ || visit_->finished(); });
+}
 
 DownloadProgress ClientDownloads::progress() const {
-  return visit_ ? visit_->progress() : DownloadProgress{};
+  return observe([&] { return visit_ ? visit_->progress() : DownloadProgress{}; });
 }
 
 }  // namespace bulkhead

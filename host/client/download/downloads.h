@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "host/client/download/download_settings.h"
 #include "shared/base/result.h"
@@ -28,6 +29,9 @@ struct DownloadProgress {
 
 // Fetches what a level lacks before the client enters it: from the server's web site if it has one, and
 // otherwise from the server. A file that cannot be had is told of and done without.
+//
+// In a playback nothing is fetched, since the recorded run left the files; what it said and sent then is the
+// journal's.
 class ClientDownloads {
  public:
   using Text = std::function<void(std::string_view)>;
@@ -56,9 +60,25 @@ class ClientDownloads {
  private:
   class Visit;
 
+  struct Remark {
+    bool is_command;  // Otherwise it is printed.
+    std::string text;
+
+    template <typename Io>
+    friend void on_tape(Io& io, Remark& it) {
+      io(it.is_command, it.text);
+    }
+  };
+
+  template <typename Look>
+  auto observe(const Look& look) const;
+  Status try_request(std::string_view name);
+  void pass_remarks_on();
+
   const DownloadSettings& settings_;
   GameFiles& files_;
-  Text print_;
+  Text print_, send_command_;
+  std::vector<Remark> remarks_;
   std::unique_ptr<Visit> visit_;
 };
 

@@ -8,6 +8,7 @@ namespace bulkhead {
 
 void InBandFetcher::start(std::unique_ptr<Transfer> transfer, Time now) {
   transfer_ = std::move(transfer);
+  inflater_ = {};
   requested_ = false;
   request_if_free(now);
 }
@@ -30,7 +31,13 @@ void InBandFetcher::take(const svc::Download& chunk) {
   if (!transfer_ || !requested_ || !transfer_->running()) return;
   if (chunk.refused) return transfer_->end(Transfer::State::kRefused, "the server does not offer it");
 
-  transfer_->append(chunk.data);
+  constexpr std::size_t kMostFromChunk = 4 << 20;
+  const Result<Bytes> plain = chunk.is_packed ? inflater_.take(chunk.data, kMostFromChunk) : Bytes();
+  if (!plain)
+    return transfer_->end(Transfer::State::kRefused, "a part from the server " + plain.error().message);
+  transfer_->append(chunk.is_packed ? *plain : chunk.data);
+  if (chunk.percent == 100 && !inflater_.is_between_streams())
+    return transfer_->end(Transfer::State::kRefused, "the server's compressed data is cut short");
   transfer_->set_fraction(static_cast<float>(std::clamp(chunk.percent, 0, 100)) / 100);
   if (chunk.percent == 100) return transfer_->end(Transfer::State::kWhole);
   if (chunk.data.empty()) return transfer_->end(Transfer::State::kRefused, "the server sent an empty part");

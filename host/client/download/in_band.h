@@ -12,6 +12,7 @@
 
 #include "host/client/download/transfer.h"
 #include "shared/base/time.h"
+#include "shared/deflate/deflate.h"
 
 namespace bulkhead {
 
@@ -41,6 +42,7 @@ class InBandFetcher {
 
   std::function<void(std::string_view)> send_;
   std::unique_ptr<Transfer> transfer_;
+  Inflater inflater_;
   bool requested_ = false;  // The current file has been.
   bool unanswered_ = false;
   std::optional<Time> asked_at_;  // For a `nextdl`, set by the advance() that follows it.

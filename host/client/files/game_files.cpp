@@ -63,7 +63,7 @@ GameFolders folders_of(const GameFiles::Roots& roots, std::string_view game) {
   const bool bundled =
       equal_ignoring_case(game, kBundledGame) && !GameFolders{roots.basedir, roots.basedir, ""}.has(game);
   return {bundled ? roots.bundled_basedir : roots.basedir, roots.homedir,
-          std::string(game.empty() ? kBaseGame : game)};
+          std::string(game.empty() ? kBaseGame : game), roots.real_homedir};
 }
 
 bool has_library(const GameFolders& folders) {
@@ -81,14 +81,16 @@ bool has_library(const GameFolders& folders) {
 
 struct GameFiles::Parts {
   Roots roots;
+  Tape* tape = nullptr;
   std::function<void(std::string_view)> tell;
   std::set<std::string, std::less<>> told;
   std::optional<SearchPath> own, bundled;
 };
 
-GameFiles::GameFiles(Roots roots, std::function<void(std::string_view)> warn)
+GameFiles::GameFiles(Roots roots, std::function<void(std::string_view)> warn, Tape& tape)
     : parts_(std::make_unique<Parts>()) {
   parts_->roots = std::move(roots);
+  parts_->tape = &tape;
   parts_->tell = std::move(warn);
   const fs::path& bundled = parts_->roots.bundled_basedir;
   parts_->bundled = scan({bundled, bundled, std::string(kBundledGame)});
@@ -98,7 +100,7 @@ GameFiles::GameFiles(Roots roots, std::function<void(std::string_view)> warn)
 GameFiles::~GameFiles() = default;
 
 SearchPath GameFiles::scan(GameFolders folders) const {
-  return {std::move(folders), [this](std::string_view text) { warn(text); }};
+  return {std::move(folders), [this](std::string_view text) { warn(text); }, *parts_->tape};
 }
 
 Status GameFiles::select(std::string_view game) {
@@ -164,9 +166,14 @@ Result<fs::path> GameFiles::place_for(std::string_view name) const {
 }
 
 std::vector<std::string> GameFiles::playable_games() const {
+  return parts_->tape->observe(Tape::Subject::kListing, [&] { return find_games(); });
+}
+
+std::vector<std::string> GameFiles::find_games() const {
   const Roots& roots = parts_->roots;
   std::vector<std::string> names = names_in(roots.basedir);
   std::ranges::move(names_in(roots.homedir), std::back_inserter(names));
+  std::ranges::move(names_in(roots.real_homedir), std::back_inserter(names));
   std::ranges::stable_sort(names, {}, to_lower);
   names.emplace(names.begin(), kBundledGame);
 
@@ -188,7 +195,7 @@ std::vector<std::string> GameFiles::list(std::string_view game, std::string_view
       wanted.game == folders().game ? search_path().list(folder, lower) : scan(wanted).list(folder, lower);
   for (std::string& name : names) name.resize(name.size() - ending.size());
   std::ranges::stable_sort(names, {}, to_lower);
-  return names;
+  return parts_->tape->observe(Tape::Subject::kListing, [&] { return names; });
 }
 
 }  // namespace bulkhead

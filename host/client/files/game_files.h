@@ -17,9 +17,10 @@ class GameFiles final : public AssetSource {
  public:
   struct Roots {
     std::filesystem::path basedir, homedir, bundled_basedir;
+    std::filesystem::path real_homedir{};  // As in GameFolders.
   };
 
-  GameFiles(Roots roots, std::function<void(std::string_view)> warn);
+  GameFiles(Roots roots, std::function<void(std::string_view)> warn, Tape& tape = Tape::none());
   ~GameFiles() override;
 
   // Empty means baseq2. Refuses a name that is not one plain folder's, since a server chooses it. The game
@@ -54,6 +55,7 @@ class GameFiles final : public AssetSource {
   struct Parts;
 
   SearchPath scan(GameFolders folders) const;
+  std::vector<std::string> find_games() const;
 
   std::unique_ptr<Parts> parts_;
 };

@@ -54,7 +54,7 @@ class Layouts::Run {
   int stat(int index) const { return level_.frame.player.stats[index]; }
   std::optional<PlayerSkin> player_in(int slot) const;
   // A warning changes colour every 0.4 seconds.
-  bool blinks() const { return (level_.frame.number & 4) != 0; }
+  bool blinks() const { return (level_.frame.number / level_.timing.divisor & 4) != 0; }
 
   bool affords(std::string_view name) const;
   bool picture_if_present(std::string_view name);

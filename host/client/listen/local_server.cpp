@@ -133,12 +133,37 @@ void run_server(Mailbox& mailbox, const CommandLine& line, const Places& places,
 struct LocalServer::Parts {
   Mailbox mailbox;
   std::thread thread;
+  Tape* tape = nullptr;
+
+  template <typename Look>
+  auto observe(const Look& look) {
+    return tape->observe(Tape::Subject::kLocalServer, look);
+  }
 };
 
-Result<std::unique_ptr<LocalServer>> LocalServer::start(const CommandLine& line, const Places& places) {
+template <typename Io>
+void on_tape(Io& io, GraphValue& it) {
+  io(it.value, it.colour);
+}
+template <typename Io>
+void on_tape(Io& io, LocalServer::News& it) {
+  io(it.log, it.packets, it.notices, it.steps, it.graph, it.map_error, it.offers_saves);
+}
+template <typename Io>
+void on_tape(Io& io, LocalServer::State& it) {
+  io(it.running, it.busy, it.time_scale, it.failure);
+}
+
+Result<std::unique_ptr<LocalServer>> LocalServer::start(const CommandLine& line, const Places& places,
+                                                        Tape& tape) {
   std::promise<Status> promise;
   std::future<Status> started = promise.get_future();
   auto parts = std::make_unique<Parts>();
+  parts->tape = &tape;
+  if (tape.is_playing()) {
+    parts->mailbox.publish(std::make_shared<Mailbox::Directory>());
+    return std::unique_ptr<LocalServer>(new LocalServer(std::move(parts)));
+  }
   parts->thread = start_helper_thread(
       [&mailbox = parts->mailbox, &line, &places, promise = std::move(promise)]() mutable {
         run_server(mailbox, line, places, std::move(promise));
@@ -152,7 +177,7 @@ LocalServer::LocalServer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)
 
 LocalServer::~LocalServer() {
   parts_->mailbox.ask_to_quit();
-  parts_->thread.join();
+  if (parts_->thread.joinable()) parts_->thread.join();
 }
 
 void LocalServer::send(ByteView packet) { parts_->mailbox.post_packet(packet); }
@@ -163,32 +188,34 @@ void LocalServer::run(std::string statement, Rights rights) {
 
 void LocalServer::set_player_away(bool away) { parts_->mailbox.set_player_away(away); }
 
-LocalServer::News LocalServer::take_news() { return parts_->mailbox.take_news(); }
+LocalServer::News LocalServer::take_news() {
+  return parts_->observe([&] { return parts_->mailbox.take_news(); });
+}
 
-LocalServer::State LocalServer::state() const { return parts_->mailbox.state(); }
+LocalServer::State LocalServer::state() const {
+  return parts_->observe([&] { return parts_->mailbox.state(); });
+}
 
 bool LocalServer::knows(std::string_view name) const {
-  return look_up(*parts_->mailbox.directory(), name) != nullptr;
+  return parts_->observe([&] { return look_up(*parts_->mailbox.directory(), name) != nullptr; });
 }
 
 std::vector<std::string> LocalServer::names() const {
-  const auto directory = parts_->mailbox.directory();
-  std::vector<std::string> list;
-  list.reserve(directory->size());
-  for (const auto& entry : *directory) list.push_back(entry.first);
-  return list;
+  return parts_->observe([&] {
+    const auto directory = parts_->mailbox.directory();
+    std::vector<std::string> list;
+    list.reserve(directory->size());
+    for (const auto& entry : *directory) list.push_back(entry.first);
+    return list;
+  });
 }
 
-std::string LocalServer::value_of(std::string_view cvar) const {
-  const auto directory = parts_->mailbox.directory();
-  const auto* value = look_up(*directory, cvar);
-  return value != nullptr ? value->value_or("") : "";
-}
-
-bool LocalServer::has_cvar(std::string_view name) const {
-  const auto directory = parts_->mailbox.directory();
-  const auto* value = look_up(*directory, name);
-  return value != nullptr && value->has_value();
+std::optional<std::string> LocalServer::find_cvar(std::string_view name) const {
+  return parts_->observe([&] {
+    const auto directory = parts_->mailbox.directory();
+    const auto* value = look_up(*directory, name);
+    return value != nullptr ? *value : std::nullopt;
+  });
 }
 
 }  // namespace bulkhead

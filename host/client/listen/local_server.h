@@ -33,8 +33,10 @@ class LocalServer {
     std::optional<std::string> failure;  // Why its thread has ended.
   };
 
-  // With no map, and no socket. Only the line's settings are used.
-  static Result<std::unique_ptr<LocalServer>> start(const CommandLine& line, const Places& places);
+  // With no map, and no socket. Only the line's settings are used. In a playback no server runs, and all that
+  // it tells is the journal's.
+  static Result<std::unique_ptr<LocalServer>> start(const CommandLine& line, const Places& places,
+                                                    Tape& tape = Tape::none());
   // Shuts the mod down, and waits up to five seconds for that.
   ~LocalServer();
 
@@ -50,15 +52,17 @@ class LocalServer {
 
   // Its console's commands and cvars, as of the last statement to finish. A mod's changes show a moment late.
   bool knows(std::string_view name) const;
-  bool has_cvar(std::string_view name) const;
+  bool has_cvar(std::string_view name) const { return find_cvar(name).has_value(); }
   std::vector<std::string> names() const;
   // The latched value, if there is one. Empty for a secret. As soon as start() has returned, basedir, homedir
   // and game say where the game's files are; basedir may change with game.
-  std::string value_of(std::string_view cvar) const;
+  std::string value_of(std::string_view cvar) const { return find_cvar(cvar).value_or(""); }
 
  private:
   struct Parts;
   explicit LocalServer(std::unique_ptr<Parts> parts);
+
+  std::optional<std::string> find_cvar(std::string_view name) const;
 
   std::unique_ptr<Parts> parts_;
 };

@@ -20,12 +20,12 @@ void DemoSession::advance(Tick tick) {
   if (timed_) {
     frames_drawn_ == 0 ? void(first_drawn_at_ = facilities_.now) : read_frame();
     frames_drawn_++;
-    clock_.go_to(level().frame);
+    clock_.go_to(level());
   } else if (!paused_) {
     clock_.advance(tick.game());
-    for (int i = 0; i < kMostFramesAtOnce && playing() && clock_.is_past(level().frame); i++) read_frame();
+    for (int i = 0; i < kMostFramesAtOnce && playing() && clock_.is_past(level()); i++) read_frame();
   }
-  moment_ = clock_.settle(level().frame);
+  moment_ = clock_.settle(level());
 }
 
 void DemoSession::read_frame() {

@@ -20,6 +20,7 @@ struct Facilities {
   Renderer* renderer;  // Never null. vid_restart replaces it.
   std::uint64_t seed;
   Time now{};  // Of the event or the frame being handled.
+  Tape& tape = Tape::none();
 };
 
 // One turn of the main loop, in seconds.

@@ -14,6 +14,11 @@ class Output {
   struct Text {
     std::string letters;
     bool coloured;
+
+    template <typename Io>
+    friend void on_tape(Io& io, Text& text) {
+      io(text.letters, text.coloured);
+    }
   };
 
   explicit Output(Log& log) : log_(log) {}

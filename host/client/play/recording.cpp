@@ -12,7 +12,6 @@ DemoRecording::DemoRecording(const std::filesystem::path& path, const LevelState
 Result<std::unique_ptr<DemoRecording>> DemoRecording::start(const std::filesystem::path& path,
                                                             const LevelState& level) {
   std::error_code failure;
-  if (std::filesystem::exists(path, failure)) return fail("{} exists; choose another name", path.string());
   std::filesystem::create_directories(path.parent_path(), failure);
   std::unique_ptr<DemoRecording> recording(new DemoRecording(path, level));
   if (recording->has_failed()) return fail("{} cannot be written: {}", path.string(), std::strerror(errno));

@@ -10,7 +10,6 @@ namespace bulkhead {
 // A demo on its way to the disk. Each block is written at once, so one that a crash cuts off still plays.
 class DemoRecording {
  public:
-  // Refuses to replace a file.
   static Result<std::unique_ptr<DemoRecording>> start(const std::filesystem::path& path,
                                                       const LevelState& level);
 

@@ -18,7 +18,7 @@ ServerSession::ServerSession(Facilities& facilities, Equipment equipment, Link l
       equipment_(std::move(equipment)),
       link_(std::move(link)),
       userinfo_(std::move(userinfo)),
-      connection_(link_.send, link_.qport, facilities.now) {}
+      connection_(link_.send, link_.qport, facilities.now, facilities.settings.protocol.integer()) {}
 
 ServerSession::~ServerSession() {
   ServerSession::leave_level();
@@ -36,6 +36,9 @@ void ServerSession::receive(ByteView packet) {
     equipment_.downloads.begin_server(connection_.download_url(),
                                       [this](std::string_view text) { send_command(text); });
   }
+  set_dialect(connection_.dialect());
+  // A demo can start at any moment, so the server is to leave nothing out.
+  connection_.send_setting(SettingMessage::Name::kRecording, 1);
   send_command("new");
 }
 
@@ -62,6 +65,7 @@ void ServerSession::on_message(const ServerMessage& message, ByteView as_sent) {
                         [&](const svc::Download& chunk) { equipment_.downloads.take(chunk); },
                         [&](const svc::Print& print) { last_print_ = trim(print.text); },
                         [&](const svc::LevelStart& start) {
+                          connection_.settle_on(start.revision);
                           if (start.slot < 0) begin_interlude();
                         },
                         [&](const svc::Reconnect&) { start_over(); },
@@ -103,7 +107,7 @@ void ServerSession::start_over() {
   dismissal_.reset();
   leave_level();
   connection_.say_goodbye();
-  connection_ = Connection(link_.send, link_.qport, facilities_.now);
+  connection_ = Connection(link_.send, link_.qport, facilities_.now, facilities_.settings.protocol.integer());
 }
 
 void ServerSession::begin_interlude() {
@@ -149,12 +153,21 @@ void ServerSession::enter_level() {
   if (phase() == Phase::kWaiting) return equipment_.downloads.finished() ? begin_loading() : void();
   if (!go_on_loading()) return;
   pilot_.emplace(facilities_, equipment_.controls, connection_, stage().map(), level());
+  asked_fps_.reset();
+  ask_for_frame_rate();
   send_command("begin " + *std::exchange(awaited_level_, std::nullopt));
 }
 
+void ServerSession::ask_for_frame_rate() {
+  const int fps = facilities_.settings.update_rate.integer();
+  if (connection_.dialect().has_frame_rates() && std::exchange(asked_fps_, fps) != fps)
+    connection_.send_setting(SettingMessage::Name::kFps, fps);
+}
+
 void ServerSession::steer(Tick tick) {
+  ask_for_frame_rate();
   clock_.advance(tick.game());
-  moment_ = clock_.settle(level().frame);
+  moment_ = clock_.settle(level());
   const Vec3 light = facilities_.renderer->light_at(scene(), scene().origin);
   pilot_->advance(tick, {frame_to_acknowledge(), std::max({light[0], light[1], light[2]})}, moment_);
 }
@@ -190,6 +203,10 @@ void ServerSession::renderer_changed() {
 Status ServerSession::record(const std::filesystem::path& path) {
   if (recording_) return fail("a demo is being recorded; `stop` ends it");
   if (!playing()) return fail("record needs a level that is being played");
+  std::error_code failure;
+  if (facilities_.tape.observe(Tape::Subject::kListing,
+                               [&] { return std::filesystem::exists(path, failure); }))
+    return fail("{} exists; choose another name", path.string());
   Result<std::unique_ptr<DemoRecording>> recording = DemoRecording::start(path, level());
   if (!recording) return recording.error();
   recording_ = std::move(*recording);

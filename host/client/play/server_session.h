@@ -40,6 +40,7 @@ class ServerSession final : public Session {
   void renderer_changed() override;
 
   bool established() const { return connection_.established(); }
+  const Dialect& dialect() const { return connection_.dialect(); }
   bool in_interlude() const { return in_interlude_; }
   int prediction_misses() const { return pilot_ ? pilot_->misses() : 0; }
 
@@ -65,6 +66,7 @@ class ServerSession final : public Session {
   void read_packet(const Netchan::Incoming& packet);
   void begin_interlude();
   void enter_level();
+  void ask_for_frame_rate();
   void steer(Tick tick);
   void fail_with(std::string_view why) { end(fmt::format("{}: {}", link_.name, why)); }
 
@@ -74,6 +76,7 @@ class ServerSession final : public Session {
   Connection connection_;
   Cinematic cinematic_{facilities_.files, *facilities_.renderer, facilities_.audio};
   std::optional<std::string> awaited_level_;  // Its id, from `precache` until `begin`.
+  std::optional<int> asked_fps_;              // In this level.
   std::optional<Pilot> pilot_;
   std::unique_ptr<DemoRecording> recording_;
   std::string last_print_;  // In this packet. A server says why before it disconnects.

@@ -43,6 +43,7 @@ class Session : private LevelReader::Listener {
 
   // An error is the end of a sentence about the packet.
   Status read(ByteView messages) { return reader_.read(messages, *this); }
+  void set_dialect(const Dialect& dialect) { reader_.set_dialect(dialect); }
   std::int32_t frame_to_acknowledge() const { return reader_.frame_to_acknowledge(); }
 
   // These hear of each message after it has been shown.

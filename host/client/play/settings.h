@@ -27,7 +27,7 @@ class PlaySettings : PreferenceCvars {
   const Cvar& fov =
       info("fov", "90", "The field of view in degrees, on a 4:3 screen. A wider screen shows more.",
            kCvarArchive, number_between(1, 160));
-  const Cvar& rate = info("rate", "25000", "The most bytes a second that a server is to send.", kCvarArchive,
+  const Cvar& rate = info("rate", "100000", "The most bytes a second that a server is to send.", kCvarArchive,
                           number_between(1000, 1000000));
   const Cvar& messages = info("msg", "0", "Hides prints: 1 those of pickups, 2 also deaths, 3 all but chat.",
                               kCvarArchive, number_between(0, 3));
@@ -41,6 +41,12 @@ class PlaySettings : PreferenceCvars {
   const Cvar& show_misses = number("cl_showmiss", "0", 0, 1, "Whether each wrong prediction is printed.", 0);
   const Cvar& timeout =
       number("cl_timeout", "30", 1, 86400, "Seconds of silence after which a server is left.");
+  const Cvar& protocol =
+      number("cl_protocol", "36", 34, 36,
+             "The protocol for the next connection. With a server that does not offer it, it is 34.");
+  const Cvar& update_rate =
+      number("cl_updaterate", "0", 0, 60,
+             "The most frames a second that a server of protocol 36 is to send; 0 for all that it has.");
   const Cvar& max_packets =
       number("cl_maxpackets", "62", 10, 125, "The most packets of moves sent in a second.");
 };

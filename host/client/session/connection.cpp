@@ -13,6 +13,13 @@ constexpr Duration kKeepAliveInterval = std::chrono::milliseconds(200);
 constexpr std::size_t kLongestCommand = 1000;
 constexpr std::size_t kMostBacklog = 64 << 10;  // A server can stuff commands faster than it takes them.
 
+bool offers(const Words& challenge, int protocol) {
+  return std::ranges::any_of(challenge.list, [&](const std::string& word) {
+    return word.starts_with("p=") &&
+           fmt::format(",{},", word.substr(2)).find(fmt::format(",{},", protocol)) != word.npos;
+  });
+}
+
 }  // namespace
 
 Status Connection::shake_hands(Time now, std::string_view userinfo) {
@@ -24,7 +31,8 @@ Status Connection::shake_hands(Time now, std::string_view userinfo) {
   const std::string request =
       stage_ == Stage::kChallenging
           ? "getchallenge"
-          : fmt::format("connect {} {} {} \"{}\"", kProtocolVersion, qport_, challenge_, userinfo);
+          : fmt::format("connect {} {} {} \"{}\"{}", dialect_.version, dialect_.qport_from(qport_),
+                        challenge_, userinfo, dialect_.options());
   send_(as_bytes(fmt::format("{}{}\n", kConnectionless, request)));
   return kOk;
 }
@@ -53,6 +61,7 @@ Result<Connection::Received> Connection::hear(std::string_view text) {
   const Words words = split_words(text);
   if (stage_ == Stage::kChallenging && words[0] == "challenge") {
     challenge_ = parse_number<std::int64_t>(words[1]).value_or(0);
+    if (offers(words, protocol_)) dialect_ = Dialect::newest(protocol_);
     stage_ = Stage::kConnecting;
   } else if (stage_ == Stage::kConnecting && words[0] == "print") {
     return fail("it says: {}", trim(text.substr(words[0].size())));
@@ -63,6 +72,8 @@ Result<Connection::Received> Connection::hear(std::string_view text) {
       const std::string_view rest = text.substr(at + kKey.size());
       download_url_ = rest.substr(0, rest.find_first_of(" \n"));
     }
+    if (std::ranges::count(words.list, "nc=0") > 0) dialect_.has_fragments = false;
+    channel_ = Netchan(Netchan::End::kClient, dialect_.qport_from(qport_), dialect_);
     stage_ = Stage::kEstablished;
     return Received{Received::Kind::kAdmitted};
   }
@@ -73,6 +84,10 @@ void Connection::send_command(std::string_view text) {
   send_reliably(CommandMessage{text.substr(0, kLongestCommand)});
 }
 
+void Connection::send_setting(SettingMessage::Name name, int value) {
+  if (dialect_.has_settings()) send_reliably(SettingMessage{name, static_cast<std::int16_t>(value)});
+}
+
 void Connection::send_userinfo(std::string_view userinfo) {
   if (!established() || userinfo == userinfo_) return;
   userinfo_ = userinfo;
@@ -80,9 +95,9 @@ void Connection::send_userinfo(std::string_view userinfo) {
 }
 
 void Connection::send_reliably(const ClientMessage& message) {
-  if (channel_.backlog() > kMostBacklog) return;
+  if (!established() || channel_.backlog() > kMostBacklog) return;
   Writer out;
-  write_client_message(out, message);
+  write_client_message(out, message, dialect_);
   channel_.send_reliably(out.view());
 }
 
@@ -90,7 +105,12 @@ std::uint32_t Connection::send_move(const UserCmd& move, std::int32_t last_frame
   sent_at_ = now;
   moves_ = {last_frame, {moves_.moves[1], moves_.moves[2], move}, channel_.next_sequence()};
   Writer out;
-  write_client_message(out, moves_);
+  if (dialect_.has_move_batches() && std::ranges::all_of(moves_.moves, fits_in_batch)) {
+    write_client_message(
+        out, MoveBatches{last_frame, {moves_.moves.begin(), moves_.moves.end()}, {1, 1, 1}, 3}, dialect_);
+  } else {
+    write_client_message(out, moves_, dialect_);
+  }
   transmit(out.view());
   return moves_.sequence;
 }
@@ -114,7 +134,9 @@ void Connection::transmit(ByteView unreliable) {
   Writer packet;
   channel_.write_packet(packet, unreliable);
   owes_receipt_ = false;
-  send_(packet.view());
+  do {
+    send_(packet.view());
+  } while (channel_.write_fragment(packet));
 }
 
 }  // namespace bulkhead

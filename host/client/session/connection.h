@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 
@@ -12,7 +13,7 @@ namespace bulkhead {
 
 // The client's end of a connection: the handshake, and then the netchan. It knows nothing of levels.
 //
-//   getchallenge ─▶ challenge N ─▶ connect 34 QPORT N "USERINFO" ─▶ client_connect [dlserver=URL]
+//   getchallenge ─▶ challenge N p=34,36 ─▶ connect 36 QPORT N "USERINFO" … ─▶ client_connect [dlserver=URL]
 class Connection {
  public:
   using Send = std::function<void(ByteView packet)>;
@@ -26,9 +27,14 @@ class Connection {
     Netchan::Incoming packet{};
   };
 
-  Connection(Send send, std::uint16_t qport, Time now)
-      : send_(std::move(send)), qport_(qport), heard_at_(now) {}
+  // It speaks `protocol` if the server offers that, and otherwise 34.
+  Connection(Send send, std::uint16_t qport, Time now, int protocol = Dialect::kOriginal)
+      : send_(std::move(send)), qport_(qport), protocol_(protocol), heard_at_(now) {}
 
+  // Once it is established.
+  const Dialect& dialect() const { return dialect_; }
+  // The server names its revision only with the level.
+  void settle_on(int revision) { dialect_.revision = std::min(dialect_.revision, revision); }
   bool established() const { return stage_ == Stage::kEstablished; }
   Time heard_at() const { return heard_at_; }
   const std::string& download_url() const { return download_url_; }
@@ -38,7 +44,8 @@ class Connection {
   // Takes a packet from the server's address. An error is a refusal, in the server's words.
   Result<Received> receive(ByteView packet, Time now);
 
-  // Both are reliable, and go with a later packet.
+  // These are reliable, and go with a later packet. A setting goes only where the dialect has them.
+  void send_setting(SettingMessage::Name name, int value);
   void send_command(std::string_view text);
   void send_userinfo(std::string_view userinfo);
 
@@ -59,11 +66,13 @@ class Connection {
 
   Send send_;
   std::uint16_t qport_;
+  int protocol_;
+  Dialect dialect_;
   Stage stage_ = Stage::kChallenging;
   Time heard_at_, sent_at_ = Time::min();
   std::int64_t challenge_ = 0;
   std::string userinfo_, download_url_;
-  Netchan channel_{qport_};
+  Netchan channel_{Netchan::End::kClient};
   MoveMessage moves_;
   bool owes_receipt_ = false;  // For a reliable block, after which the server holds back the next.
 };

@@ -36,7 +36,7 @@ WirePlayer view_from(const WireEntity& entity) {
 bool DemoCamera::is_needed_for(ByteView block) {
   Reader in(block);
   const bool starts_level = in.get<ServerOp>() == ServerOp::kServerData;
-  const bool is_known = in.get<std::int32_t>() == kProtocolVersion;
+  const bool is_known = in.get<std::int32_t>() == Dialect::kOriginal;
   in.get<std::int32_t>();
   return starts_level && is_known && in.byte() == kDemoOfServer;
 }

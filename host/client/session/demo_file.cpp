@@ -1,4 +1,5 @@
 #include "host/client/session/demo_file.h"
+#include <cmath>
 
 namespace bulkhead {
 namespace {
@@ -45,13 +46,16 @@ DemoWriter::DemoWriter(const LevelState& level, Sink sink) : level_(level), sink
 
 void DemoWriter::take(const ServerMessage& message, ByteView as_sent) {
   if (!is_one_of<svc::Nop, svc::Disconnect, svc::Reconnect, svc::StuffText, svc::LevelStart, svc::Baseline,
-                 svc::Download>(message)) {
+                 svc::Download, svc::FrameRate>(message)) {
     add(as_sent);
   }
 }
 
 void DemoWriter::frame_arrived() {
+  if (!level_.timing.is_key(level_.frame.number)) return;
   Frame frame = level_.frame;
+  frame.number = static_cast<std::int32_t>(
+      std::lround(std::clamp(level_.timing.time_of(frame.number) / kFrameSeconds, 0.0, 2e9)));
   const Vec3 eye = from_eighths(frame.player.origin);
   const auto remoteness = [&](const WireEntity& entity) { return length(from_eighths(entity.origin) - eye); };
   const int gap = frame.number - std::max(last_frame_.number, 0);

@@ -35,8 +35,9 @@ class DemoReader {
   std::unique_ptr<DemoCamera> camera_;
 };
 
-// Writes a demo of one level, from any moment of it on. Frames are encoded afresh, each against the last that
-// was written, so the demo does not depend on what the connection lost.
+// Writes a demo of one level, from any moment of it on. It is in protocol 34, at 10 frames a second. Frames
+// are encoded afresh, each against the last that was written, so the demo does not depend on what the
+// connection lost.
 class DemoWriter {
  public:
   using Sink = std::function<void(ByteView)>;

@@ -11,17 +11,19 @@ namespace bulkhead {
 class LevelClock {
  public:
   void advance(double seconds) { time_ += seconds; }
-  void go_to(const Frame& frame) { time_ = frame.number * kFrameSeconds; }
-  // Whether it has run past the frame, so that a demo's next is due.
-  bool is_past(const Frame& frame) const { return time_ > frame.number * kFrameSeconds; }
+  void go_to(const LevelState& level) { time_ = end_of(level); }
+  // Whether it has run past the newest frame, so that a demo's next is due.
+  bool is_past(const LevelState& level) const { return time_ > end_of(level); }
 
-  Moment settle(const Frame& newest) {
-    const double end = newest.number * kFrameSeconds;
-    time_ = std::clamp(time_, end - kFrameSeconds, end);
-    return {time_, std::clamp(static_cast<float>(1 - (end - time_) / kFrameSeconds), 0.F, 1.F), {}, {}};
+  Moment settle(const LevelState& level) {
+    const double end = end_of(level), length = level.timing.seconds();
+    time_ = std::clamp(time_, end - length, end);
+    return {time_, std::clamp(static_cast<float>(1 - (end - time_) / length), 0.F, 1.F), {}, {}};
   }
 
  private:
+  static double end_of(const LevelState& level) { return level.timing.time_of(level.frame.number); }
+
   double time_ = 0;
 };
 

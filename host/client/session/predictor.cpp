@@ -71,6 +71,7 @@ void Predictor::forget_moves(std::uint32_t packet) {
 
 void Predictor::predict_afresh() {
   rules_.air_accelerate = std::strtof(std::string(level_.configstrings[kCsAirAccelerate]).c_str(), nullptr);
+  rules_.style = level_.move_style;
   PmoveState state = state_of(level_.frame.player);
   for (Sent& sent : sent_) {
     state = after(state, sent.move);

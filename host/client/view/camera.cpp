@@ -56,6 +56,11 @@ Camera Camera::at(const Moment& moment, const LevelState& level, const ViewSetti
       std::ranges::any_of(step.v, [](float along) { return std::abs(along) > kLongestEyeStep; });
   const WirePlayer& before = teleported || jumped ? now : level.previous_player;
   const float share = moment.share;
+  // Mods move the weapon and kick the view in key frames.
+  const int divisor = level.timing.divisor;
+  const WirePlayer& key = divisor == 1 ? now : level.key_player;
+  const WirePlayer& key_before = divisor == 1 ? before : level.previous_key_player;
+  const float key_share = (std::max(level.frame.number, 0) % divisor + share) / divisor;
 
   Camera camera;
   camera.entity = level.slot >= 0 ? level.slot + 1 : -1;
@@ -71,14 +76,14 @@ Camera Camera::at(const Moment& moment, const LevelState& level, const ViewSetti
                       ? *moment.angles
                       : lerp_angles(view_angles(before), view_angles(now), share);
   if (settings.kick_angles.is_on())
-    camera.angles =
-        camera.angles + lerp(from_quarters(before.kick_angles), from_quarters(now.kick_angles), share);
+    camera.angles = camera.angles +
+                    lerp(from_quarters(key_before.kick_angles), from_quarters(key.kick_angles), key_share);
   camera.basis = Basis::of(camera.angles);
   camera.fov = std::lerp(fov_of(before), fov_of(now), share);
 
   const int hand = settings.hand.integer();
   camera.weapon_side = hand == ViewSettings::kLeftHand ? -1 : hand == ViewSettings::kNoHand ? 0 : 1;
-  camera.weapon = held_weapon(camera, before, now, share);
+  camera.weapon = held_weapon(camera, key_before, key, key_share);
   return camera;
 }
 

@@ -152,10 +152,13 @@ constexpr EventLook kEvents[] = {
      kTeleportSpray},
 };
 
-void keep_spraying(const Spray& spray, const Track& track, Particles& particles) {
+void keep_spraying(const Spray& spray, const Track& track, Stage& stage) {
+  const FrameTiming& timing = stage.level.timing;
+  if (!timing.is_key(track.seen)) return;
   for (int puff = 0; puff < kPuffs; puff++) {
     const float share = static_cast<float>(puff) / kPuffs;
-    particles.spray(spray, track.origin_at(share), {}, (track.seen - 1.0 + share) * kFrameSeconds);
+    stage.particles.spray(spray, track.origin_at(share), {},
+                          timing.time_of(track.seen - 1.0) + share * kFrameSeconds);
   }
 }
 
@@ -163,14 +166,14 @@ void keep_spraying(const Spray& spray, const Track& track, Particles& particles)
 
 void emit_particles(Track& track, Stage& stage) {
   const WireEntity& state = track.state;
-  if ((state.effects & kEffectTeleporter) != 0) keep_spraying(kTeleporterPad, track, stage.particles);
+  if ((state.effects & kEffectTeleporter) != 0) keep_spraying(kTeleporterPad, track, stage);
   if (state.models[0] == 0 || state.number == stage.level.slot + 1) return;
 
   const Aura& aura = aura_of(state.effects);
   for (std::size_t i = 0; i < aura.trails.size(); i++) {
     if (aura.trails[i] != nullptr) stage.particles.lay(*aura.trails[i], track.travel, track.trails[i]);
   }
-  for (const Spray& spray : aura.sprays) keep_spraying(spray, track, stage.particles);
+  for (const Spray& spray : aura.sprays) keep_spraying(spray, track, stage);
 }
 
 void show_aura(const Track& track, Stage& stage, Scene& scene) {

@@ -39,11 +39,12 @@ float turned(double time, double degrees_a_second) { return std::fmod(time * deg
 // All that an entity's models have in common.
 SceneEntity pose_of(const Track& track, const Stage& stage) {
   const WireEntity& state = track.state;
-  SceneEntity pose{.origin = track.origin_at(stage.share),
-                   .angles = track.angles_at(stage.share),
-                   .frame = state.frame,
-                   .old_frame = track.old_frame,
-                   .old_share = 1 - stage.share};
+  SceneEntity pose{
+      .origin = track.origin_at(stage.share),
+      .angles = track.angles_at(stage.share),
+      .frame = state.frame,
+      .old_frame = track.old_frame,
+      .old_share = 1 - std::min((track.pose_age + stage.share) / stage.level.timing.divisor, 1.F)};
   for (const Animation& animation : kAnimations) {
     if ((state.effects & animation.effect) == 0) continue;
     const auto step = static_cast<std::int64_t>(stage.time * animation.per_second);

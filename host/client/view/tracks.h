@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "host/client/session/level_state.h"
 #include "host/client/view/particles.h"
-#include "shared/protocol/frame.h"
 
 namespace bulkhead::view {
 
@@ -19,6 +19,9 @@ struct Track {
   // A frame earlier. For what has just appeared or jumped, that is not where it was last seen.
   Vec3 old_origin, old_angles;
   int old_frame = 0;
+  int pose_age = 0;  // A pose takes a tenth of a second to reach, of which so many frames have passed.
+  std::uint8_t told_event =
+      0;  // A server repeats an event until the next key frame. `state` has it only once.
 
   Stretch travel;  // Since it was last seen, which takes in lost frames.
   std::array<TrailProgress, 2> trails{};
@@ -35,7 +38,7 @@ class Tracks {
  public:
   explicit Tracks(const Baselines& baselines) : baselines_(baselines) {}
 
-  void advance(const Frame& frame);
+  void advance(const Frame& frame, const FrameTiming& timing);
 
   // The numbers of those in the newest frame.
   const std::vector<int>& present() const { return present_; }

@@ -178,7 +178,7 @@ WorldView::WorldView(const LevelState& level, Renderer& renderer, Audio& audio, 
     : parts_(std::make_unique<Parts>(level, renderer, audio, assets, settings, seed)) {
   parts_->plan_loading();
   // The events of a frame that is already there have been heard.
-  if (level.has_frame()) parts_->stage.tracks.advance(level.frame);
+  if (level.has_frame()) parts_->stage.tracks.advance(level.frame, level.timing);
   parts_->newest_frame = level.frame.number;
 }
 
@@ -207,9 +207,9 @@ void WorldView::frame_arrived() {
   if (!stage.level.has_frame()) return;
   parts_->arrivals++;
   parts_->newest_frame = frame.number;
-  stage.tracks.advance(frame);
+  stage.tracks.advance(frame, stage.level.timing);
   // Without this, frames that are not drawn would use up the particles.
-  stage.particles.expire((frame.number - 2.0) * kFrameSeconds);
+  stage.particles.expire(stage.level.timing.time_of(frame.number - 2.0));
 
   for (const int entity : stage.tracks.present()) {
     Track& track = stage.tracks[entity];

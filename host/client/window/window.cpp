@@ -26,7 +26,7 @@ Error no_opengl() {
 
 Window::Window() : translator_(std::make_unique<Translator>()) {}
 
-Result<std::unique_ptr<Window>> Window::open(const Mode& mode) {
+Result<std::unique_ptr<Window>> Window::open(const Mode& mode, bool with_controllers) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   std::unique_ptr<Window> made(new Window);
   const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
@@ -36,7 +36,7 @@ Result<std::unique_ptr<Window>> Window::open(const Mode& mode) {
         "none",
         started ? "there is no display" : SDL_GetError());
   }
-  SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);  // The game can be played without.
+  if (with_controllers) SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);  // The game can be played without.
 
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);

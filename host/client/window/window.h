@@ -23,7 +23,7 @@ class Window {
   };
 
   // The context is current.
-  static Result<std::unique_ptr<Window>> open(const Mode& mode);
+  static Result<std::unique_ptr<Window>> open(const Mode& mode, bool with_controllers = true);
   ~Window();
 
   static void* find_gl_function(const char* name);

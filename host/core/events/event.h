@@ -1,5 +1,5 @@
-// Everything that can happen to the host. It has no other input, and it reads no clock but an event's time,
-// so a record of these is a record of a whole run. They are plain data for that reason.
+// Everything that can happen to the host. It reads no clock but an event's time, so these and what passes the
+// Tape are a record of a whole run. They are plain data for that reason.
 #pragma once
 
 #include <cstdint>

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/core/events/event.h"
+#include "host/core/events/tape.h"
 
 struct uv_loop_s;
 struct uv_poll_s;
@@ -34,6 +35,10 @@ class EventLoop {
 
   uv_loop_s* uv();
 
+  // It is set before anything else uses the loop.
+  Tape& tape() const { return *tape_; }
+  void set_tape(Tape& tape) { tape_ = &tape; }
+
   // For the body of a libuv callback. An exception is held, and thrown from next().
   void guard(const std::function<void()>& body) noexcept;
 
@@ -51,6 +56,7 @@ class EventLoop {
   std::vector<Event> queue_;  // Unlike a deque, it keeps its storage.
   std::ptrdiff_t taken_ = 0;
   std::vector<Round*> rounds_;
+  Tape* tape_ = &Tape::none();
   std::exception_ptr failure_;
 };
 

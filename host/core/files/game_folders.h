@@ -11,6 +11,10 @@ inline constexpr std::string_view kBaseGame = "baseq2";
 inline constexpr std::string_view kBundledGame = "arena";
 inline constexpr std::string_view kModDataName = "moddata";
 
+// What stands in for homedir in a dry run, and for granted folders.
+inline std::filesystem::path dry_homedir(const std::filesystem::path& scratch) { return scratch / "home"; }
+inline std::filesystem::path dry_grants(const std::filesystem::path& scratch) { return scratch / "granted"; }
+
 // Where a game lives. Both paths are absolute. Either may be missing from the disk, and they may be the same.
 struct GameFolders {
   std::filesystem::path basedir;

@@ -64,8 +64,10 @@ Result<Bytes> read_within(const FoundFile& file, std::size_t limit) {
 
 }  // namespace
 
-SearchPath::SearchPath(GameFolders folders, const std::function<void(std::string_view)>& warn)
-    : folders_(std::move(folders)), mod_data_{folders_.mod_data(), Provenance::kModData, true, nullptr} {
+SearchPath::SearchPath(GameFolders folders, const std::function<void(std::string_view)>& warn, Tape& tape)
+    : folders_(std::move(folders)),
+      mod_data_{folders_.mod_data(), Provenance::kModData, true, nullptr},
+      tape_(&tape) {
   for (const fs::path& folder : folders_.installed(folders_.game)) add_folder(folder, true, warn);
   if (folders_.is_base_game()) return;
   for (const fs::path& folder : folders_.installed(kBaseGame)) add_folder(folder, false, warn);
@@ -175,6 +177,14 @@ Result<Bytes> SearchPath::read(const FoundFile& file, std::size_t limit) const {
   auto bytes = read_within(file, limit);
   if (!bytes) return fail("{}: {}", printable(file.where), bytes.error().message);
   return bytes;
+}
+
+Result<FoundFile> SearchPath::find_config(std::string_view name, ModData mod_data) const {
+  return tape_->observe(Tape::Subject::kConfig, [&] { return find(name, mod_data); });
+}
+
+Result<Bytes> SearchPath::read_config(const FoundFile& file, std::size_t limit) const {
+  return tape_->observe(Tape::Subject::kConfig, [&] { return read(file, limit); });
 }
 
 std::vector<std::string> SearchPath::list_in(const Place& place, const std::string& folder) const {

@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/core/events/tape.h"
 #include "host/core/files/archive.h"
 #include "host/core/files/game_folders.h"
 #include "shared/base/bytes.h"
@@ -38,6 +39,11 @@ struct FoundFile {
   Archive::Entry entry{};
 };
 
+template <typename Io>
+void on_tape(Io& io, FoundFile& file) {
+  io(file.where, file.provenance, file.in_mod_folder, file.outside, file.size, file.path);
+}
+
 class SearchPath {
  public:
   // Whether, and where in the order, HOMEDIR/MOD/moddata is searched.
@@ -46,9 +52,11 @@ class SearchPath {
   static constexpr std::size_t kMaxNameLength = 1024;
 
   // Archives are indexed now, and `warn` hears of each one that is skipped. Loose files are looked up afresh.
-  SearchPath(GameFolders folders, const std::function<void(std::string_view)>& warn);
+  SearchPath(GameFolders folders, const std::function<void(std::string_view)>& warn,
+             Tape& tape = Tape::none());
 
   const GameFolders& folders() const { return folders_; }
+  Tape& tape() const { return *tape_; }
 
   // Takes any letter case and either slash; refuses "..", absolute paths and control characters. Links in the
   // installed folders are followed, but what a mod wrote is never reported as kLoose, under any name.
@@ -56,6 +64,10 @@ class SearchPath {
 
   // Refuses a file of more than `limit` bytes without reading it.
   Result<Bytes> read(const FoundFile& file, std::size_t limit) const;
+
+  // The same two for a config, which an event journal keeps.
+  Result<FoundFile> find_config(std::string_view name, ModData mod_data) const;
+  Result<Bytes> read_config(const FoundFile& file, std::size_t limit) const;
 
   // The installed files under `folder`, at any depth, that end in `ending`, which is in lower case. They are
   // named from that folder and sorted, and each is given once, in whatever letter cases it is there.
@@ -88,6 +100,7 @@ class SearchPath {
   GameFolders folders_;
   std::vector<Place> installed_;
   Place mod_data_;
+  Tape* tape_;
 };
 
 }  // namespace bulkhead

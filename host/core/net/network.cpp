@@ -63,7 +63,7 @@ Network::~Network() { flush(); }
 Status Network::listen(const Endpoint& endpoint) {
   if (is_diverted()) return kOk;
   const std::optional<Endpoint> before = endpoint_;
-  const std::uint16_t port = before ? sockets_.front()->address().port : 0;  // The system may have chosen it.
+  const std::uint16_t port = before ? addresses_.front().port : 0;  // The system may have chosen it.
   Status opened = open(endpoint);
   if (opened || !before) return opened;
   if (!open({before->host, port})) return fail("{}; nor where it did before", opened.error().message);
@@ -74,11 +74,24 @@ Status Network::listen(const Endpoint& endpoint) {
 void Network::close() {
   flush();
   sockets_.clear();
+  addresses_.clear();
   endpoint_.reset();
 }
 
 Status Network::open(const Endpoint& endpoint) {
   close();  // The new address may overlap the old.
+  Result<std::vector<Address>> opened =
+      loop_.tape().observe(Tape::Subject::kSockets, [&] { return open_sockets(endpoint); });
+  if (!opened || opened->empty()) return opened ? fail("the journal has no socket here") : opened.error();
+  addresses_ = std::move(*opened);
+  endpoint_ = endpoint;
+  if (broadcasts_) allow_broadcast();
+  return kOk;
+}
+
+Result<std::vector<Address>> Network::open_sockets(const Endpoint& endpoint) {
+  std::vector<Address> opened;
+  if (loop_.tape().is_playing()) return opened;
   const Result<std::vector<Address>> addresses = resolve(endpoint.host);
   if (!addresses) return addresses.error();
 
@@ -87,23 +100,16 @@ Status Network::open(const Endpoint& endpoint) {
     kj::AutoCloseFd fd = bind_socket(address);
     const int reason = errno;
     if (fd.get() >= 0) {
-      sockets_.push_back(std::make_unique<UdpSocket>(loop_, std::move(fd)));
+      sockets_.push_back(std::make_unique<UdpSocket>(
+          loop_, std::move(fd), [this](PacketEvent packet) { receive(std::move(packet)); }));
+      opened.push_back(sockets_.back()->address());
     } else if (sockets_.empty() || (reason != EAFNOSUPPORT && reason != EADDRNOTAVAIL)) {  // IPv6 may be off.
       sockets_.clear();
       return fail("cannot listen on {}: {}; check the cvars ip and port", address.text(),
                   std::strerror(reason));
     }
   }
-  endpoint_ = endpoint;
-  if (broadcasts_) allow_broadcast();
-  return kOk;
-}
-
-std::vector<Address> Network::addresses() const {
-  std::vector<Address> list;
-  list.reserve(sockets_.size());
-  for (const auto& socket : sockets_) list.push_back(socket->address());
-  return list;
+  return opened;
 }
 
 void Network::allow_broadcast() {
@@ -111,7 +117,18 @@ void Network::allow_broadcast() {
   for (const auto& socket : sockets_) socket->allow_broadcast();
 }
 
+void Network::receive(PacketEvent packet) {
+  if (!is_simulating()) return loop_.push(std::move(packet));
+  sim_->pass([this, packet = std::move(packet)] { loop_.push(packet); });
+}
+
 void Network::send(const Address& to, ByteView packet) {
+  loop_.tape().check(Tape::Subject::kPacket, packet, to);
+  if (!is_simulating()) return transmit(to, packet);
+  sim_->pass([this, to, copy = Datagram(packet)] { transmit(to, copy); });
+}
+
+void Network::transmit(const Address& to, ByteView packet) {
   if (is_diverted()) return diversion_(to, packet);
   if (to.is_loopback()) return loopback_(packet);
   for (const auto& socket : sockets_) {

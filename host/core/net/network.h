@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/core/events/event_loop.h"
+#include "host/core/net/net_sim.h"
 #include "host/core/net/pacer.h"
 #include "shared/base/result.h"
 
@@ -13,7 +14,8 @@ namespace bulkhead {
 
 class UdpSocket;
 
-// The host's UDP sockets. What arrives becomes PacketEvents.
+// The host's UDP sockets. What arrives becomes PacketEvents. While a journal is played there are none, and
+// nothing leaves.
 class Network {
  public:
   struct Endpoint {
@@ -31,7 +33,13 @@ class Network {
   void close();
   // As it was asked for. None while it does not listen.
   const std::optional<Endpoint>& endpoint() const { return endpoint_; }
-  std::vector<Address> addresses() const;
+  const std::vector<Address>& addresses() const { return addresses_; }
+
+  // Declares the net_sim cvars, and follows them.
+  void allow_simulation(CvarTable& cvars) { sim_.emplace(loop_, cvars); }
+  bool is_simulating() const { return !loop_.tape().is_playing() && sim_ && sim_->is_on(); }
+  // For a packet that has come by another way than a socket.
+  void receive(PacketEvent packet);
 
   // Lets packets go to IPv4's broadcast address, from this socket and any later one.
   void allow_broadcast();
@@ -73,11 +81,15 @@ class Network {
   void begin_batch();
   void end_batch(Time due, Duration longest_hold);
   void flush();
+  void transmit(const Address& to, ByteView packet);
   Status open(const Endpoint& endpoint);
+  Result<std::vector<Address>> open_sockets(const Endpoint& endpoint);
 
   EventLoop& loop_;
   std::optional<Endpoint> endpoint_;
   std::vector<std::unique_ptr<UdpSocket>> sockets_;
+  std::vector<Address> addresses_;
+  std::optional<NetSim> sim_;
   std::function<void(ByteView)> loopback_ = [](ByteView) {};
   Receiver diversion_;
   Pacer pacer_;

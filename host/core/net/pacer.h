@@ -17,7 +17,7 @@ class Pacer {
     if (frames_ == 0) usual_ = std::min(took, longest);
     frames_ = std::min(frames_ + 1, kMemory);
     usual_ += std::clamp(took - usual_, -usual_, longest) / frames_;  // A hitch counts for little.
-    return std::clamp(due + usual_ + std::min(usual_, longest), ready, ready + longest);
+    return std::clamp(due + usual_ + std::min(usual_, longest * 3 / 4), ready, ready + longest);
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "host/core/events/tape.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -47,6 +48,12 @@ Result<Address> resolve_server(const HostAndPort& server) {
   }
   const auto* v6 = reinterpret_cast<const sockaddr_in6*>(found->ai_addr);
   return Address{std::bit_cast<std::array<std::uint8_t, 16>>(v6->sin6_addr), v6->sin6_scope_id, port};
+}
+
+Result<Address> resolve_server(std::string_view text, Tape& tape) {
+  return tape.observe(Tape::Subject::kLookup, [&] {
+    return tape.is_playing() ? fail("the journal has no address for {}", text) : resolve_server(text);
+  });
 }
 
 }  // namespace bulkhead

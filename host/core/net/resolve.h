@@ -8,6 +8,8 @@
 
 namespace bulkhead {
 
+class Tape;
+
 inline constexpr std::uint16_t kDefaultPort = 27910;
 
 struct HostAndPort {
@@ -23,5 +25,7 @@ struct HostAndPort {
 // These wait for the name server if the host is a name.
 Result<Address> resolve_server(const HostAndPort& server);
 Result<Address> resolve_server(std::string_view text);
+// The same, for code that handles an event.
+Result<Address> resolve_server(std::string_view text, Tape& tape);
 
 }  // namespace bulkhead

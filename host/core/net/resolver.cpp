@@ -35,7 +35,7 @@ void Resolver::look_up(const std::string& name, const HostAndPort& server) {
   const auto give_up = [&](std::string_view why) {
     loop_.push(LookupEvent{name, {}, fmt::format("cannot look {} up: {}", server.host, why)});
   };
-  if (under_way_.contains(name)) return;
+  if (under_way_.contains(name) || loop_.tape().is_playing()) return;
   if (under_way_.size() >= kMostAtOnce) return give_up("the name server has too many questions to answer");
   try {
     if (!watch_) {

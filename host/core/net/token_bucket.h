@@ -13,6 +13,7 @@ class TokenBucket {
   explicit TokenBucket(double per_second, double burst_seconds = 1)
       : per_second_(per_second), burst_seconds_(burst_seconds), tokens_(per_second * burst_seconds) {}
 
+  double per_second() const { return per_second_; }
   void set_per_second(double per_second) { per_second_ = per_second; }
 
   bool allows(Time now) {

@@ -29,8 +29,8 @@ Duration timestamp_of(const msghdr& header) {
 
 }  // namespace
 
-UdpSocket::UdpSocket(EventLoop& loop, kj::AutoCloseFd fd)
-    : loop_(loop),
+UdpSocket::UdpSocket(EventLoop& loop, kj::AutoCloseFd fd, Sink sink)
+    : sink_(std::move(sink)),
       fd_(std::move(fd)),
       watch_(loop, fd_, [this] { wake_for_packet(); }),
       round_(loop, [this](Time planned, bool has_events) { drain(planned, has_events); }) {
@@ -83,7 +83,7 @@ void UdpSocket::pass_on() {
   for (auto& [packet, timestamp] : kept_) {
     const Duration age = now - timestamp;
     packet.waited = age > 0s && age < 1s ? age : Duration();
-    loop_.push(std::move(packet));
+    sink_(std::move(packet));
   }
   kept_.clear();
   has_urgent_ = false;

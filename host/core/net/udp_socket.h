@@ -17,7 +17,9 @@ namespace bulkhead {
 // long each has waited.
 class UdpSocket {
  public:
-  UdpSocket(EventLoop& loop, kj::AutoCloseFd fd);
+  using Sink = std::function<void(PacketEvent)>;
+
+  UdpSocket(EventLoop& loop, kj::AutoCloseFd fd, Sink sink);
 
   const Address& address() const { return address_; }
   void allow_broadcast() const;
@@ -48,7 +50,7 @@ class UdpSocket {
   void pass_on();
   void watch_again();
 
-  EventLoop& loop_;
+  Sink sink_;
   kj::AutoCloseFd fd_;
   Address address_;
   std::size_t capacity_ = 0;  // Of the kernel's buffer, in packets.

@@ -32,8 +32,8 @@ constexpr Family kForeignCvars[] = {
      "net_log_* net_maxmsglen sv_allow_map sv_allow_nodelta sv_allow_unconnected_cmds sv_calcpings_method "
      "sv_cinematics sv_debug sv_enhanced_setplayer sv_force_reconnect sv_ghostime sv_lan_force_rate "
      "sv_max_packet_entities sv_max_rate sv_min_rate sv_novis sv_packetdup_hack sv_pad_packets "
-     "sv_prioritize_entities sv_qwmod sv_strafejump_hack sv_timescale_* sv_trunc_packet_entities "
-     "sv_waterjump_hack sys_allow_unsafe_savegames sys_console"},
+     "sv_prioritize_entities sv_qwmod sv_timescale_* sv_trunc_packet_entities "
+     "sys_allow_unsafe_savegames sys_console"},
     // R1Q2.
     {"logfile_filterlevel net_ignoreicmp sv_allownodelta sv_badcvarcheck sv_blackhole_mask sv_blackholes "
      "sv_download_drop_* sv_download_refuselimit sv_entity_inuse_hack sv_filter_stringcmds "

@@ -108,10 +108,10 @@ Result<std::string> BanFile::read_text() const {
   return text;
 }
 
-Result<BanFile::Content> BanFile::read() {
+Result<BanFile::Content> BanFile::read(Tape& tape) {
   stamp_ = stamp_now();
   takes_appends_ = false;
-  const Result<std::string> text = read_text();
+  const Result<std::string> text = tape.observe(Tape::Subject::kConfig, [&] { return read_text(); });
   if (!text) return text.error();
 
   Content content;

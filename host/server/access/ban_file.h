@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/core/events/tape.h"
 #include "host/server/access/address_range.h"
 
 namespace bulkhead {
@@ -48,7 +49,7 @@ class BanFile {
   // Since the last read(), other than by add().
   bool has_changed() const { return stamp_ != stamp_now(); }
   // A missing file is an empty one.
-  Result<Content> read();
+  Result<Content> read(Tape& tape);
   Status add(const Ban& ban);
   Status remove(const std::function<bool(const Ban&)>& is_unwanted);
 
@@ -68,8 +69,8 @@ class BanFile {
 
   std::filesystem::path path_;
   std::optional<Stamp> stamp_;
-  bool takes_appends_ =
-      false;  // As of the stamp, it was written from here: plain text, with its last newline.
+  // As of the stamp, it was written from here: plain text, with its last newline.
+  bool takes_appends_ = false;
 };
 
 }  // namespace bulkhead

@@ -16,13 +16,13 @@ constexpr std::size_t kMostBansOfMod = 1024, kMostBans = 1 << 18;
 void Bans::refresh() {
   refresh_at_ = services_.now + kBanRefreshInterval;
   if (!file_) file_.emplace(std::filesystem::path(services_.settings.homedir.value) / "bans.txt");
-  if (file_->has_changed()) load();
+  if (services_.tape.observe(Tape::Subject::kConfig, [&] { return file_->has_changed(); })) load();
   if (const std::string& game = services_.settings.game.value; std::exchange(game_, game) != game)
     std::erase_if(entries_, [](const auto& entry) { return entry.second.author == Rights::kMod; });
 }
 
 void Bans::load() {
-  const Result<BanFile::Content> content = file_->read();
+  const Result<BanFile::Content> content = file_->read(services_.tape);
   if (!content) return services_.log.line("{}; the bans stay as they were", content.error().message);
   for (const std::string& complaint : content->complaints) services_.log.warn_once(complaint);
 

@@ -88,9 +88,9 @@ Status Welcome::check_url(std::string_view text) {
       kLongestUrl);
 }
 
-std::string Welcome::acceptance() const {
+std::string Welcome::acceptance(const Dialect& dialect) const {
   const std::string& url = download_server_.value;
-  return url.empty() ? "client_connect" : "client_connect dlserver=" + url;
+  return fmt::format("client_connect{}{}{}", dialect.confirmation(), url.empty() ? "" : " dlserver=", url);
 }
 
 void Welcome::greet(Client& client) const {

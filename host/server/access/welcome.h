@@ -12,7 +12,7 @@ class Welcome {
   Welcome(Console& console, Services& services);
 
   // The packet that admits a client.
-  std::string acceptance() const;
+  std::string acceptance(const Dialect& dialect) const;
   // When it asks for a level. It is greeted only the first time.
   void greet(Client& client) const;
   // Each time that it enters a level.

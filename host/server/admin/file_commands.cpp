@@ -25,11 +25,11 @@ Status exec(const Invocation& call, Match& match, ModPolicy& policy) {
   // A mod that writes a config and then runs it means its own.
   const auto order = call.rights == Rights::kMod ? SearchPath::ModData::kFirst : SearchPath::ModData::kLast;
   const std::string name(call.words[1]);
-  const Result<FoundFile> exact = files.find(name, order);
+  const Result<FoundFile> exact = files.find_config(name, order);
   const Result<FoundFile> file =
-      exact || to_lower(name).ends_with(".cfg") ? exact : files.find(name + ".cfg", order);
+      exact || to_lower(name).ends_with(".cfg") ? exact : files.find_config(name + ".cfg", order);
   if (!file) return exact.error();
-  if (is_kept_from(call.rights, *file, match)) {
+  if (files.tape().observe(Tape::Subject::kConfig, [&] { return is_kept_from(call.rights, *file, match); })) {
     if (call.rights == Rights::kMod)
       return policy.deny(fmt::format("run {}: it sets a password or is the server's log", file->where));
     return fail("{}: a config cannot run a log, nor a file that sets a password unless that is named *.cfg",
@@ -48,7 +48,7 @@ Status exec_config(const SearchPath& files, const FoundFile& file, Rights rights
         "it; put a copy in its place",
         file.where);
   }
-  const Result<Bytes> bytes = files.read(file, kMaxConfigBytes);
+  const Result<Bytes> bytes = files.read_config(file, kMaxConfigBytes);
   if (!bytes) return bytes.error();
   Result<std::string> text = decode_text_file(*bytes);
   if (!text) return fail("{}: {}", file.where, text.error().message);

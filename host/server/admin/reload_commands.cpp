@@ -12,7 +12,7 @@ constexpr double kMostSeconds = 3600;
 
 Status rewind_game(const Invocation& call, Match& match, const Settings& settings) {
   const double seconds = parse_number<double>(call.words[1]).value_or(0);
-  const std::chrono::duration<double> frame = GameClock::kFrame;
+  const std::chrono::duration<double> frame = match.clock.frame_time();
   if (!(seconds >= frame.count() / 2 && seconds <= kMostSeconds))
     return fail("game_rewind: \"{}\" is no number of seconds from {:g} to {:g}", call.words[1], frame.count(),
                 kMostSeconds);

@@ -33,8 +33,11 @@ void RemoteConsole::submit(const Address& from, std::string_view command) {
 void RemoteConsole::run() {
   requests_.remove_if([&](Request& request) {
     console_.run(request.buffer);
-    if (request.buffer.finished()) answer(request.from, *request.output);
-    return request.buffer.finished();
+    if (!request.buffer.finished()) return false;
+    // It may name folders, which are others in a playback.
+    answer(request.from,
+           services_.tape.observe(Tape::Subject::kConsoleText, [&] { return *request.output; }));
+    return true;
   });
 }
 

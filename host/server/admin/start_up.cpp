@@ -24,6 +24,12 @@ fs::path locate(const std::string& typed, const Places& places) {
   return tidy(places.working_directory / typed);
 }
 
+fs::path homedir_of(const CommandLine& line, const Places& places) {
+  const std::optional<std::string> named = line.setting("homedir");
+  if (!named) return places.default_homedir;
+  return locate(named->empty() ? line.setting("basedir").value_or(".") : *named, places);
+}
+
 StartUp::StartUp(Services& services, Settings& settings, Console& console, Match& match,
                  CommandBuffer& config_buffer)
     : services_(services),
@@ -75,9 +81,7 @@ Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   if (!fs::is_directory(base, missing)) return fail("basedir {} is not a folder", base.string());
 
   const std::optional<std::string> named_home = line.setting("homedir");
-  const fs::path home = !named_home           ? places.default_homedir
-                        : named_home->empty() ? base
-                                              : locate(*named_home, places);
+  const fs::path home = homedir_of(line, places);
 
   // The default homedir is left out of this: a game that ran once has a folder there.
   const GameFolders named{base, named_home ? home : base, ""};
@@ -94,7 +98,7 @@ Status StartUp::choose_folders(const CommandLine& line, const Places& places) {
   services_.cvars.force(settings.homedir, home.string());
   services_.cvars.force(settings.basedir, settings.next_folders().basedir.string());
   if (!places.scratch.empty()) settings_.make_dry_run(places.scratch);
-  return kOk;
+  return places.own_line ? settings_.keep_within(*places.own_line) : kOk;
 }
 
 // It is not on the search path, where a mod's package could bring its own.
@@ -103,10 +107,11 @@ Status StartUp::run_policy(const Places& places) {
   const GameFolders folders = services_.settings.next_folders();
   const fs::path home = folders.real_homedir.empty() ? folders.homedir : folders.real_homedir;
   const fs::path file = named.empty() ? home / "policy.cfg" : locate(named, places);
+  const auto observe = [&](const auto& look) { return services_.tape.observe(Tape::Subject::kConfig, look); };
   std::error_code failure;
-  if (named.empty() && !fs::exists(file, failure)) return kOk;
+  if (named.empty() && !observe([&] { return fs::exists(file, failure); })) return kOk;
 
-  Result<std::string> text = read_text_file(file, kMaxConfigBytes);
+  Result<std::string> text = observe([&] { return read_text_file(file, kMaxConfigBytes); });
   if (!text) return fail("the policy file {} cannot be read: {}", file.string(), text.error().message);
 
   services_.log.line("Running {}", file.string());
@@ -128,7 +133,7 @@ bool StartUp::configure_mod() {
 
 void StartUp::run_unasked(std::string_view name, bool from_any_folder) {
   const SearchPath& files = match_.files();
-  const Result<FoundFile> file = files.find(name, SearchPath::ModData::kNever);
+  const Result<FoundFile> file = files.find_config(name, SearchPath::ModData::kNever);
   if (!file || !(from_any_folder || file->in_mod_folder)) return;
   // A client runs it too, and says so.
   if (settings_.is_dedicated()) services_.log.line("Running {}", file->where);

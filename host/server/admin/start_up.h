@@ -16,10 +16,12 @@ struct Places {
   std::filesystem::path bundled_basedir;  // Holds the bundled game's folder.
   std::filesystem::path game_process;     // The program.
   std::filesystem::path scratch{};        // If it is set, the server makes a dry run there.
+  std::optional<CommandLine> own_line{};  // The user's, where the server starts from a recorded one.
 };
 
 // Where a path on the command line leads. A quoted ~ reaches the server as it was typed.
 std::filesystem::path locate(const std::string& typed, const Places& places);
+std::filesystem::path homedir_of(const CommandLine& line, const Places& places);
 
 // Applies the command line, the policy file and the mods' autoexec.cfg. The command line has the last word.
 class StartUp {

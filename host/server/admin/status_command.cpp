@@ -12,10 +12,10 @@ std::string listed(const std::vector<std::string>& items) {
 
 double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
-void print_checkpoints(const Invocation& call, GameSession& game) {
+void print_checkpoints(const Invocation& call, GameSession& game, Duration frame_time) {
   std::vector<std::string> ages;
   for (const Checkpoints::Checkpoint& checkpoint : game.checkpoints().list()) {
-    const std::chrono::duration<double> age = (game.frame() - checkpoint.frame) * GameClock::kFrame;
+    const std::chrono::duration<double> age = (game.frame() - checkpoint.frame) * frame_time;
     if (checkpoint.ready) ages.insert(ages.begin(), fmt::format("{:.1f} s old", age.count()));
   }
   const std::string& trouble = game.checkpoints().trouble();
@@ -49,7 +49,7 @@ void print_process(const Invocation& call, const Services& services, const Match
   call.print("idle cpu     {:.0f} of {} percent\n", used.idle_cpu_percent, limits.idle_cpu_percent);
   call.print("disk         {:.1f} of {:g} MiB\n", mebibytes(used.disk), mebibytes(limits.disk));
   call.print("files        {} of {}\n", used.files, limits.files);
-  print_checkpoints(call, *match.game);
+  print_checkpoints(call, *match.game, match.clock.frame_time());
 
   std::vector<std::string> denials = confinement.denials;
   const std::vector<std::string>& at_console = services.cvars.policy().denials();

@@ -19,6 +19,7 @@ With no game, data or map named, it hosts the bundled game.
   +set game NAME     the mod's folder
   +set ip ADDRESS    where to listen (default: everywhere, by IPv4 and IPv6)
   +set port NUMBER   the UDP port (default: 27910)
+  +set journal 1     records the whole run in HOMEDIR/server.journal, which 2 plays back
   +exec FILE         runs a config
   +map NAME          starts a map
   --help, --version

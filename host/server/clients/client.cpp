@@ -7,7 +7,7 @@ namespace bulkhead {
 namespace {
 
 constexpr int kDefaultRate = 5000, kLowestRate = 1500, kHighestRate = 1000000;  // Bytes a second.
-constexpr int kDiskRate = 16 << 20;
+constexpr int kDiskRate = 16 << 20, kPackingRate = 2 << 20, kLoadingRate = 2 << 20;
 constexpr std::size_t kMaxName = 31;
 
 // At a packet a frame, the first is about 5 seconds of backlog. The second is far more than a level's worth.
@@ -19,15 +19,18 @@ constexpr std::size_t kMaxSounds = 64;
 
 }  // namespace
 
-Client::Client(ClientSlot slot, const Address& address, std::uint16_t qport, Time now)
+Client::Client(ClientSlot slot, const Address& address, std::uint16_t qport, const Dialect& dialect, Time now)
     : slot(slot),
       address(address),
       qport(qport),
       heard_at(now),
       active_at(now),
       state_since(now),
+      channel(Netchan::End::kServer, qport, dialect),
       bandwidth(kDefaultRate),
-      disk(kDiskRate) {}
+      loading(kLoadingRate),
+      disk(kDiskRate),
+      packer(kPackingRate) {}
 
 void Client::set_userinfo(std::string info) {
   userinfo = std::move(info);
@@ -66,6 +69,20 @@ void Client::clear_frame_extras() {
   extras.truncate(0);
   extra_sizes.clear();
   sounds.clear();
+}
+
+void Client::change_frame_rate(std::int32_t frame) {
+  const int stride = cadence.stride();
+  if (!cadence.grant(frame)) return;
+  if (cadence.stride() != stride) frames.forget_frames();
+  send(frame_rate_message(cadence.fps()));
+}
+
+std::size_t Client::frame_room() const {
+  constexpr double kMostSeconds = 1, kMostFrames = 20;
+  const double affordable = bandwidth.per_second() * std::min(kMostSeconds, kMostFrames / cadence.fps());
+  const std::size_t largest = dialect().largest_message();
+  return is_local() ? largest : std::clamp(static_cast<std::size_t>(affordable), kMaxPayload, largest);
 }
 
 void Client::reset_level() {

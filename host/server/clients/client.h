@@ -8,8 +8,11 @@
 #include "host/core/net/token_bucket.h"
 #include "host/server/access/move_budget.h"
 #include "host/server/access/rate.h"
+#include "host/server/clients/cadence.h"
 #include "host/server/clients/frame_history.h"
 #include "host/server/clients/offences.h"
+#include "host/server/clients/packing.h"
+#include "host/server/clients/wishes.h"
 #include "shared/protocol/address.h"
 #include "shared/protocol/netchan.h"
 #include "shared/protocol/server_messages.h"
@@ -29,18 +32,15 @@ struct Client {
   // With the running game process, which may be younger than the connection.
   enum class Standing { kUnknown, kOffered, kAdmitted };
 
-  struct Download {
-    std::shared_ptr<const Bytes> file;
-    std::size_t sent = 0;
-  };
+  Client(ClientSlot slot, const Address& address, std::uint16_t qport, const Dialect& dialect, Time now);
 
-  Client(ClientSlot slot, const Address& address, std::uint16_t qport, Time now);
-
+  const Dialect& dialect() const { return channel.dialect(); }
   bool connected() const { return state != State::kKnocking && state != State::kLeaving; }
   bool spawned() const { return state == State::kSpawned; }
   // The player of a listen server.
   bool is_local() const { return address.is_loopback(); }
-  bool is_within_rate(Time now) { return is_local() || bandwidth.allows(now); }
+  bool is_within_rate(Time now) { return is_local() || allowance().allows(now); }
+  TokenBucket& allowance() { return spawned() ? bandwidth : loading; }
 
   // Reads the name, the rate and the level of prints wanted.
   void set_userinfo(std::string info);
@@ -55,6 +55,11 @@ struct Client {
   void send_with_frame(ByteView message);
   void send_with_frame(const SoundStart& sound);
   void clear_frame_extras();
+
+  // Gives it the rate that it has asked for, if any, after this frame of the game.
+  void change_frame_rate(std::int32_t frame);
+  // The most that one frame may take, so that the rate limit does not hold back too many after it.
+  std::size_t frame_room() const;
 
   // Forgets all that belongs to one level.
   void reset_level();
@@ -73,7 +78,8 @@ struct Client {
   Offences offences;
   std::optional<Time> move_crashed_at;  // The mod last did, in one of its moves.
 
-  std::string sent_userinfo;  // As the client wrote it, less what the server has ruled out.
+  std::string own_userinfo;   // As the client has it.
+  std::string sent_userinfo;  // The same, less what the server has ruled out.
   std::string userinfo;       // As the mod left it.
   std::string name;
   std::string known_as;  // The name that it had when that was last looked at.
@@ -82,6 +88,7 @@ struct Client {
 
   Netchan channel;
   TokenBucket bandwidth;
+  TokenBucket loading;  // Takes its place until the client is in the level.
   bool overflowed = false;
   Writer extras;  // Messages, end to end.
   std::vector<std::size_t> extra_sizes;
@@ -89,8 +96,10 @@ struct Client {
 
   std::int32_t load_id = 0;  // Of the level data that it is being sent.
   Download download;
-  TokenBucket disk;  // The bytes that its downloads make the server read.
+  TokenBucket disk;    // The bytes that its downloads make the server read.
+  TokenBucket packer;  // Those that it makes the server compress.
 
+  MoveStyle move_style;  // As it was told for this level.
   UserCmd last_move{};
   MoveBudget move_budget;
   int queued_inputs = 0;  // Since the last step was sent.
@@ -98,6 +107,8 @@ struct Client {
   std::optional<Netchan::Receipt> frame_receipt;
   bool has_had_frame = false;  // Of this level.
   FrameHistory frames;
+  Cadence cadence;
+  Wishes wishes;
 };
 
 }  // namespace bulkhead

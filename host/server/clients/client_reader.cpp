@@ -2,15 +2,14 @@
 
 #include <utility>
 
+#include "shared/base/overloaded.h"
 #include "shared/base/text.h"
 #include "shared/protocol/info_string.h"
 
 namespace bulkhead {
 namespace {
 
-using State = Client::State;
-
-constexpr int kCommandsPerPacket = 32;
+constexpr int kCommandsPerPacket = 32;           // Settings and changes of the userinfo count too.
 constexpr std::size_t kMaxClientCommand = 1023;  // Mods copy them into buffers that assume as much.
 // Bounds what a flood, or a mod that hangs, can make a step hold for one client. A second of play at 500
 // moves a second fits.
@@ -18,16 +17,6 @@ constexpr int kInputsPerStep = 600;
 // After a longer gap, guessing at the lost moves does more harm than good.
 constexpr std::uint32_t kMostMovesRecovered = 19;
 constexpr Duration kQuiet = std::chrono::milliseconds(250);
-// Leaves room in the packet for the next request.
-constexpr std::size_t kLoadingBytes = kMaxPayload - 48;
-
-// Whether a packet from another port goes on where the client left off. Otherwise any stray packet from
-// behind the same router that happened to have the client's qport would take its connection over.
-bool continues(const Client& client, ByteView packet) {
-  constexpr std::uint32_t kLongestGap = 8192;
-  const std::uint32_t sequence = Reader(packet).get<std::uint32_t>() & 0x7fffffff;
-  return sequence - client.channel.received().sequence <= kLongestGap;
-}
 
 bool take_turn(Client& client) {
   if (client.queued_inputs >= kInputsPerStep) return false;
@@ -35,13 +24,17 @@ bool take_turn(Client& client) {
   return true;
 }
 
+// A value with a backslash can only add keys, as a whole userinfo could.
+std::string with_change(std::string_view info, const UserinfoChange& change) {
+  const std::string rest = without_info_key(info, change.key);
+  return change.value.empty() ? rest : fmt::format("{}\\{}\\{}", rest, change.key, change.value);
+}
+
 }  // namespace
 
 void ClientReader::read(const PacketEvent& packet) {
-  const std::optional<std::uint16_t> qport = Netchan::qport_of(packet.data);
-  Client* client = qport ? roster_.find(packet.from, *qport) : nullptr;
-  if (client == nullptr || client->state == State::kKnocking) return;
-  if (packet.from != client->address && !continues(*client, packet.data)) return;
+  Client* client = roster_.sender_of(packet);
+  if (client == nullptr || client->state == Client::State::kKnocking) return;
   const std::optional<Netchan::Incoming> incoming = client->channel.receive(packet.data);
   if (!incoming) return;
 
@@ -54,7 +47,7 @@ void ClientReader::read(const PacketEvent& packet) {
   services_.network.set_patience({});
   // With no moves to wait for, the next part of the level or of a download can go at once.
   client->channel.acknowledge(client->channel.received());
-  if (client->channel.reliable_due() > 0) roster_.transmit(*client);
+  if (client->channel.reliable_due() > 0 && client->is_within_rate(services_.now)) roster_.transmit(*client);
 }
 
 // Loading and downloading take a round trip for each packet. A slot that has gone quiet is at neither.
@@ -68,39 +61,86 @@ Duration ClientReader::patience() const {
 }
 
 void ClientReader::read_messages(Client& client, const Netchan::Incoming& incoming) {
-  bool moved = false;
-  int commands = 0;
+  int commands = 0, move_messages = 0;
+  std::string changed_info;  // Changes come in runs, and the mod is told once.
+  bool is_changing = false;
+  const auto has_room = [&] { return ++commands <= kCommandsPerPacket; };
+  const auto finish_changes = [&] {
+    if (std::exchange(is_changing, false) && take_turn(client)) change_userinfo(client, changed_info);
+  };
+  const auto moved = [&](std::int32_t last_frame, std::span<const std::span<const UserCmd>> by_packet) {
+    if (++move_messages > 1) return roster_.drop(client, "sent two sets of moves in one packet");
+    take_moves(client, last_frame, by_packet, incoming.lost);
+  };
+
   for (Reader in(incoming.payload); !in.at_end() && client.connected();) {
-    const std::optional<ClientMessage> message = read_client_message(in);
+    const std::optional<ClientMessage> message = read_client_message(in, client.dialect());
     if (!message) return roster_.drop(client, "sent a malformed packet");
-    if (const auto* moves = std::get_if<MoveMessage>(&*message)) {
-      if (std::exchange(moved, true)) return roster_.drop(client, "sent two sets of moves in one packet");
-      take_moves(client, *moves, incoming.lost);
-    } else if (const auto* userinfo = std::get_if<UserinfoMessage>(&*message)) {
-      if (take_turn(client)) change_userinfo(client, userinfo->info);
-    } else if (const auto* command = std::get_if<CommandMessage>(&*message)) {
-      if (++commands <= kCommandsPerPacket) run_command(client, command->text);
-    }
+    if (!std::holds_alternative<UserinfoChange>(*message)) finish_changes();
+    std::visit(Overloaded{[](const NopMessage&) {},
+                          [&](const MoveMessage& last) {
+                            const std::span<const UserCmd> all(last.moves),
+                                by_packet[] = {all.first(1), all.subspan(1, 1), all.last(1)};
+                            moved(last.last_frame, by_packet);
+                          },
+                          [&](const MoveBatches& batches) {
+                            const auto by_packet = batches.by_packet();
+                            moved(batches.last_frame, std::span(by_packet).first(batches.count));
+                          },
+                          [&](const UserinfoMessage& userinfo) {
+                            if (take_turn(client)) change_userinfo(client, userinfo.info);
+                          },
+                          [&](const UserinfoChange& change) {
+                            if (has_room())
+                              changed_info = with_change(
+                                  std::exchange(is_changing, true) ? changed_info : client.own_userinfo,
+                                  change);
+                          },
+                          [&](const SettingMessage& setting) {
+                            if (has_room()) take_setting(client, setting);
+                          },
+                          [&](const CommandMessage& command) {
+                            if (has_room()) run_command(client, command.text);
+                          }},
+               *message);
   }
+  finish_changes();
 }
 
-// Each packet repeats the two moves before its own. For any lost before those, the last known move stands in.
-void ClientReader::take_moves(Client& client, const MoveMessage& message, std::uint32_t lost) {
+// Each packet repeats the moves of a few before it. For any lost before those, the last known move stands in.
+void ClientReader::take_moves(Client& client, std::int32_t last_frame,
+                              std::span<const std::span<const UserCmd>> by_packet, std::uint32_t lost) {
   if (!client.spawned()) return;
-  client.frames.acknowledge(message.last_frame, client.heard_at);
+  client.frames.acknowledge(last_frame, client.heard_at);
+  const auto run = [&](const UserCmd& move, Conduct::Move kind) {
+    if (access_.conduct.allows_move(client, move, kind) && take_turn(client))
+      match_.tell({input::ClientThink{move, client.move_style}, client.slot});
+  };
   const bool paused = match_.paused();
   for (int age = lost <= kMostMovesRecovered ? static_cast<int>(lost) : 0; age >= 0 && !paused; age--) {
-    const UserCmd& move = age < 3 ? message.moves[2 - age] : client.last_move;
-    const Conduct::Move kind = age < 3 ? Conduct::Move::kReceived : Conduct::Move::kGuessed;
-    if (access_.conduct.allows_move(client, move, kind) && take_turn(client))
-      match_.tell({input::ClientThink{move}, client.slot});
+    if (age >= std::ssize(by_packet)) {
+      run(client.last_move, Conduct::Move::kGuessed);
+      continue;
+    }
+    for (const UserCmd& move : by_packet[by_packet.size() - 1 - age]) run(move, Conduct::Move::kReceived);
   }
-  client.last_move = message.moves.back();
+  if (!by_packet.back().empty()) client.last_move = by_packet.back().back();
+}
+
+void ClientReader::take_setting(Client& client, const SettingMessage& setting) {
+  client.wishes.take(setting);
+  const bool has_level = match_.playing() && (client.spawned() || client.state == Client::State::kLoading);
+  if (setting.name != SettingMessage::Name::kFps || !client.dialect().has_frame_rates() || !has_level) return;
+  client.cadence.ask_for(setting.value);
+  if (client.spawned()) return;  // It has to wait for a key frame.
+  client.cadence.restart();
+  client.change_frame_rate(match_.level->frame);
 }
 
 void ClientReader::change_userinfo(Client& client, std::string_view sent) {
   Result<std::string> clean = clean_userinfo(sent, "");
   if (!clean) return roster_.change_userinfo(client, sent);  // Which says what is wrong.
+  client.own_userinfo = *clean;
   std::string allowed = access_.conduct.with_allowed_name(client, std::move(*clean));
   roster_.change_userinfo(client, access_.admission.without_secrets(std::move(allowed)));
 }
@@ -112,13 +152,11 @@ void ClientReader::run_command(Client& client, std::string_view text) {
   const std::string_view name = words[0];
   access_.conduct.note_command(client, name);
 
-  if (name == "new" || name == "configstrings" || name == "baselines" || name == "begin" ||
-      name == "nextserver") {
-    match_.in_interlude() ? follow_interlude(client, words) : continue_loading(client, words);
-  } else if (name == "disconnect") {
+  if (usher_.take(client, words)) return;
+  if (name == "disconnect") {
     roster_.drop(client, "");
   } else if (name == "download") {
-    downloads_.begin(client, words[1], words[2]);
+    downloads_.begin(client, words[1], words[2], words[3]);
   } else if (name == "nextdl") {
     downloads_.send_next(client);
   } else if (name == "info") {
@@ -135,81 +173,6 @@ void ClientReader::run_command(Client& client, std::string_view text) {
     client.print(PrintLevel::kHigh, "That command is blocked, since it makes the game fail.\n");
     roster_.strike(client, Offences::Weight::kHitch);
   }
-}
-
-void ClientReader::continue_loading(Client& client, const Words& words) {
-  // Until the level is ready there is nothing to send. The client is then told to ask again.
-  if (!match_.playing() || client.standing != Client::Standing::kAdmitted || client.spawned()) return;
-  // A client that was downloading has missed the change of level, and carries on with the old one.
-  if (words[0] == "new" || (words[0] == "begin" && client.state == State::kWaiting))
-    return send_level(client);
-  if (client.state != State::kLoading || parse_number<std::int32_t>(words[1]) != client.load_id) return;
-
-  const int first = std::max(parse_number<int>(words[2]).value_or(0), 0);
-  if (words[0] == "configstrings") send_configstrings(client, first);
-  if (words[0] == "baselines") send_baselines(client, first);
-  if (words[0] == "begin") begin(client);
-}
-
-void ClientReader::follow_interlude(Client& client, const Words& words) {
-  if (match_.playing() && client.standing != Client::Standing::kAdmitted) return;
-  if (words[0] == "new") {
-    begin_loading(client);
-    client.send(server_data_message(
-        {client.load_id, services_.settings.gamedir.value, std::nullopt, match_.interludes.front()}));
-  } else if (words[0] == "nextserver" && client.is_local() && client.state == State::kLoading &&
-             parse_number<std::int32_t>(words[1]) == client.load_id) {
-    roster_.finish_interlude();
-  }
-}
-
-void ClientReader::begin_loading(Client& client) {
-  client.state = State::kLoading;
-  client.load_id = last_load_id_ = last_load_id_ % 0x7fffffff + 1;
-}
-
-void ClientReader::send_level(Client& client) {
-  begin_loading(client);
-  client.send(server_data_message(
-      {client.load_id, services_.settings.gamedir.value, client.slot, match_.level->configstrings[kCsName]}));
-  access_.welcome.greet(client);
-  client.stuff(fmt::format("cmd configstrings {} 0\n", client.load_id));
-}
-
-void ClientReader::send_configstrings(Client& client, int first) {
-  const Configstrings& all = match_.level->configstrings;
-  std::size_t bytes = 0;
-  for (int index = first; index < kMaxConfigstrings; index = all.after(index)) {
-    if (all[index].empty()) continue;
-    const std::size_t size = all[index].size() + 4;
-    if (bytes > 0 && bytes + size > kLoadingBytes) {
-      return client.stuff(fmt::format("cmd configstrings {} {}\n", client.load_id, index));
-    }
-    bytes += size;
-    for (const Bytes& message : configstring_messages(index, all[index])) client.send(message);
-  }
-  client.stuff(fmt::format("cmd baselines {} 0\n", client.load_id));
-}
-
-void ClientReader::send_baselines(Client& client, int first) {
-  std::size_t bytes = 0;
-  for (int number = first; number < kMaxEdicts; number++) {
-    const WireEntity& baseline = match_.level->baselines[number];
-    if (baseline.number == 0) continue;
-    const Bytes message = baseline_message(baseline);
-    bytes += message.size();
-    if (bytes > kLoadingBytes)
-      return client.stuff(fmt::format("cmd baselines {} {}\n", client.load_id, number));
-    client.send(message);
-  }
-  client.stuff(fmt::format("precache {}\n", client.load_id));
-}
-
-void ClientReader::begin(Client& client) {
-  client.state = State::kSpawned;
-  client.download = {};
-  access_.welcome.usher_in(client);
-  match_.tell({input::ClientBegin{}, client.slot});
 }
 
 }  // namespace bulkhead

@@ -11,6 +11,7 @@ namespace bulkhead {
 namespace {
 
 constexpr std::size_t kLargestDownload = 256 << 20;
+constexpr std::size_t kLeastPackingCost = 2 << 10;  // Starting zlib takes as long as so many bytes.
 
 constexpr std::string_view kGameFormats[] = {".bsp", ".cin", ".md2", ".md3", ".pcx", ".sp2", ".wal"};
 // The admin's own pictures and recordings come in these too.
@@ -36,12 +37,17 @@ const Cvar& switch_for(std::string_view folder, const Settings& settings) {
   return settings.allow_download_others;
 }
 
-// The protocol has one reliable packet on its way at a time, so the speed is a chunk for each round trip. A
-// chunk shares the packet of whatever else is waiting: one without a chunk draws no request, and a client may
+// The protocol has one reliable block on its way at a time, so the speed is a chunk for each round trip. A
+// chunk shares the block of whatever else is waiting: one without a chunk draws no request, and a client may
 // take a second to acknowledge it.
 std::size_t room_for_chunk(const Client& client) {
-  const std::size_t waiting = client.channel.backlog();
-  return waiting < kDownloadChunk ? kDownloadChunk - waiting : kDownloadChunk;
+  const std::size_t room = client.channel.block_room(), waiting = client.channel.backlog();
+  return waiting + kLeastRoomForChunk <= room ? room - waiting : room;
+}
+
+Download::Packing packing_for(const Dialect& dialect, std::string_view option) {
+  if (dialect.has_zlib && dialect.has_download_streams()) return Download::Packing::kOneStream;
+  return dialect.is_r1q2() && option == "udp-zlib" ? Download::Packing::kEachChunk : Download::Packing::kNone;
 }
 
 }  // namespace
@@ -91,7 +97,8 @@ std::shared_ptr<const Bytes> Downloads::open(Client& client, std::string_view na
   return file;
 }
 
-void Downloads::begin(Client& client, std::string_view name, std::string_view offset) {
+void Downloads::begin(Client& client, std::string_view name, std::string_view offset,
+                      std::string_view option) {
   // So R1Q2 and Q2PRO say that they are fetching from sv_downloadserver. Any answer would disconnect them.
   if (name == "http") return;
   const std::optional<std::size_t> start = offset.empty() ? 0 : parse_number<std::size_t>(offset);
@@ -103,18 +110,18 @@ void Downloads::begin(Client& client, std::string_view name, std::string_view of
     client.download = {};
     return client.send(download_refusal_message());
   }
-  client.download = {std::move(file), *start};
+  client.download = {std::move(file), *start, packing_for(client.dialect(), option)};
   send_next(client);
 }
 
 void Downloads::send_next(Client& client) {
-  Client::Download& download = client.download;
+  Download& download = client.download;
   if (!download.file) return;
-  const ByteView rest = ByteView(*download.file).subspan(download.sent);
-  const ByteView chunk = rest.first(std::min(rest.size(), room_for_chunk(client)));
-  download.sent += chunk.size();
-  client.send(download_message(chunk, static_cast<int>(download.sent * 100 / download.file->size())));
-  if (download.sent == download.file->size()) download = {};
+  const std::size_t before = download.sent;
+  const bool may_work = client.packer.allows(services_.now);
+  client.send(download.take_chunk(room_for_chunk(client), client.dialect(), may_work));
+  if (may_work) client.packer.spend(download.sent - before + kLeastPackingCost);
+  if (download.is_done()) download = {};
 }
 
 }  // namespace bulkhead

@@ -11,8 +11,9 @@ class Downloads {
  public:
   Downloads(Services& services, Match& match) : services_(services), match_(match) {}
 
-  // `offset` is how much of it the client has from an earlier attempt, or empty.
-  void begin(Client& client, std::string_view name, std::string_view offset);
+  // `offset` is how much of it the client has from an earlier attempt, or empty. R1Q2 asks for compression
+  // by `option`.
+  void begin(Client& client, std::string_view name, std::string_view offset, std::string_view option);
   void send_next(Client& client);
 
  private:

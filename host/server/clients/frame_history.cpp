@@ -4,15 +4,9 @@
 #include <utility>
 
 namespace bulkhead {
-namespace {
-
-// A client may have overwritten a frame that is nearly as old as its whole backup.
-constexpr int kOldestBase = kFrameBackup - 4;
-
-}  // namespace
 
 Sight& FrameHistory::add(std::int32_t number, Time now) {
-  Sent& sent = sent_[number % kFrameBackup];
+  Sent& sent = sent_[static_cast<unsigned>(number) % kFrameBackup];
   sent.at = now;
   sent.frame.number = number;
   sent.frame.withheld = std::min(std::exchange(withheld_, 0), 255);
@@ -21,7 +15,7 @@ Sight& FrameHistory::add(std::int32_t number, Time now) {
 
 const FrameHistory::Sent* FrameHistory::find(std::int32_t number) const {
   if (number <= 0) return nullptr;
-  const Sent& sent = sent_[number % kFrameBackup];
+  const Sent& sent = sent_[static_cast<unsigned>(number) % kFrameBackup];
   return sent.frame.number == number ? &sent : nullptr;
 }
 
@@ -31,10 +25,12 @@ void FrameHistory::acknowledge(std::int32_t number, Time now) {
     round_trips_[round_trip_count_++ % round_trips_.size()] = std::max(now - sent->at, Duration());
 }
 
-const Sight* FrameHistory::base_for(std::int32_t number) const {
+// A client keeps its frames as this does, so it still has one that no later one has taken the place of.
+const Sight* FrameHistory::base_for(std::int32_t number, const Dialect& dialect) const {
   const Sent* sent = find(acknowledged_);
-  return sent != nullptr && acknowledged_ < number && number - acknowledged_ <= kOldestBase ? &sent->frame
-                                                                                            : nullptr;
+  if (sent == nullptr) return nullptr;
+  const int age = number - acknowledged_;
+  return age > 0 && age <= dialect.oldest_base() && age != kFrameBackup ? &sent->frame : nullptr;
 }
 
 int FrameHistory::ping() const {

@@ -12,6 +12,7 @@ namespace bulkhead {
 struct Sight : FrameHead {
   EntitySet entities;
   EntityId own{}, viewed{};
+  bool has_footsteps = true;
 };
 
 // The frames lately sent to one client, and what its acknowledgements say: which to write the next against,
@@ -27,7 +28,7 @@ class FrameHistory {
   void acknowledge(std::int32_t number, Time now);
 
   // What frame `number` can be a delta from; null if it must be sent in full.
-  const Sight* base_for(std::int32_t number) const;
+  const Sight* base_for(std::int32_t number, const Dialect& dialect = {}) const;
 
   // In milliseconds.
   int ping() const;

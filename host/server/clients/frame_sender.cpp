@@ -22,18 +22,31 @@ input::RunFrame FrameSender::prepare_frame(Time due) {
     client.frame_receipt = client.channel.received();
     frame.pings.push_back({client.slot, client.frames.ping()});
   });
-  has_audience_ = !frame.pings.empty();
   return frame;
+}
+
+void FrameSender::show_frame_to_encoders() {
+  const Level& level = *match_.level;
+  unsigned strides = 0;
+  roster_.for_each(
+      [&](const Client& client) { strides |= client.frame_receipt ? 1U << client.cadence.stride() : 0; });
+  bool is_sent = false;
+  for (int stride = 1; stride <= level.frame_divisor; stride++) {
+    if ((strides >> stride & 1) == 0) continue;
+    if (!encoders_[stride]) encoders_[stride] = std::make_unique<FrameEncoder>(stride);
+    level.frame % stride == 0 ? encoders_[stride]->begin_frame(level) : encoders_[stride]->pass_over(level);
+    is_sent = is_sent || level.frame % stride == 0;
+  }
+  if (is_sent) view_.survey(level);
 }
 
 void FrameSender::send_frame() {
   match_.read_snapshot();
-  match_.level->frame++;
-  if (!has_audience_) return;
-  view_.survey(*match_.level);
-  encoder_.begin_frame(*match_.level);
+  match_.count_frame();
+  show_frame_to_encoders();
   const Network::Batch batch(services_.network, due_, Settings::milliseconds(longest_hold_));
   roster_.for_each([&](Client& client) {
+    if (!client.cadence.takes(match_.level->frame)) client.frame_receipt.reset();
     if (!client.frame_receipt) return;
     // In a pause, no frame follows to make up for it.
     if (client.is_within_rate(services_.now) || match_.frame_is_last()) {
@@ -43,35 +56,45 @@ void FrameSender::send_frame() {
     }
     client.frame_receipt.reset();
     client.clear_frame_extras();
+    if (match_.level->frame % match_.level->frame_divisor == 0) client.change_frame_rate(match_.level->frame);
   });
 }
 
 void FrameSender::send_frame_to(Client& client) {
   const Level& level = *match_.level;
+  const Dialect& dialect = client.dialect();
   body_.truncate(0);
   spill_.truncate(0);
   if (level.snapshot.players[number(client.slot)].present) {
-    const Sight* base = client.frames.base_for(level.frame);
-    Sight& sight = client.frames.add(level.frame, services_.now);
+    const std::int32_t frame = client.cadence.number_of(level.frame);
+    const Sight* base = client.frames.base_for(frame, dialect);
+    Sight& sight = client.frames.add(frame, services_.now);
     view_.look(client.slot, sight);
+    if (!client.wishes.wants_gibs()) sight.entities.remove(view_.gibs());
+    sight.has_footsteps = client.wishes.wants_footsteps();
+    if (base != nullptr) client.wishes.leave_out(sight.player, base->player, dialect);
 
+    const std::size_t room = client.frame_room();
     const std::size_t extras =
         std::min(client.extras.size() + kSoundBytes * client.sounds.size(), kRoomForExtras);
-    encoder_.write(body_, kMaxPayload - extras, base, sight, view_);
-    add_extras(client, sight);
+    encoders_[client.cadence.stride()]->write(body_, room - extras, base, sight, view_, dialect);
+    add_extras(client, sight, room);
     client.has_had_frame = true;
   }
 
-  // Reliable data that would crowd the frame out goes ahead of it, under the last frame's acknowledgement.
-  if (client.channel.reliable_due() + body_.size() > kMaxPayload) roster_.transmit(client);
+  // Reliable data that would crowd the frame out, or be lost with any fragment of it, goes ahead of it, under
+  // the last frame's acknowledgement.
+  if (const std::size_t reliable = client.channel.reliable_due();
+      reliable > 0 && reliable + body_.size() > dialect.payload)
+    roster_.transmit(client);
   client.channel.acknowledge(*client.frame_receipt);
   roster_.transmit(client, body_.view());
   if (spill_.size() > 0) roster_.transmit(client, spill_.view());
 }
 
-void FrameSender::add_extras(Client& client, const Sight& sight) {
+void FrameSender::add_extras(Client& client, const Sight& sight, std::size_t room) {
   for (SoundStart sound : client.sounds) {
-    if (body_.size() + kSoundBytes > kMaxPayload) break;
+    if (body_.size() + kSoundBytes > room) break;
     // The client knows where an entity is only while it can see it.
     sound.positioned = sound.positioned || !sight.entities.contains(number(sound.entity));
     write_sound(body_, sound);
@@ -80,7 +103,7 @@ void FrameSender::add_extras(Client& client, const Sight& sight) {
   for (const std::size_t size : client.extra_sizes) {
     const ByteView message = rest.first(size);
     rest = rest.subspan(size);
-    if (body_.size() + message.size() <= kMaxPayload) {
+    if (body_.size() + message.size() <= room) {
       body_.bytes(message);
     } else if (message.size() >= kLongMessage && spill_.size() + message.size() <= kMaxPayload) {
       spill_.bytes(message);

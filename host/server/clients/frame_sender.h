@@ -24,17 +24,17 @@ class FrameSender {
   void send_keepalives(bool frame_was_sent);
 
  private:
+  void show_frame_to_encoders();
   void send_frame_to(Client& client);
-  void add_extras(Client& client, const Sight& sight);
+  void add_extras(Client& client, const Sight& sight, std::size_t room);
 
   Services& services_;
   Match& match_;
   Roster& roster_;
   View view_;
-  FrameEncoder encoder_;
+  std::array<std::unique_ptr<FrameEncoder>, kMostFps / kUsualFps + 1> encoders_;  // By stride.
   Writer body_, spill_;
   Time due_{};
-  bool has_audience_ = false;
 
   const Cvar& longest_hold_ =
       services_.cvars.declare({.name = "sv_frame_hold",

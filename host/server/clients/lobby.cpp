@@ -17,13 +17,14 @@ constexpr Duration kChallengePeriod = std::chrono::seconds(30);
 constexpr std::size_t kRequestHead = 48;
 
 // The client is let into a connection that lasts for one packet, since only there can it be given a command.
-void redirect(Network& network, const Address& client, const Admission::Refusal& refusal) {
+void redirect(Network& network, const Address& client, const Dialect& dialect,
+              const Admission::Refusal& refusal) {
   Writer messages, packet;
   messages.bytes(print_message(PrintLevel::kHigh,
                                fmt::format("{} Sending you to {}.\n", refusal.reason, refusal.elsewhere)));
   messages.bytes(stuff_text_message(fmt::format("connect {}\n", refusal.elsewhere)));
-  Netchan().write_packet(packet, messages.view());
-  send_connectionless(network, client, "client_connect");
+  Netchan(Netchan::End::kServer).write_packet(packet, messages.view());
+  send_connectionless(network, client, fmt::format("client_connect{}", dialect.confirmation()));
   network.send(client, packet.view());
 }
 
@@ -49,7 +50,7 @@ void Lobby::read(const Address& from, std::string_view text) {
     if (throttle.allows_greeting(from)) answer("ack");
   } else if (name == "getchallenge") {
     if (throttle.allows_greeting(from))
-      answer(fmt::format("challenge {} p={}", challenge_for(from, 0), kProtocolVersion));
+      answer(fmt::format("challenge {} p={}", challenge_for(from, 0), Dialect::kAll));
   } else if (name == "status") {
     if (has_game && advert_.answers_status() && throttle.allows_query(from)) answer("print\n" + status());
   } else if (name == "info") {
@@ -69,23 +70,28 @@ std::int32_t Lobby::challenge_for(const Address& from, int periods_ago) const {
   return Reader(digest).get<std::int32_t>() & 0x7fffffff;
 }
 
-// connect PROTOCOL QPORT CHALLENGE "USERINFO"
+// connect PROTOCOL QPORT CHALLENGE "USERINFO" OPTIONS
 void Lobby::connect(const Address& from, const Words& head, std::string_view text) {
   const auto complain = [&](std::string_view why) {
     if (access_.throttle.allows_complaint(from)) send_notice(services_.network, from, why);
   };
-  if (parse_number<int>(head[1]) != kProtocolVersion)
-    return complain(fmt::format("Unsupported protocol version: this server speaks {}.", kProtocolVersion));
+  const int version = parse_number<int>(head[1]).value_or(0);
+  if (const Result<Dialect> known = Dialect::agree(version, {}); !known)
+    return complain(known.error().message);
   const std::optional<int> qport = parse_number<int>(head[2]);
   const std::optional<std::int32_t> challenge = parse_number<std::int32_t>(head[3]);
   if (!qport || head.size() < 5) return complain("Malformed request to connect.");
   if (challenge != challenge_for(from, 0) && challenge != challenge_for(from, 1))
     return complain("Bad challenge.");
 
-  Knock knock{from, static_cast<std::uint16_t>(*qport), *challenge};
+  Knock knock{from, Dialect::newest(version).qport_from(*qport), *challenge, Dialect::newest(version)};
   const Client* earlier = roster_.earlier_connection(knock);
   if (earlier != nullptr && earlier->state == Client::State::kKnocking) return;  // Its answer is on the way.
-  if (access_.throttle.allows_connect(from)) admit(std::move(knock), split_words(text)[4], earlier);
+  if (!access_.throttle.allows_connect(from)) return;
+  const Words words = split_words(text);
+  knock.dialect =
+      *Dialect::agree(version, std::span(words.list).subspan(std::min<std::size_t>(5, words.size())));
+  admit(std::move(knock), words[4], earlier);
 }
 
 void Lobby::admit(Knock knock, std::string_view sent_userinfo, const Client* earlier) {
@@ -97,10 +103,11 @@ void Lobby::admit(Knock knock, std::string_view sent_userinfo, const Client* ear
   if (!userinfo) return refuse(userinfo.error().message);
   if (const auto refusal = access_.admission.refusal_for(knock.from, earlier, *userinfo)) {
     return refusal->elsewhere.empty() ? refuse(refusal->reason)
-                                      : redirect(services_.network, knock.from, *refusal);
+                                      : redirect(services_.network, knock.from, knock.dialect, *refusal);
   }
+  knock.own_userinfo = *userinfo;
   knock.userinfo = access_.admission.without_secrets(std::move(*userinfo));
-  knock.acceptance = access_.welcome.acceptance();
+  knock.acceptance = access_.welcome.acceptance(knock.dialect);
   roster_.knock(knock);
 }
 

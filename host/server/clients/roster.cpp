@@ -21,6 +21,18 @@ std::string address_for_mod(const Address& address, Features features) {
   return features.has(Feature::kIpv6Aware) ? address.text() : address.v4_text();
 }
 
+// Whether a packet from another port goes on where the client left off. Otherwise any stray packet from
+// behind the same router that happened to have the client's qport would take its connection over. Qports of
+// one byte often do, so such a client must also have gone quiet on its old port.
+bool has_moved(const Client& client, const PacketEvent& packet, Time now) {
+  constexpr std::uint32_t kLongestGap = 8192;
+  constexpr Duration kSilence = std::chrono::milliseconds(250);
+  const std::size_t qport_bytes = client.dialect().qport_bytes(client.qport);
+  return client.address.ip == packet.from.ip && client.channel.is_named_in(packet.data) &&
+         client.channel.lead_of(packet.data) <= kLongestGap &&
+         (qport_bytes == 2 || (qport_bytes == 1 && now - client.heard_at >= kSilence));
+}
+
 }  // namespace
 
 void Roster::resize(int size) {
@@ -44,13 +56,17 @@ Client* Roster::at(ClientSlot slot) const {
   return number(slot) < size() ? slots_[number(slot)].get() : nullptr;
 }
 
-Client* Roster::find(const Address& from, std::uint16_t qport) const {
+Client* Roster::sender_of(const PacketEvent& packet) const {
+  const Address& from = packet.from;
   const auto is_it = [&](const std::unique_ptr<Client>& client) {
-    return client && client->qport == qport && client->address.ip == from.ip;
+    return client && client->address == from && client->channel.is_named_in(packet.data);
   };
-  std::uint8_t& guess = guesses_[(qport ^ from.ip[15] << 4 ^ from.ip[14]) % guesses_.size()];
+  std::uint8_t& guess = guesses_[(from.port ^ from.ip[15] << 4 ^ from.ip[14]) % guesses_.size()];
   if (guess < size() && is_it(slots_[guess])) return slots_[guess].get();
-  const auto found = std::ranges::find_if(slots_, is_it);
+  auto found = std::ranges::find_if(slots_, is_it);
+  if (found == slots_.end())
+    found = std::ranges::find_if(
+        slots_, [&](const auto& client) { return client && has_moved(*client, packet, services_.now); });
   if (found == slots_.end()) return nullptr;
   guess = static_cast<std::uint8_t>(found - slots_.begin());
   return found->get();
@@ -116,9 +132,11 @@ Result<std::string> Roster::userinfo_for_mod(std::string_view sent, const Addres
 }
 
 Client* Roster::earlier_connection(const Knock& knock) const {
-  Client* earlier = find(knock.from, knock.qport);
+  Client* earlier = nullptr;
   for_each([&](Client& client) {
-    earlier = earlier == nullptr && client.address == knock.from ? &client : earlier;
+    const bool has_its_qport = knock.dialect.is_original() && client.dialect().is_original() &&
+                               client.qport == knock.qport && client.address.ip == knock.from.ip;
+    if (has_its_qport || (earlier == nullptr && client.address == knock.from)) earlier = &client;
   });
   return earlier;
 }
@@ -136,7 +154,8 @@ void Roster::knock(const Knock& knock) {
   Client* earlier = earlier_connection(knock);
   if (earlier != nullptr) {
     if (earlier->state == State::kKnocking || earlier->standing == Standing::kOffered) return;
-    if (earlier->connected() && earlier->qport == knock.qport && earlier->channel.received().sequence == 0) {
+    if (earlier->connected() && earlier->qport == knock.qport && earlier->dialect() == knock.dialect &&
+        earlier->channel.received().sequence == 0) {
       return send_connectionless(services_.network, from, earlier->acceptance);  // The first answer was lost.
     }
     if (earlier->connected() && !earlier->is_local() &&
@@ -149,14 +168,17 @@ void Roster::knock(const Knock& knock) {
                                          : from.is_loopback() ? kLocalSlot
                                                               : free_slot();
   if (!slot) return send_notice(services_.network, from, "Server is full.");
-  auto fresh = std::make_unique<Client>(*slot, from, knock.qport, services_.now);
+  auto fresh = std::make_unique<Client>(*slot, from, knock.qport, knock.dialect, services_.now);
   if (earlier != nullptr) {
+    fresh->loading = earlier->loading;
     fresh->disk = earlier->disk;
+    fresh->packer = earlier->packer;
     fresh->offences = earlier->offences;
   }
   Client& client = *(slots_[number(*slot)] = std::move(fresh));
   client.challenge = knock.challenge;
   client.acceptance = knock.acceptance;
+  client.own_userinfo = knock.own_userinfo;
   client.sent_userinfo = knock.userinfo;
   client.set_userinfo(*clean);
   if (match_.playing()) {
@@ -175,9 +197,11 @@ void Roster::let_in(Client& client) {
 void Roster::offer(Client& client) {
   Result<std::string> userinfo = userinfo_for_mod(client.sent_userinfo, client.address);
   if (!userinfo) return turn_away(client.slot, userinfo.error().message);
-  std::string extra = fmt::format(
-      R"(\challenge\{}\ip\{}\major\{}\minor\0\netchan\0\packetlen\{}\qport\{}\zlib\0)", client.challenge,
-      address_for_mod(client.address, match_.features), kProtocolVersion, kMaxPayload, client.qport);
+  const Dialect& dialect = client.dialect();
+  std::string extra =
+      fmt::format(R"(\challenge\{}\ip\{}\major\{}\minor\{}\netchan\{:d}\packetlen\{}\qport\{}\zlib\{:d})",
+                  client.challenge, address_for_mod(client.address, match_.features), dialect.version,
+                  dialect.revision, dialect.has_fragments, dialect.payload, client.qport, dialect.has_zlib);
   client.standing = Standing::kOffered;
   match_.ask({input::ClientConnect{std::move(*userinfo), std::move(extra)}, client.slot});
 }
@@ -371,8 +395,10 @@ void Roster::announce(std::string_view text) const {
 
 void Roster::transmit(Client& client, ByteView unreliable) {
   client.channel.write_packet(packet_, unreliable);
-  services_.network.send(client.address, packet_.view());
-  if (client.spawned()) client.bandwidth.spend(packet_.size());
+  do {
+    services_.network.send(client.address, packet_.view());
+    client.allowance().spend(packet_.size());
+  } while (client.channel.write_fragment(packet_));
 }
 
 }  // namespace bulkhead

@@ -15,6 +15,8 @@ struct Knock {
   Address from;
   std::uint16_t qport;
   std::int32_t challenge;
+  Dialect dialect{};
+  std::string own_userinfo{};
   std::string userinfo{};
   std::string acceptance{};  // The packet to send if the client is let in.
 };
@@ -30,8 +32,8 @@ class Roster {
 
   // Null for a slot that is empty or does not exist.
   Client* at(ClientSlot slot) const;
-  // Routers change ports, so a client is known by its IP address and its qport.
-  Client* find(const Address& from, std::uint16_t qport) const;
+  // Routers change ports, so a client is known by its IP address and its qport. Null if it is nobody's.
+  Client* sender_of(const PacketEvent& packet) const;
 
   template <typename Visit>
   void for_each(const Visit& visit) const {
@@ -84,7 +86,7 @@ class Roster {
   // Also to those who are waiting for a level.
   void announce(std::string_view text) const;
 
-  // One packet, with whatever reliable data is due.
+  // One message, with whatever reliable data is due.
   void transmit(Client& client, ByteView unreliable = {});
 
  private:
@@ -100,7 +102,8 @@ class Roster {
   Services& services_;
   Match& match_;
   std::vector<std::unique_ptr<Client>> slots_;
-  mutable std::array<std::uint8_t, 4096> guesses_{};  // The slot in which find() last found such a sender.
+  mutable std::array<std::uint8_t, 4096>
+      guesses_{};  // The slot in which sender_of() last found such a sender.
   Writer packet_;
   std::deque<std::pair<Address, Time>> hangs_on_connect_;
 };

@@ -1,4 +1,5 @@
 #include "host/server/clients/view.h"
+#include "shared/abi/appearance.h"
 
 #include <utility>
 
@@ -20,12 +21,14 @@ bool is_ordinary(const Snapshot::Entity& entity) {
 void View::survey(const Level& level) {
   level_ = &level;
   max_clients_ = static_cast<int>(level.snapshot.players.size());
-  present_ = {};
+  present_ = gibs_ = {};
   footholds_.clear();
   unusual_.clear();
   const std::size_t clusters = 8 * level.map().row_bytes();
   for (const Snapshot::Entity& entity : level.snapshot.entities) {
     present_.insert(entity.state.number);
+    if ((entity.state.effects & (kEffectGib | kEffectGreenGib)) != 0 && entity.state.number > max_clients_)
+      gibs_.insert(entity.state.number);
     if (!is_ordinary(entity)) {
       unusual_.push_back(&entity);
       continue;
@@ -51,6 +54,7 @@ void View::look(ClientSlot slot, Sight& sight) {
   sight.player = player.state;
   sight.own = entity_of(slot);
   sight.viewed = player.viewed;
+  sight.viewed_slot = static_cast<std::int16_t>(number(player.viewed) - 1);
   sight.area_bytes = level_->portals.write_area_bits(spot.area, sight.area_bits);
 
   // Without branches, since nothing foretells what a player sees.

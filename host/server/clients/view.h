@@ -14,6 +14,8 @@ class View {
   // Fills in all of `sight` but its numbers.
   void look(ClientSlot slot, Sight& sight);
 
+  const EntitySet& gibs() const { return gibs_; }
+
   // How readily an entity of the last look is left out of a frame that is too full. Clients predict against
   // doors and lifts, whose origins say nothing of where they are. Players count as much nearer than they are.
   float remoteness(const WireEntity& entity) const {
@@ -39,7 +41,7 @@ class View {
 
   const Level* level_ = nullptr;
   int max_clients_ = 0;
-  EntitySet present_;
+  EntitySet present_, gibs_;
   std::vector<Foothold> footholds_;
   std::vector<const Snapshot::Entity*> unusual_;
 

@@ -15,8 +15,8 @@ using Weight = Offences::Weight;
 constexpr int kFramesToWaitForEntries = 600;
 constexpr int kPlayersToClearEachOther = 3;
 
-double seconds_in(std::int64_t frames) {
-  return std::chrono::duration<double>(frames * GameClock::kFrame).count();
+double seconds_in(std::int64_t frames, const Match& match) {
+  return std::chrono::duration<double>(frames * match.clock.frame_time()).count();
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ std::string Aftermath::player_of(const Input* input) const {
 std::string Aftermath::describe(const Recovery& recovery) const {
   std::vector<std::string> parts;
   if (recovery.rung == 3) {
-    parts.push_back(fmt::format("went back {:g} s", seconds_in(recovery.frames_undone)));
+    parts.push_back(fmt::format("went back {:g} s", seconds_in(recovery.frames_undone, match_)));
   } else {
     parts.push_back(fmt::format("replayed {} step{}{}", recovery.steps_replayed,
                                 recovery.steps_replayed == 1 ? "" : "s",
@@ -69,9 +69,9 @@ bool Aftermath::settle(const Recovery& recovery) {
 
   if (recovery.rung == 3) {
     roster_.broadcast(PrintLevel::kHigh, fmt::format("The game failed, and went back {:g} s.\n",
-                                                     seconds_in(recovery.frames_undone)));
+                                                     seconds_in(recovery.frames_undone, match_)));
     if (Client* suspect = recovery.suspect ? connected(*recovery.suspect) : nullptr) {
-      suspect->offences.note_suspicion(recovery.frames_undone * GameClock::kFrame, services_.now);
+      suspect->offences.note_suspicion(recovery.frames_undone * match_.clock.frame_time(), services_.now);
       roster_.strike(*suspect, Weight::kSetback);
     }
   }
@@ -91,10 +91,10 @@ void Aftermath::tell_of_rewind(const Recovery& recovery) const {
   }
   const std::int64_t undone = std::max<std::int64_t>(recovery.frames_undone, 0),
                      asked = recovery.rewind->frames;
-  services_.notify(fmt::format("Rewound {:g} s", seconds_in(undone)));
-  roster_.announce(fmt::format("The game was taken back {:g} s.\n", seconds_in(undone)));
+  services_.notify(fmt::format("Rewound {:g} s", seconds_in(undone, match_)));
+  roster_.announce(fmt::format("The game was taken back {:g} s.\n", seconds_in(undone, match_)));
   report(services_.log, recovery.rewind->asker,
-         fmt::format("Rewound {:g} s{}{}", seconds_in(undone),
+         fmt::format("Rewound {:g} s{}{}", seconds_in(undone, match_),
                      undone < asked   ? ", which is as far as the checkpoints reach"
                      : undone > asked ? ", since the steps after that cannot be run again"
                                       : "",
@@ -151,7 +151,7 @@ bool Aftermath::retry_entry(Client& client) {
   level.failed_entries.insert(client.slot);
   const auto has_failed = [&](const Client* other) { return level.failed_entries.contains(other->slot); };
   const bool unfit = !level.entered && (std::ranges::all_of(roster_.players(), has_failed) ||
-                                        level.frame >= kFramesToWaitForEntries);
+                                        level.frame >= kFramesToWaitForEntries * level.frame_divisor);
   if (level.entered || unfit) roster_.strike(client, Weight::kSetback);
   return !unfit;
 }

@@ -152,7 +152,7 @@ void Director::handle_failure(const Fault& fault) {
 void Director::abandon(const Fault& fault) {
   const Loader::Stage stage = loader_.stage();
   const bool loading = !match_.playing();
-  const int frames = loading ? 0 : match_.level->frame;
+  const int frames = loading ? 0 : match_.level->frame / match_.level->frame_divisor;
   last_failure_ = fmt::format("{} {}", match_.plan.mod->file.where, fault.describe());
   loader_.abandon();
   boot_at_ = services_.now;

@@ -8,7 +8,7 @@ using std::chrono::round;
 
 void GameClock::restart(Time now) {
   anchor_ = now;
-  ahead_ = kFrame;
+  ahead_ = frame_;
 }
 
 void GameClock::set_scale(Time now, double scale) {
@@ -26,7 +26,7 @@ Time GameClock::due() const {
 
 void GameClock::frame_started(Time now) {
   if (now - due() > kCatchUp) return restart(now);
-  ahead_ += kFrame;
+  ahead_ += frame_;
 }
 
 }  // namespace bulkhead

@@ -44,7 +44,7 @@ Result<std::unique_ptr<Supervisor>> Launcher::start(WordSize word_size, const Mo
                                                                      mod.own_place,
                                                                      std::move(core_policy)});
   if (!process) return process.error();
-  return std::make_unique<Supervisor>(id, std::move(*process));
+  return std::make_unique<Supervisor>(id, wrapper_ ? wrapper_(id, std::move(*process)) : std::move(*process));
 }
 
 input::Load Launcher::load(const Mod& mod, input::Hashing hashing) {

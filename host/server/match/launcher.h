@@ -22,6 +22,10 @@ class Launcher {
         journal_key_(entropy.journal_key),
         placement_key_(entropy.placement_key) {}
 
+  // Each process that is started from now on is used through what this makes of it.
+  using Wrapper = std::function<std::unique_ptr<GameProcess>(ProcessId, std::unique_ptr<GameProcess>)>;
+  void wrap_processes(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
+
   // bulkhead-gameproc, or bulkhead-gameproc32 beside it.
   std::filesystem::path program(WordSize word_size = WordSize::k64) const;
 
@@ -52,6 +56,7 @@ class Launcher {
   std::minstd_rand seeds_;
   std::uint64_t journal_key_, placement_key_;
   std::uint64_t started_ = 0;
+  Wrapper wrapper_;
   std::optional<Ahead> ahead_;
 };
 

@@ -37,7 +37,10 @@ struct Level {
   AreaPortals portals;
   Baselines baselines{};
   Snapshot snapshot;
-  std::int32_t frame = 0;
+  std::int32_t frame =
+      0;  // The last that was sent. It never goes back, and key frames are multiples of the divisor.
+  int frame_divisor = 1;              // Frames in a tenth of a second.
+  std::int64_t spawned_in_frame = 0;  // Of the game session.
 
   bool entered = false;  // By a player, with ClientBegin completed.
   std::set<ClientSlot> failed_entries;

@@ -105,6 +105,7 @@ Status Loader::step_completed() {
                     wanted);
       }
       match_.features = {settings.game_features.integer()};
+      settle_frame_rate();
       announce_layers();
       spawn();
       break;
@@ -125,6 +126,20 @@ Status Loader::step_completed() {
   return kOk;
 }
 
+// The admin's wish is kept for the next mod.
+void Loader::settle_frame_rate() {
+  const Cvar& fps = services_.settings.fps;
+  if (fps.integer() != kUsualFps && !match_.features.has(Feature::kVariableFps)) {
+    const std::string wish = fps.latched.value_or(fps.value);
+    services_.log.line("sv_fps is {} for this mod, which does not say that it can run at {}", kUsualFps,
+                       fps.value);
+    services_.cvars.force(fps, std::to_string(kUsualFps));
+    std::ignore = services_.cvars.set(Rights::kLocal, fps.name, wish);
+  }
+  match_.frame_divisor = std::clamp(fps.integer(), kUsualFps, kMostFps) / kUsualFps;
+  match_.clock.set_frame_time(GameClock::kFrame / match_.frame_divisor);
+}
+
 void Loader::announce_layers() {
   const std::vector<std::string> layers = match_.game->confinement().layers;
   if (std::exchange(layers_, layers) != layers) services_.log.line("Sandbox: {}", fmt::join(layers, ", "));
@@ -135,6 +150,8 @@ void Loader::spawn() {
   const float air_accelerate = settings.deathmatch.is_on() ? settings.air_accelerate.number() : 0;
   const Plan& plan = match_.plan;
   Level& level = *(match_.level = std::make_unique<Level>(plan.map, roster_.size(), air_accelerate));
+  level.frame_divisor = match_.frame_divisor;
+  level.spawned_in_frame = match_.game->frame();
   if (plan.save) level.awaited = plan.save->players;
   level.has_bodies = plan.resumes_play() && !std::ranges::all_of(level.awaited, &std::string::empty);
   enter(Stage::kSpawning, inputs_to_spawn(plan, level, air_accelerate));
@@ -161,7 +178,7 @@ const Visit* Loader::recall_visit() {
 
 void Loader::restore(const Visit& visit) {
   match_.level->restore(visit);
-  enter(Stage::kRestoring, inputs_to_restore(match_.plan, visit));
+  enter(Stage::kRestoring, inputs_to_restore(match_.plan, visit, match_.frame_divisor));
 }
 
 void Loader::begin_play() {

@@ -35,6 +35,7 @@ class Loader {
 
  private:
   void enter(Stage stage, std::vector<Input> inputs);
+  void settle_frame_rate();
   void announce_layers();
   void spawn();
   const Visit* recall_visit();

@@ -6,7 +6,8 @@ namespace bulkhead {
 namespace {
 
 constexpr int kSettlingFrames = 2;  // Items drop to the floor and doors find their teams.
-constexpr int kFramesAway = 100;    // What passes in a level while the players are in another.
+constexpr std::size_t kFramesAway =
+    100;  // At 10 a second: what passes in a level while the players are in another.
 
 }  // namespace
 
@@ -25,16 +26,16 @@ std::vector<Input> inputs_to_spawn(const Plan& plan, const Level& level, float a
   const MapFile& map = *plan.map;
   std::vector<Input> inputs{
       {input::SpawnEntities{map.name, map.shape, map.entities, plan.spawn_point, level.list_configstrings(),
-                            air_accelerate, map.digest.get().fingerprint}}};
+                            air_accelerate, level.frame_divisor, map.digest.get().fingerprint}}};
   inputs.insert(inputs.end(), kSettlingFrames, {input::RunFrame{}});
   inputs.push_back({input::MarkBaselines{}});
   return inputs;
 }
 
-std::vector<Input> inputs_to_restore(const Plan& plan, const Visit& visit) {
+std::vector<Input> inputs_to_restore(const Plan& plan, const Visit& visit, int frame_divisor) {
   std::vector<Input> inputs{{input::ReadLevel{path_for_mod(*plan.mod, level_file(plan.map->name)),
                                               visit.configstrings, visit.open_portals}}};
-  if (!plan.resumes_play()) inputs.insert(inputs.end(), kFramesAway, {input::RunFrame{}});
+  if (!plan.resumes_play()) inputs.insert(inputs.end(), kFramesAway * frame_divisor, {input::RunFrame{}});
   return inputs;
 }
 

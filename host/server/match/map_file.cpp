@@ -44,11 +44,14 @@ struct OpenMap {
 
 Result<OpenMap> open_map(const SearchPath& files, const FoundFile& file) {
   const std::size_t limit = file.provenance == Provenance::kModData ? kMaxModDataMapBytes : kMaxMapBytes;
-  if (Result<DiskFile> loose = file.archive ? fail("") : DiskFile::open(file.path);
-      loose && loose->size() <= limit) {
+  if (Result<DiskFile> loose = file.archive ? fail("") : DiskFile::open(file.path)) {
     const auto disk = std::make_shared<DiskFile>(std::move(*loose));
-    return OpenMap{disk->size(),
-                   [disk](std::uint64_t offset, auto room) { return disk->read_into(offset, room); }};
+    OpenMap map{disk->size(),
+                [disk](std::uint64_t offset, auto room) { return disk->read_into(offset, room); }};
+    if (map.size <= limit) return map;
+    // Being no map at all says more than being too large.
+    if (const Status sound = bsp::check_header(map.size, map.source); !sound)
+      return fail("{}: {}", file.where, sound.error().message);
   }
   Result<Bytes> bytes = files.read(file, limit);
   if (!bytes) return bytes.error();

@@ -46,8 +46,9 @@ const SearchPath& Match::files() {
 }
 
 std::shared_ptr<const SearchPath> Match::index_next_files() const {
-  return std::make_shared<const SearchPath>(services_.settings.next_folders(),
-                                            [&](std::string_view text) { services_.log.warn_once(text); });
+  return std::make_shared<const SearchPath>(
+      services_.settings.next_folders(), [&](std::string_view text) { services_.log.warn_once(text); },
+      services_.tape);
 }
 
 void Match::tell(Input input) {
@@ -78,6 +79,14 @@ void Match::send_step(const Cvar& timeout) {
 
 void Match::read_snapshot() {
   game->read_snapshot(level->snapshot, features, static_cast<int>(level->snapshot.players.size()));
+}
+
+// The mod counts its frames from the level's start, and that count goes back in a rollback.
+void Match::count_frame() {
+  const std::int64_t mods_frame = std::max<std::int64_t>(game->frame() - level->spawned_in_frame - 1, 0);
+  do {
+    level->frame++;
+  } while ((level->frame - mods_frame) % level->frame_divisor != 0);
 }
 
 void Match::stop() {

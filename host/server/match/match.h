@@ -49,6 +49,7 @@ class Match {
   Unit unit;                          // As the game process knows it.
   std::deque<SaveRequest> due_saves;  // No order is carried out until the mod has written them.
   Features features;                  // That the mod asked for.
+  int frame_divisor = 1;              // From sv_fps, if the mod can follow that.
   GameClock clock;
   Pause pause;
   bool waits_for_player = false;  // It is a game for one, who is away.
@@ -94,6 +95,8 @@ class Match {
   // Sends all that was told or asked. The game process must be there and free.
   void send_step(const Cvar& timeout);
   void read_snapshot();
+  // For one that has run.
+  void count_frame();
 
   // Once the game process has gone.
   void stop();

@@ -15,7 +15,7 @@ std::uint64_t placement_after(std::uint64_t placement) {
 Result<std::shared_ptr<Build>> read_build(const SearchPath& files, const FoundFile& file) {
   Result<Bytes> library = files.read(file, LibraryFile::kMaxBytes);
   if (!library) return library.error();
-  return Build::of(file.path, std::move(*library));
+  return Build::of(file.path, files.tape().library(file.path, std::move(*library)));
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ Result<std::shared_ptr<const Mod>> Mod::on_next_terms(const Settings& settings) 
   mod.terms = std::move(*next);
   mod.grants = settings.next_grants();
   mod.private_files = std::make_shared<PrivateFiles>(
-      mod.grants.console.cvars.contains(settings.rcon_password.name), mod.grants.folders);
+      mod.grants.console.cvars.contains(settings.rcon_password.name), mod.grants.folders, settings.scratch());
   return std::make_shared<const Mod>(std::move(mod));
 }
 

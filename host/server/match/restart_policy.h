@@ -11,7 +11,7 @@ class RestartPolicy {
   struct Circumstances {
     bool loading;       // The level never began, or nobody can enter it.
     bool provoked;      // By a player, a command or another process, rather than by the mod's own frame.
-    int frames_played;  // On the level, since it was last loaded.
+    int frames_played;  // On the level, since it was last loaded, at 10 a second.
     bool has_fallback;  // Another level or build has worked before.
   };
 

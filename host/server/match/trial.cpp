@@ -46,7 +46,7 @@ std::vector<Input> inputs_to_try(const Plan& plan) {
   };
   append(inputs_to_spawn(plan, Level(plan.map, slots, 0), 0));
   if (const auto visit = plan.save->unit.find(level_file(plan.map->name)); visit != plan.save->unit.end())
-    append(inputs_to_restore(plan, visit->second));
+    append(inputs_to_restore(plan, visit->second, 1));
   inputs.insert(inputs.end(), kFramesOnTrial, {input::RunFrame{}});
   return inputs;
 }

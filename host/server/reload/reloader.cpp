@@ -86,7 +86,10 @@ void Reloader::follow_director() {
 
 void Reloader::watch() {
   if (!services_.settings.game_watch.is_on()) return watch_.forget();
-  if (attempt_ || !running_ || !orders_.empty() || !watch_.has_changed(*running_, services_.now)) return;
+  if (attempt_ || !running_ || !orders_.empty()) return;
+  if (!services_.tape.observe(Tape::Subject::kLibraryWatch,
+                              [&] { return watch_.has_changed(*running_, services_.now); }))
+    return;
   if (const Status begun = reload(nullptr); !begun) services_.log.line("{}", begun.error().message);
 }
 

@@ -66,8 +66,8 @@ Survey survey(BundleReader reader) {
 Result<BundleReader> open_bundle(const std::string& path) {
   const Result<DiskFile> file = DiskFile::open(path);
   if (!file) return fail("{}: {}", path, file.error().message);
-  if (file->size() > BundleReader::kMaxBytes)
-    return fail("{} is larger than a bundle can be, {} GiB", path, BundleReader::kMaxBytes >> 30);
+  if (file->size() > kMaxContainerBytes)
+    return fail("{} is larger than a bundle can be, {} GiB", path, kMaxContainerBytes >> 30);
   Result<Bytes> content = file->read(0, file->size());
   if (!content) return fail("{}: {}", path, content.error().message);
   Result<BundleReader> reader = BundleReader::open(std::make_shared<const Bytes>(std::move(*content)));
@@ -161,7 +161,7 @@ Status Player::wait_for_debugger(Request& first) {
 // Another build may lay its edicts out differently, but what it shows should be the same.
 void Player::compare(const WorldHash& recorded, const WorldHash& now) {
   const bool same =
-      recorded.shown == now.shown && (recorded.edicts == now.edicts || !stage_.is_recorded_build());
+      recorded.comparable(stage_.is_recorded_build()) == now.comparable(stage_.is_recorded_build());
   if (same || std::exchange(diverged_, true)) return;
   log_.line("The replay diverges from the recording at frame {}", frame_);
 }

@@ -36,7 +36,10 @@ Saves::Saves(Console& console, Services& services, Match& match, Roster& roster,
 }
 
 bool Saves::advance() {
-  if (storing_ && storing_->outcome.wait_for(Duration::zero()) == std::future_status::ready) {
+  const auto is_stored = [&] {
+    return storing_->outcome.wait_for(Duration::zero()) == std::future_status::ready;
+  };
+  if (storing_ && services_.tape.observe(Tape::Subject::kThread, is_stored)) {
     Storing stored = *std::exchange(storing_, std::nullopt);
     conclude(stored.request, stored.outcome.get());
     return true;

@@ -47,7 +47,7 @@ Bytes DemoBlocks::frame(const Level& level, std::string_view game) {
   if (!written_) describe(level, game);
 
   block_.put(ServerOp::kFrame);
-  block_.put(level.frame);
+  block_.put(level.frame / level.frame_divisor);
   block_.put(ServerOp::kPacketEntities);
   for (const Snapshot::Entity& entity : level.snapshot.entities)
     write_entity_delta(block_, {}, entity.state, DeltaKind::kNew);
@@ -62,7 +62,7 @@ Bytes DemoBlocks::frame(const Level& level, std::string_view game) {
 
 void DemoBlocks::describe(const Level& level, std::string_view game) {
   block_.put(ServerOp::kServerData);
-  block_.put(std::int32_t{kProtocolVersion});
+  block_.put(std::int32_t{Dialect::kOriginal});
   block_.put(++levels_);
   block_.put(kKindOfServersDemo);
   block_.string(game);

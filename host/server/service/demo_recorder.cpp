@@ -100,20 +100,24 @@ void DemoRecorder::note_frame() {
   recording_->bytes += blocks.size();
   if (static_cast<double>(recording_->bytes) > static_cast<double>(max_size_.number()) * (1 << 20))
     return end("it has reached " + max_size_.name);
-  if (!recording_->file->append(std::move(blocks))) return end("the disk cannot keep up");
+  const bool is_taken = recording_->file->append(std::move(blocks));
+  if (!services_.tape.observe(Tape::Subject::kThread, [&] { return is_taken; }))
+    return end("the disk cannot keep up");
   recording_->frames++;
 }
 
 void DemoRecorder::advance() {
   if (is_taking() && match_.phase == Match::Phase::kStopped) end("the game has stopped");
-  const std::optional<Status> written = recording_ ? recording_->file->outcome() : std::nullopt;
+  if (!recording_) return;
+  const std::optional<Status> written =
+      services_.tape.observe(Tape::Subject::kThread, [&] { return recording_->file->outcome(); });
   if (!written) return;
   const std::unique_ptr<Recording> done = std::move(recording_);
-  const std::string path = done->path.string();
+  const std::string path = done->path.string(), ending = done->ending.value_or("");
   report(services_.log, done->asker,
          *written
-             ? fmt::format("Recorded {} frames to {}{}{}", done->frames, path,
-                           done->ending->empty() ? "" : "; ", *done->ending)
+             ? fmt::format("Recorded {} frames to {}{}{}", done->frames, path, ending.empty() ? "" : "; ",
+                           ending)
              : fmt::format(
                    "The recording has ended, since {} cannot be written: {}; what it holds can be played",
                    path, written->error().message));

@@ -17,7 +17,7 @@ bool MapRenewal::advance() {
 
 bool MapRenewal::is_old() const {
   const std::chrono::duration<double, std::chrono::hours::period> limit(max_age_.number());
-  return match_.playing() && max_age_.is_on() && match_.level->frame * GameClock::kFrame >= limit;
+  return match_.playing() && max_age_.is_on() && match_.level->frame * match_.clock.frame_time() >= limit;
 }
 
 // In any other kind of game, the level holds the players' progress.

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "host/core/files/disk.h"
+#include "host/core/files/game_folders.h"
 #include "host/supervisor/confine/path_map.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
@@ -90,8 +91,12 @@ bool sets_secret(std::string_view text) {
   });
 }
 
-PrivateFiles::PrivateFiles(bool secrets_granted, std::span<const FolderGrant> folders)
+PrivateFiles::PrivateFiles(bool secrets_granted, std::span<const FolderGrant> folders,
+                           const std::filesystem::path& scratch)
     : secrets_granted_(secrets_granted) {
+  std::error_code failure;
+  if (const std::filesystem::path real = std::filesystem::canonical(scratch, failure); !failure)
+    stand_ins_ = {dry_homedir(real), dry_grants(real)};
   for (const FolderGrant& folder : folders) {
     if (auto real = real_folder(folder); real && folder.writable) writable_.push_back(std::move(*real));
   }
@@ -99,7 +104,14 @@ PrivateFiles::PrivateFiles(bool secrets_granted, std::span<const FolderGrant> fo
 
 bool PrivateFiles::is_log(const std::filesystem::path& file) const {
   const auto holds_it = [&](const std::filesystem::path& folder) { return lies_in(file, folder); };
-  return is_servers_output(file) || (has_logs_name(file) && std::ranges::none_of(writable_, holds_it));
+  const auto is_playback = [](const std::filesystem::path& part) {
+    return part.extension() == kPlaybackEnding;
+  };
+  if (is_servers_output(file)) return true;
+  if (std::any_of(file.begin(), file.end(), is_playback) && std::ranges::none_of(stand_ins_, holds_it))
+    return true;
+  return (has_logs_name(file) || file.extension() == kEventJournalEnding) &&
+         std::ranges::none_of(writable_, holds_it);
 }
 
 bool PrivateFiles::contains(const std::filesystem::path& file) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "host/supervisor/journal/container.h"
 #include "host/supervisor/journal/journal.h"
 
 namespace bulkhead {
@@ -41,8 +42,6 @@ using Record =
 // Reads a bundle's records in order. It may come from a stranger, so any bytes are safe.
 class BundleReader {
  public:
-  static constexpr std::uint64_t kMaxBytes = std::uint64_t{2} << 30;
-
   // An error does not name the file.
   static Result<BundleReader> open(std::shared_ptr<const Bytes> content);
 
@@ -54,16 +53,14 @@ class BundleReader {
   const std::optional<Error>& damage() const { return damage_; }
 
  private:
-  explicit BundleReader(std::shared_ptr<const Bytes> content) : content_(std::move(content)) {}
+  explicit BundleReader(ContainerReader file) : file_(std::move(file)) {}
 
   Status read_frame();
-  void read_records(kj::ArrayPtr<const capnp::word> words);
 
-  std::shared_ptr<const Bytes> content_;
-  std::size_t position_ = 0;
+  ContainerReader file_;
   BundleHeader header_{};
   std::deque<Record> ready_;
-  bool has_header_ = false, ended_ = false;
+  bool has_header_ = false, is_event_journal_ = false, ended_ = false;
   std::optional<Error> damage_;
 };
 

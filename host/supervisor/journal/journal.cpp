@@ -1,20 +1,16 @@
 #include "host/supervisor/journal/journal.h"
 
-#include <capnp/message.h>
 #include <fcntl.h>
 #include <unistd.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
-#include "host/supervisor/journal/format.h"
+#include "host/supervisor/journal/container.h"
 #include "host/supervisor/step_request.h"
-#include "ipc/rpc/channel.h"
 #include "ipc/rpc/convert.h"
-#include "ipc/rpc/journal.capnp.h"
 
 namespace bulkhead {
 namespace {
@@ -22,13 +18,6 @@ namespace {
 // A damaged bundle plays up to the frame that holds the damage, so frames are kept short.
 constexpr std::size_t kFrameBytes = 128 << 10;
 constexpr int kFrameSteps = 50;
-
-template <typename Fill>
-void add_record(Bytes& records, const Fill& fill) {
-  capnp::MallocMessageBuilder message(2048);
-  fill(message.initRoot<rpc::Record>());
-  append_message(records, message.getSegmentsForOutput());
-}
 
 void write_file(rpc::Record::File::Builder out, const FileRead& file) {
   out.setName(to_rpc(file.name));
@@ -52,17 +41,7 @@ bool is_only_play(const Request& request) {
          });
 }
 
-Bytes compressed(ByteView records) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  Bytes frame(ZSTD_compressBound(records.size()));
-  const std::size_t size =
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), records.data(), records.size());
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // With room enough, nothing else can go wrong.
-  frame.resize(size);
-  return frame;
-}
+Bytes compressed(ByteView records) { return FramePacker().pack(records, true); }
 
 Result<kj::AutoCloseFd> make_nameless_file(const std::filesystem::path& folder) {
   std::error_code left_to_mkostemp;
@@ -158,8 +137,7 @@ Status Journal::write(ByteView bytes) {
 
 void Journal::flush() {
   if (stopped_ || waiting_.empty()) return;
-  Status written =
-      length_ == 0 ? write(as_bytes(fmt::format("{}{:03}\n", kBundleMagic, kBundleVersion))) : kOk;
+  Status written = length_ == 0 ? write(as_bytes(container_heading())) : kOk;
   if (written) written = write(compressed(waiting_));
   waiting_.clear();
   if (waiting_.capacity() > 2 * kFrameBytes) waiting_.shrink_to_fit();

@@ -26,7 +26,8 @@ constexpr int kMostReloadsKept = 3;
 }  // namespace
 
 bool Checkpoints::due(std::int64_t frame, bool files_changed) const {
-  if (!attempted_in_frame_ || cost_ >= kLongestReplay || frame - *attempted_in_frame_ >= kMostFramesBetween)
+  if (!attempted_in_frame_ || cost_ >= kLongestReplay ||
+      frame - *attempted_in_frame_ >= kMostFramesBetween * frame_divisor_)
     return true;
   return files_changed && trouble_.empty() && cost_ > Duration::zero();
 }
@@ -36,7 +37,8 @@ bool Checkpoints::due(std::int64_t frame, bool files_changed) const {
 std::vector<StepId> Checkpoints::add(Checkpoint checkpoint) {
   std::vector<StepId> dropped;
   if (list_.size() >= kMost) {
-    auto victim = list_.begin() + (checkpoint.frame - list_[1].frame >= kFramesToAge ? 0 : 2);
+    auto victim =
+        list_.begin() + (checkpoint.frame - list_[1].frame >= kFramesToAge * frame_divisor_ ? 0 : 2);
     if (victim->step == base_) victim = list_.begin() + 1;
     dropped.push_back(victim->step);
     list_.erase(victim);

@@ -44,6 +44,8 @@ class Checkpoints {
   // Why the last one was not made, or was lost. Empty if it is there.
   const std::string& trouble() const { return trouble_; }
 
+  // The spans between checkpoints are meant as times.
+  void set_frame_divisor(int divisor) { frame_divisor_ = divisor; }
   bool due(std::int64_t frame, bool files_changed) const;
   // These return the standbys that are no longer wanted.
   std::vector<StepId> add(Checkpoint checkpoint);
@@ -78,6 +80,7 @@ class Checkpoints {
   // Since the last attempt to make one, and since the last that succeeded.
   Duration cost_{}, total_cost_{};
   std::size_t total_bytes_ = 0;
+  int frame_divisor_ = 1;
   std::optional<std::int64_t> attempted_in_frame_;
 };
 

@@ -16,7 +16,10 @@ void GameSession::send(std::vector<Cvar> cvars, Time now, Duration timeout) {
   queued_.reserve(request.inputs.size());
   for (const Input& input : request.inputs) {
     if (const auto* init = std::get_if<input::Init>(&input.call)) max_clients_ = init->max_clients;
-    if (input.is<input::SpawnEntities>()) drop_standbys(checkpoints_.drop_all());
+    if (const auto* level = std::get_if<input::SpawnEntities>(&input.call)) {
+      drop_standbys(checkpoints_.drop_all());
+      checkpoints_.set_frame_divisor(level->frame_divisor);
+    }
   }
   timeout_ = timeout;
   if (rewind_ && begin_rewind(request, now)) return;

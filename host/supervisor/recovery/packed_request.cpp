@@ -9,7 +9,7 @@ PackedRequest::PackedRequest(const Request& request) : rest_{request.cvars, {}, 
   for (std::uint32_t place = 0; place < request.inputs.size(); place++) {
     const Input& input = request.inputs[place];
     const auto* think = std::get_if<input::ClientThink>(&input.call);
-    think != nullptr ? moves_.push_back({think->move, place, *input.client})
+    think != nullptr ? moves_.push_back({think->move, place, *input.client, think->style})
                      : rest_.inputs.push_back(input.without_asker());
   }
 }
@@ -20,7 +20,7 @@ Request PackedRequest::unpack() const {
   auto other = rest_.inputs.begin();
   for (const Move& move : moves_) {
     while (request.inputs.size() < move.place) request.inputs.push_back(*other++);
-    request.inputs.push_back({input::ClientThink{move.move}, move.client});
+    request.inputs.push_back({input::ClientThink{move.move, move.style}, move.client});
   }
   request.inputs.insert(request.inputs.end(), other, rest_.inputs.end());
   return request;

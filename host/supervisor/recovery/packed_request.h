@@ -21,6 +21,7 @@ class PackedRequest {
     UserCmd move;
     std::uint32_t place;  // Among the inputs.
     ClientSlot client;
+    MoveStyle style;
   };
 
   Request rest_;

@@ -60,7 +60,7 @@ class RogueServer {
   kj::AutoCloseFd socket_{socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)};
   sockaddr_in peer_{};
   socklen_t peer_size_ = sizeof peer_;
-  Netchan channel_;
+  Netchan channel_{Netchan::End::kServer};
   std::string address_, heard_;
 };
 

@@ -282,7 +282,7 @@ TEST(Demos, OfACrowdKeepToWhatOtherEnginesPlay) {
   EXPECT_EQ(viewer.frames.size(), 44U);
   EXPECT_LE(viewer.longest_block, kMaxPayload);
   EXPECT_EQ(viewer.most_frames_in_block, 1U);
-  for (const Frame& frame : viewer.frames) EXPECT_LE(frame.entities.size(), kMaxFrameEntities);
+  for (const Frame& frame : viewer.frames) EXPECT_LE(frame.entities.size(), Dialect().most_entities());
 }
 
 TEST(Demos, CutOffPlayUpToTheCut) {

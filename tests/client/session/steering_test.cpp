@@ -198,7 +198,7 @@ struct MoveRunner {
 
   Yard& yard;
   PmoveState state = yard.state;
-  Netchan channel{};
+  Netchan channel{Netchan::End::kServer};
 };
 
 TEST(Prediction, IsWhereTheServerPutsThePlayerDespiteLatencyAndLoss) {

@@ -2,12 +2,15 @@
 // it records must play. There is no socket, and no web site is asked.
 #include "host/client/play/server_session.h"
 #include "session_rig.h"
+#include "shared/deflate/deflate.h"
 #include "shared/protocol/client_messages.h"
 
 namespace bulkhead::fuzz {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr std::size_t kChunk = kMaxPayload - kDownloadHeadBytes;
 
 enum class VisitStep { kMessages, kRawPacket, kAdmit, kRefuseFiles, kWait, kType, kCount };
 
@@ -16,14 +19,14 @@ class HostileServer {
   HostileServer() {
     expect(static_cast<bool>(console_.cvars().set(Rights::kLocal, download_settings_.http.name, "0")),
            "downloads from the web cannot be turned off");
-    admit();
+    admit(34);
   }
 
   void take(const Record& record) {
     const auto step = static_cast<VisitStep>(record.kind);
     if (step == VisitStep::kMessages) send(record.body);
     if (step == VisitStep::kRawPacket) session_.receive(record.body);
-    if (step == VisitStep::kAdmit) admit();
+    if (step == VisitStep::kAdmit) admit(34 + Reader(record.body).byte() % 3);
     if (step == VisitStep::kRefuseFiles) refuse_files();
     if (step == VisitStep::kType) obey(as_text(record.body));
     obey(std::exchange(stuffed_, {}));
@@ -44,12 +47,14 @@ class HostileServer {
   }
 
  private:
-  void admit() {
-    for (const std::string_view answer : {"challenge 5", "client_connect"}) {
+  void admit(int protocol) {
+    std::ignore = console_.cvars().set(Rights::kLocal, "cl_protocol", std::to_string(protocol));
+    session_.start_over();
+    for (const std::string_view answer : {"challenge 5 p=34,35,36", "client_connect"}) {
       rig_.turn(session_, 1ms);
       session_.receive(as_bytes(fmt::format("{}{}", kConnectionless, answer)));
     }
-    channel_ = {};
+    channel_ = Netchan(Netchan::End::kServer, 7, session_.dialect());
   }
 
   void refuse_files() {
@@ -70,11 +75,11 @@ class HostileServer {
 
   void hear(ByteView packet) {
     expect(packet.size() <= kMaxPacket, "the client sends a packet that is too long");
-    if (as_text(packet).starts_with(kConnectionless)) return;
+    if (as_text(packet).starts_with(kConnectionless) || session_.dialect() != channel_.dialect()) return;
     const std::optional<Netchan::Incoming> incoming = channel_.receive(packet);
     channel_.acknowledge(channel_.received());
     for (Reader in(incoming ? incoming->payload : ByteView()); !in.at_end();)
-      expect(read_client_message(in).has_value(), "the client sends a malformed message");
+      expect(read_client_message(in, channel_.dialect()).has_value(), "the client sends a malformed message");
   }
 
   // The commands that reach a session, the player's among them.
@@ -97,7 +102,7 @@ class HostileServer {
   DownloadSettings download_settings_{console_.cvars()};
   ClientDownloads downloads_{download_settings_, rig_.facilities().files, [](std::string_view) {}};
   std::filesystem::path recording_ = SessionRig::home() / "recorded.dm2";
-  Netchan channel_;
+  Netchan channel_{Netchan::End::kServer};
   std::string stuffed_;
   ServerSession session_{rig_.facilities(),
                          {controls_, downloads_, [this](std::string_view text) { stuffed_ = text; }},
@@ -116,6 +121,30 @@ Bytes visit_story(const std::vector<Record>& rest) {
   return write_story(story);
 }
 
+// A compressed level and download, and then frames at 40 a second.
+Bytes later_story(int protocol) {
+  using enum VisitStep;
+  const Dialect dialect = Dialect::newest(protocol);
+  const Bytes map = small_map();
+  const Bytes strings = end_to_end(
+      {sample_configstring(kCsMaxClients, "2"), sample_configstring(kCsModels + 1, "maps/new.bsp")});
+  const Bytes lists{23, kCsSky, 0, 'a', 0, 0x20, 0x08, 0, 3, 0, 0};
+  return write_story(
+      {{kAdmit, Bytes(1, protocol - 34)},
+       {kMessages,
+        end_to_end({server_data_message({7, "", ClientSlot{0}, "New", false, dialect}),
+                    packed_message(deflated(strings), strings.size()),
+                    dialect.has_game_state_lists() ? lists : Bytes(), stuff_text_message("precache 7\n")})},
+       {kMessages, packed_download_message(deflated(map), map.size(), 100, dialect)},
+       {kRefuseFiles},
+       {kWait},
+       {kMessages, end_to_end({frame_rate_message(40), sample_frame(4, -1, dialect)})},
+       {kType, "record"},
+       {kType, "walk"},
+       {kMessages, sample_frame(5, 4, dialect)},
+       {kMessages, sample_frame(8, 5, dialect)}});
+}
+
 }  // namespace
 
 std::vector<Bytes> seeds() {
@@ -123,8 +152,8 @@ std::vector<Bytes> seeds() {
   const Bytes map = small_map();
   std::vector<Record> fetching{
       {kMessages, end_to_end({sample_level("maps/new.bsp"), stuff_text_message("precache 7\n")})}};
-  for (std::size_t at = 0; at < map.size(); at += kDownloadChunk) {
-    const ByteView chunk = ByteView(map).subspan(at, std::min(kDownloadChunk, map.size() - at));
+  for (std::size_t at = 0; at < map.size(); at += kChunk) {
+    const ByteView chunk = ByteView(map).subspan(at, std::min(kChunk, map.size() - at));
     fetching.emplace_back(kMessages,
                           download_message(chunk, static_cast<int>(100 * (at + chunk.size()) / map.size())));
   }
@@ -148,7 +177,7 @@ std::vector<Bytes> seeds() {
                        {kMessages, bare_message(ServerOp::kReconnect)},
                        {kRawPacket, fmt::format("{}challenge 1", kConnectionless)},
                        {kRawPacket, fmt::format("{}print\nServer is full.\n", kConnectionless)}}),
-          write_story(fetching)};
+          write_story(fetching), later_story(35), later_story(36)};
 }
 
 void run(ByteView input) {

@@ -87,7 +87,7 @@ inline Bytes sample_level(std::string_view map = "maps/small.bsp") {
 }
 
 // The player, another, the door, and a thing whose effects change with the frame. A `base` of -1 is none.
-inline Bytes sample_frame(int number, int base) {
+inline Bytes sample_frame(int number, int base, const Dialect& dialect = {}) {
   const auto numbered = [](int n) {
     const auto x = static_cast<std::int16_t>(-1600 + 16 * n);
     const auto small = static_cast<std::uint8_t>(n % 8);
@@ -113,7 +113,7 @@ inline Bytes sample_frame(int number, int base) {
   const Frame from = numbered(std::max(base, 0));
   const auto baselines = std::make_unique<Baselines>();
   Writer out;
-  write_frame(out, base < 0 ? nullptr : &from, numbered(number), {*baselines, 2});
+  write_frame(out, base < 0 ? nullptr : &from, numbered(number), {*baselines, 2, dialect});
   return out.copy();
 }
 

@@ -57,7 +57,7 @@ struct ServerRig::Parts {
   void write_region(std::size_t offset, ByteView bytes) const;
 
   std::string secret;
-  std::array<Peer, kPeers> peers;
+  std::array<Peer, kPeers> peers{Peer(34), Peer(36), Peer(35)};
   std::vector<PlayedProcess*> processes;  // The match's is mostly the first.
   std::optional<AnswerWords> next_answer;
   int edict_count = kPeers;
@@ -167,7 +167,9 @@ void ServerRig::send_raw(int peer, ByteView packet, std::uint16_t port) {
   parts_->handle(PacketEvent{from, packet});
 }
 
-void ServerRig::send(int peer, ByteView payload) { send_raw(peer, parts_->peers.at(peer).packet(payload)); }
+void ServerRig::send(int peer, ByteView payload) {
+  for (const Bytes& packet : parts_->peers.at(peer).packets(payload)) send_raw(peer, packet);
+}
 
 void ServerRig::command(int peer, std::string_view text) {
   Writer payload;
@@ -189,7 +191,8 @@ void ServerRig::join(int peer) {
 
 void ServerRig::move(int peer) {
   Writer payload;
-  write_client_message(payload, MoveMessage{parts_->peers.at(peer).last_frame()});
+  write_client_message(payload, MoveMessage{parts_->peers.at(peer).last_frame()},
+                       parts_->peers.at(peer).dialect());
   send(peer, payload.view());
 }
 
@@ -238,8 +241,6 @@ void Network::begin_batch() {}
 void Network::end_batch(Time, Duration) {}
 void Network::flush() {}
 void Network::set_patience(Duration) {}
-
-std::vector<Address> Network::addresses() const { return {}; }
 
 void Network::send(const Address& to, ByteView packet) {
   fuzz::current->expect_no_secret(as_text(packet));

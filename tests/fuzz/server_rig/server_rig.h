@@ -12,7 +12,7 @@ namespace bulkhead::fuzz {
 // time.
 class ServerRig {
  public:
-  static constexpr int kPeers = 3;  // One more than there are slots.
+  static constexpr int kPeers = 3;  // One more than there are slots. They speak 34, 36 and 35.
 
   explicit ServerRig(const std::string& rcon_password);
   ~ServerRig();

@@ -15,26 +15,37 @@ enum Kind {
   kJoin,
   kPayload,  // After the right header.
   kCommand,
-  kWait,  // A frame, and as many more as the first byte says.
+  kWait,    // A frame, and as many more as the first byte says.
+  kOwnRaw,  // A whole packet from its own port, such as a fragment.
   kKinds,
 };
 
-Record payload(const ClientMessage& message) {
+Record payload(const ClientMessage& message, int protocol = 34) {
   Writer out;
-  write_client_message(out, message);
+  write_client_message(out, message, Dialect::newest(protocol));
   return {kPayload, out.view()};
 }
 
 Record stray_packet() {
-  Netchan channel(Peer::kQport);
+  Netchan channel(Netchan::End::kClient, Peer::kQport);
   Writer packet;
   for (int i = 0; i < 9; i++) channel.write_packet(packet, payload(MoveMessage{}).body);
   return {kRaw, packet.view()};
 }
 
+Record fragment(int place, std::string_view data) {
+  Writer out;
+  out.put(std::array<std::uint32_t, 2>{100 | 1U << 30, 0});
+  out.byte(Peer::kQport);
+  out.word(place);
+  out.bytes(as_bytes(data));
+  return {kOwnRaw, out.view()};
+}
+
 void play(ServerRig& rig, int peer, const Record& record) {
   const std::string_view text = as_text(record.body);
   if (record.kind == kRaw) rig.send_raw(peer, record.body, 2);
+  if (record.kind == kOwnRaw) rig.send_raw(peer, record.body);
   if (record.kind == kText) rig.send_raw(peer, as_bytes(std::string(kConnectionless).append(text)));
   if (record.kind == kConnect) rig.connect(peer, text);
   if (record.kind == kJoin) rig.join(peer);
@@ -61,6 +72,25 @@ std::vector<Bytes> seeds() {
           write_story(
               {payload(UserinfoMessage{R"(\name\b)"}), {kCommand, "say \"a\" b"}, {kCommand, "info"}, kWait}),
           write_story({{kCommand, "download maps/one.bsp 100"}, {kCommand, "nextdl"}, kWait}),
+          write_story({kSwitch,
+                       kJoin,
+                       kWait,
+                       payload(MoveBatches{1, {{}, {5, 1, {1, 2, 3}, 4, 5, 6, 0, 0}}, {1, 1}, 2}, 36),
+                       payload(UserinfoChange{"name", "c"}, 36),
+                       payload(SettingMessage{SettingMessage::Name::kFps, 0}, 36),
+                       {kCommand, "download maps/one.bsp"},
+                       kWait,
+                       fragment(4, "fo"),
+                       fragment(0x8000, "\1\4in"),
+                       kWait}),
+          write_story({kSwitch,
+                       kSwitch,
+                       kJoin,
+                       kWait,
+                       payload(MoveMessage{1, {move, {}, move}}, 35),
+                       payload(SettingMessage{SettingMessage::Name::kNoGun, 1}, 35),
+                       {kCommand, "download maps/one.bsp 0 udp-zlib"},
+                       kWait}),
           write_story({kSwitch, kJoin, {kCommand, "disconnect"}, kSwitch, kJoin, {kWait, "z"}, kJoin})};
 }
 

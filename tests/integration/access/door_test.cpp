@@ -169,7 +169,7 @@ addstuffcmd begin "cmd say $rcon_password")");
 }
 
 TEST_F(AccessTest, AMapIsDownloadedWithTheAdminsMessages) {
-  const std::string file(3 * kDownloadChunk + 1, 'x');
+  const std::string file(3 * (kMaxPayload - kDownloadHeadBytes) + 1, 'x');
   put("base/puppet/maps/new.bsp", file);
   server.play({"+set sv_mapdownload_ok_message Coming", "+set sv_mapdownload_denied_message Sorry"});
   TestClient& ann = server.knock("ann");

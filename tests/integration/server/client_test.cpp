@@ -44,7 +44,7 @@ TEST_F(ClientTest, ARefusalSaysWhy) {
     EXPECT_THAT(client.refusal, HasSubstr(reason));
   }
   EXPECT_THAT(server.query(R"(connect 34 1 5 "\name\x")"), HasSubstr("Bad challenge"));
-  EXPECT_THAT(server.query(R"(connect 36 1 5 "\name\x")"), HasSubstr("this server speaks 34"));
+  EXPECT_THAT(server.query(R"(connect 37 1 5 "\name\x")"), HasSubstr("this server speaks 34"));
   EXPECT_EQ(server.join("ann").slot, 0);
 }
 

@@ -198,7 +198,7 @@ TEST_F(ModTest, ItSeesTheEnginesCvars) {
   server.play();
   EXPECT_THAT(
       server.run("sv cvar sv_features; sv cvar sv_fps; sv cvar dedicated; sv cvar gamedir; sv cvar absent"),
-      AllOf(HasSubstr("[20491]"), HasSubstr("[10]"), HasSubstr("[1]"), HasSubstr("[puppet]"),
+      AllOf(HasSubstr("[22539]"), HasSubstr("[10]"), HasSubstr("[1]"), HasSubstr("[puppet]"),
             HasSubstr("[none]")));
   EXPECT_THAT(server.run("host_timescale 2; sv cvar timescale"), HasSubstr("[2]"));
   EXPECT_THAT(server.run("timescale 11"), HasSubstr("from 0 to 10"));

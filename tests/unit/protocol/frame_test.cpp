@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include "shared/protocol/client_messages.h"
 #include "shared/protocol/game_messages.h"
 #include "shared/protocol/server_messages.h"
 #include "tests/support/chance.h"
@@ -17,6 +16,12 @@ namespace {
 using testing::Chance;
 
 constexpr int kClients = 8;
+
+// The oldest and the newest of each.
+const Dialect kDialects[] = {
+    {}, *Dialect::agree(35, {}), Dialect::newest(35), *Dialect::agree(36, {}), Dialect::newest(36)};
+
+const Dialect& dialect_for(int round) { return kDialects[round % std::size(kDialects)]; }
 
 WireEntity altered(Chance& chance, const WireEntity& from) {
   WireEntity to = chance.altered(from, chance.one_in(10) ? 60 : chance.below(5));
@@ -37,6 +42,7 @@ Frame after(Chance& chance, const Frame& base, const Baselines& baselines, int n
   Frame frame;
   frame.number = std::max(base.number, 0) + 1;
   frame.withheld = chance.below(256);
+  frame.viewed_slot = static_cast<std::int16_t>(chance.one_in(4) ? chance.below(256) : base.viewed_slot);
   frame.area_bytes = chance.below(33);
   std::ranges::copy(chance.bytes(frame.area_bytes), frame.area_bits.begin());
   frame.player = chance.altered(base.player, chance.below(200));
@@ -64,11 +70,26 @@ TEST(EntityDelta, AnyStateSurvivesTheTrip) {
     const WireEntity from = pack_entity(id, chance.one_in(2) ? chance.any<EntityState>() : EntityState{});
     const WireEntity to = altered(chance, from);
     Writer out;
-    write_entity_delta(out, from, to, DeltaKind::kNew);
+    const EntityCoding coding = dialect_for(round).entity_coding();
+    write_entity_delta(out, from, to, DeltaKind::kNew, coding);
     Reader in(out.view());
     const EntityHeader header = read_entity_header(in);
-    ASSERT_TRUE(read_entity_delta(in, header, from) == to && in.ok() && in.at_end()) << round;
+    ASSERT_TRUE(read_entity_delta(in, header, from, coding) == to && in.ok() && in.at_end()) << round;
   }
+}
+
+TEST(EntityDelta, InProtocol36IsLeanerAndHasWideSolids) {
+  const WireEntity beam{.renderfx = kRenderBeam, .number = 9, .old_origin = {1, 2, 3}};
+  const WireEntity player{.effects = 0x8000, .number = 1, .solid = 8290};  // -16 -16 -24 to 16 16 32.
+  Writer out;
+  write_entity_delta(out, beam, beam, DeltaKind::kOrdinary, EntityCoding::kLean);
+  write_entity_delta(out, {}, player, DeltaKind::kNew, EntityCoding::kLean);
+  EXPECT_EQ(out.copy(), (Bytes{0x80, 0x80, 0x88, 0x08, 1, 0, 0x80, 16, 24, 32, 0x80}));
+
+  const Bytes finely_turned{0x84, 0x20, 7, 0xff, 0x40};
+  Reader in(finely_turned);
+  EXPECT_EQ(read_entity_delta(in, read_entity_header(in), {}, EntityCoding::kLean).angles[1], 0x40);
+  EXPECT_TRUE(in.ok() && in.at_end());
 }
 
 TEST(PlayerDelta, AnyStateSurvivesTheTrip) {
@@ -77,9 +98,12 @@ TEST(PlayerDelta, AnyStateSurvivesTheTrip) {
     const auto state = chance.any<PlayerState>();
     const WirePlayer from = pack_player(state), to = pack_player(chance.altered(state, chance.below(40)));
     Writer out;
-    write_player_delta(out, from, to);
+    const Dialect& dialect = dialect_for(round);
+    const PlayerChanges changes = PlayerChanges::between(from, to, dialect);
+    write_player_delta(out, changes, to, dialect);
     Reader in(out.view());
-    ASSERT_TRUE(read_player_delta(in, from) == to && in.ok() && in.at_end()) << round;
+    ASSERT_TRUE(read_player_delta(in, from, changes.extra(), dialect) == to && in.ok() && in.at_end())
+        << round;
   }
 }
 
@@ -97,22 +121,17 @@ TEST(Packing, GivesClientsNothingThatTheyCannotDraw) {
   EXPECT_EQ(pack_entity(EntityId{1}, entity).models, (std::array<std::uint8_t, 4>{255, 0, 0, 0}));
 }
 
-TEST(Moves, SurviveTheTripWholeOrNotAtAll) {
-  Chance chance(3);
-  for (int round = 0; round < 2000; round++) {
-    MoveMessage sent{chance.any<std::int32_t>()};
-    UserCmd move{};
-    for (UserCmd& each : sent.moves) each = move = chance.altered(move, chance.below(20));
-    Writer out;
-    write_client_message(out, sent);
-    Reader in(out.view()), cut(out.view().first(chance.below(out.size())));
-    const auto got = std::get<MoveMessage>(read_client_message(in).value());
-    ASSERT_TRUE(got.last_frame == sent.last_frame && got.moves == sent.moves && in.at_end()) << round;
-    ASSERT_FALSE(read_client_message(cut));
-  }
+TEST(ShortFrame, HasTheBytesThatClientsExpect) {
+  const Frame base{{.number = 0x100, .player = {}}, {}};
+  Frame frame{{.number = 0x103, .withheld = 2, .player = {}, .viewed_slot = 5}, {}};
+  frame.player.origin[2] = 8;
+  const auto baselines = std::make_unique<Baselines>();
+  Writer out;
+  write_frame(out, &base, frame, {*baselines, kClients, Dialect::newest(36)});
+  EXPECT_EQ(out.copy(), (Bytes{20 | 0x80, 3, 1, 0, 3 << 3, 0x81, 0, 0, 0, 8, 0, 5, 0, 0, 0}));
 }
 
-class FrameTest : public ::testing::Test {
+class FrameTest : public ::testing::TestWithParam<int> {
  protected:
   FrameTest() {
     for (int i = 0; i < kMaxEdicts; i++) baselines[i].number = i;
@@ -122,11 +141,14 @@ class FrameTest : public ::testing::Test {
   // Decodes as a client does, from its own copy of the base, and compares that with what was meant.
   void expect_shown(ByteView bytes, const Frame& meant) {
     Reader in(bytes);
-    ASSERT_EQ(in.get<ServerOp>(), ServerOp::kFrame);
+    ASSERT_TRUE(starts_frame(bytes.front(), dialect));
     seen = read_frame(
-        in, [&](int number) { return number == seen.number ? &seen : nullptr; }, baselines);
+        in, [&](int number) { return number == seen.number ? &seen : nullptr; }, baselines, dialect);
     ASSERT_TRUE(in.ok() && in.at_end());
-    ASSERT_TRUE(seen.number == meant.number && seen.withheld == meant.withheld &&
+    ASSERT_TRUE(seen.number == meant.number &&
+                seen.withheld ==
+                    std::min<int>(meant.withheld, dialect.is_original() ? 255 : dialect.most_withheld()) &&
+                seen.viewed_slot == (dialect.is_q2pro() ? meant.viewed_slot : 0) &&
                 seen.area_bits == meant.area_bits && seen.player == meant.player);
     ASSERT_EQ(seen.entities.size(), meant.entities.size());
     for (std::size_t i = 0; i < seen.entities.size(); i++) {
@@ -139,11 +161,13 @@ class FrameTest : public ::testing::Test {
 
   Chance chance{4};
   Baselines baselines;
-  FrameContext context{baselines, kClients};
+  const Dialect& dialect = dialect_for(GetParam());
+  FrameContext context{baselines, kClients, dialect};
   Frame seen;
 };
+INSTANTIATE_TEST_SUITE_P(Dialects, FrameTest, ::testing::Range<int>(0, std::size(kDialects)));
 
-TEST_F(FrameTest, AClientFollowsAChainOfDeltas) {
+TEST_P(FrameTest, AClientFollowsAChainOfDeltas) {
   Frame base;
   for (int round = 0; round < 500; round++) {
     const Frame frame = after(chance, base, baselines, chance.below(20));
@@ -154,24 +178,24 @@ TEST_F(FrameTest, AClientFollowsAChainOfDeltas) {
   }
 }
 
-TEST_F(FrameTest, ACrowdedFrameFitsAndSaysWhatItShows) {
-  constexpr std::size_t kRoomToRemoveAll = 700;
+TEST_P(FrameTest, ACrowdedFrameFitsAndSaysWhatItShows) {
   const auto remoteness = [](const WireEntity& entity) { return static_cast<float>(entity.origin[0]); };
   Frame base;
   for (int round = 0; round < 300; round++) {
     Frame frame = after(chance, base, baselines, chance.below(chance.one_in(3) ? 600 : 40));
-    const std::size_t room = kRoomToRemoveAll + chance.below(chance.one_in(3) ? 9000 : 700);
+    const std::size_t room = std::max<std::size_t>(700, 200 + 4 * base.entities.size()) +
+                             chance.below(chance.one_in(3) ? 9000 : 700);
     Writer out;
     out.word(0);
     write_frame_within(room, remoteness, out, round % 50 == 0 ? nullptr : &base, frame, context);
     ASSERT_LE(out.size() - 2, room);
-    ASSERT_LE(frame.entities.size(), kMaxFrameEntities);
+    ASSERT_LE(frame.entities.size(), dialect.most_entities());
     ASSERT_NO_FATAL_FAILURE(expect_shown(out.view().subspan(2), frame));
     base = frame;
   }
 }
 
-TEST_F(FrameTest, TheMostRemoteEntitiesGoFirst) {
+TEST_P(FrameTest, TheMostRemoteEntitiesGoFirst) {
   Frame frame;
   frame.entities.assign(baselines.begin() + 1, baselines.begin() + 301);
   Writer out;
@@ -181,16 +205,16 @@ TEST_F(FrameTest, TheMostRemoteEntitiesGoFirst) {
   EXPECT_EQ(frame.entities.front().number + frame.entities.size(), 301U);
 }
 
-TEST_F(FrameTest, ADamagedFrameIsRejectedOrStillInOrder) {
+TEST_P(FrameTest, ADamagedFrameIsRejectedOrStillInOrder) {
   const Frame base = after(chance, {}, baselines, 30);
   Writer out;
   write_frame(out, &base, after(chance, base, baselines, 10), context);
   for (int round = 0; round < 2000; round++) {
     Bytes bytes = out.copy();
     bytes[chance.below(bytes.size())] = chance.below(256);
-    Reader in(ByteView(bytes).subspan(1));
+    Reader in(bytes);
     const Frame frame = read_frame(
-        in, [&](int number) { return number == 1 ? &base : nullptr; }, baselines);
+        in, [&](int number) { return number == 1 ? &base : nullptr; }, baselines, dialect);
     ASSERT_TRUE(!in.ok() || std::ranges::is_sorted(frame.entities, {}, &WireEntity::number));
   }
 }
@@ -210,7 +234,7 @@ class Playback {
     const auto op = Reader(in.rest()).get<ServerOp>();
     if (op == ServerOp::kServerData) {
       in.byte();
-      ASSERT_EQ(in.get<std::int32_t>(), kProtocolVersion);
+      ASSERT_EQ(in.get<std::int32_t>(), Dialect::kOriginal);
       in.bytes(5);
       in.string();
       in.word();
@@ -220,7 +244,6 @@ class Playback {
       const EntityHeader header = read_entity_header(in);
       baselines_[header.number] = read_entity_delta(in, header, {});
     } else if (op == ServerOp::kFrame) {
-      in.byte();
       keep(read_frame(
           in, [&](int n) { return frames.contains(n) ? &frames[n] : nullptr; }, baselines_));
     } else if (const Result<Bytes> message = take_game_message(in); !message) {
@@ -231,7 +254,7 @@ class Playback {
   void keep(const Frame& frame) {
     Writer out;
     write_frame(out, nullptr, frame, {baselines_, kClients});
-    Reader in(out.view().subspan(1));
+    Reader in(out.view());
     const Frame again = read_frame(in, {}, baselines_);
     EXPECT_TRUE(again.player == frame.player && again.entities == frame.entities);
     EXPECT_TRUE(frame.player.fov >= 1 && frame.player.fov <= 179);

@@ -23,11 +23,11 @@ std::string pass(Netchan& from, Netchan& to, std::string_view unreliable = "") {
 }
 
 TEST(Netchan, TheHeaderIsAsClientsExpect) {
-  Netchan client(0x1234), server;
+  Netchan client(Netchan::End::kClient, 0x1234), server(Netchan::End::kServer, 0x1234);
   client.send_reliably(as_bytes("r"));
   const Bytes packet = packet_of(client, "u");
   EXPECT_EQ(packet, (Bytes{1, 0, 0, 0x80, 0, 0, 0, 0, 0x34, 0x12, 'r', 'u'}));
-  EXPECT_EQ(Netchan::qport_of(packet), 0x1234);
+  EXPECT_TRUE(server.is_named_in(packet));
   ASSERT_TRUE(server.receive(packet));
   EXPECT_EQ(packet_of(server), (Bytes{1, 0, 0, 0, 0, 0, 0, 0}));
   server.acknowledge(server.received());
@@ -35,9 +35,9 @@ TEST(Netchan, TheHeaderIsAsClientsExpect) {
 }
 
 TEST(Netchan, ShortLateAndRepeatedPacketsAreDroppedAndLossIsCounted) {
-  Netchan client(1), server;
+  Netchan client(Netchan::End::kClient, 1), server(Netchan::End::kServer, 1);
   const Bytes first = packet_of(client), second = packet_of(client);
-  EXPECT_FALSE(Netchan::qport_of(ByteView(second).first(9)));
+  EXPECT_FALSE(server.is_named_in(ByteView(second).first(9)));
   EXPECT_FALSE(server.receive(ByteView(second).first(9)));
   EXPECT_EQ(server.receive(second).value().lost, 1U);
   EXPECT_FALSE(server.receive(second));
@@ -45,7 +45,7 @@ TEST(Netchan, ShortLateAndRepeatedPacketsAreDroppedAndLossIsCounted) {
 }
 
 TEST(Netchan, ReliableDataComesFirstWhenRoomIsShort) {
-  Netchan client(1), server;
+  Netchan client(Netchan::End::kClient, 1), server(Netchan::End::kServer, 1);
   const std::string block(kMaxPayload, 'r');
   EXPECT_THROW(server.send_reliably(as_bytes(block + "r")), std::length_error);
   server.send_reliably(as_bytes(block));
@@ -57,7 +57,7 @@ TEST(Netchan, ReliableDataComesFirstWhenRoomIsShort) {
 }
 
 TEST(Netchan, AnOldReceiptDoesNotPassForTheNextBlocks) {
-  Netchan client(1), server;
+  Netchan client(Netchan::End::kClient, 1), server(Netchan::End::kServer, 1);
   const Netchan::Receipt old = server.received();
   client.send_reliably(as_bytes("first"));
   pass(client, server);
@@ -68,6 +68,87 @@ TEST(Netchan, AnOldReceiptDoesNotPassForTheNextBlocks) {
   server.acknowledge(old);
   pass(server, client);
   EXPECT_EQ(client.backlog(), 4U);
+}
+
+std::vector<Bytes> fragments_of(Netchan& channel, ByteView unreliable) {
+  std::vector<Bytes> all;
+  Writer packet;
+  channel.write_packet(packet, unreliable);
+  do {
+    EXPECT_LE(packet.size(), kMaxPacket);
+    all.push_back(packet.copy());
+  } while (channel.write_fragment(packet));
+  return all;
+}
+
+class FragmentTest : public ::testing::Test {
+ protected:
+  Chance chance{1};
+  Netchan client{Netchan::End::kClient, 9, Dialect::newest(36)},
+      server{Netchan::End::kServer, 9, Dialect::newest(36)};
+};
+
+TEST_F(FragmentTest, TheHeaderIsAsClientsExpect) {
+  const std::vector<Bytes> parts = fragments_of(server, Bytes(kMaxPayload + 1, 'x'));
+  ASSERT_EQ(parts.size(), 2U);
+  EXPECT_EQ(Bytes(parts[0].begin(), parts[0].begin() + 11), (Bytes{1, 0, 0, 0x40, 0, 0, 0, 0, 0, 0x80, 'x'}));
+  EXPECT_EQ(parts[1], (Bytes{1, 0, 0, 0x40, 0, 0, 0, 0, 0x6e, 0x05, 'x'}));
+  EXPECT_EQ(packet_of(client, "u"), (Bytes{1, 0, 0, 0, 0, 0, 0, 0, 9, 'u'}));
+}
+
+TEST_F(FragmentTest, AMessageArrivesOnceInAnyOrderAndNeverInPart) {
+  for (int round = 0; round < 200; round++) {
+    const Bytes message = chance.bytes(round == 0 ? kMaxMessage : 1 + chance.below(kMaxMessage));
+    std::vector<Bytes> parts = fragments_of(client, message);
+    const bool loses_one = chance.one_in(3);
+    if (loses_one) parts.erase(parts.begin() + chance.below(parts.size()));
+    for (int i = 0; i < 3 && !parts.empty(); i++) parts.push_back(parts[chance.below(parts.size())]);
+    for (Bytes& part : parts) std::swap(part, parts[chance.below(parts.size())]);
+    int arrivals = 0;
+    for (const Bytes& part : parts) {
+      const auto incoming = server.receive(part);
+      if (!incoming) continue;
+      arrivals++;
+      ASSERT_TRUE(std::ranges::equal(incoming->payload, message));
+    }
+    ASSERT_EQ(arrivals, loses_one ? 0 : 1) << round;
+  }
+}
+
+TEST_F(FragmentTest, LiesYieldNoByteThatWasNotSentAndHoldNothingUp) {
+  const auto fragment = [](std::uint32_t sequence, int place, std::size_t size) {
+    Writer out;
+    out.put(std::array<std::uint32_t, 2>{sequence | 1U << 30, 0});
+    out.word(place);
+    out.bytes(Bytes(size, 'x'));
+    return out.copy();
+  };
+  for (int i = 0; i < 20000; i++) {
+    const int place = (chance.one_in(2) ? 100 * chance.below(4) : chance.below(0x8000)) | chance.below(2)
+                                                                                              << 15;
+    const auto incoming =
+        client.receive(fragment(1 + i / 8, place, chance.one_in(2) ? 100 : chance.below(2000)));
+    if (!incoming) continue;
+    ASSERT_LE(incoming->payload.size(), kMaxMessage);
+    ASSERT_EQ(std::ranges::count(incoming->payload, 'x'), std::ssize(incoming->payload));
+  }
+  EXPECT_FALSE(client.receive(fragment(1 << 29, 0x8000, 10)));
+  EXPECT_FALSE(client.receive(fragment(5000, 0x8000, 10)));
+  EXPECT_EQ(client.receive(fragment(5000, 10, 10)).value().payload.size(), 20U);
+}
+
+TEST_F(FragmentTest, BlocksGrowWhileTheyArriveAndALostOneIsCutSmaller) {
+  for (int i = 0; i < 40; i++) server.send_reliably(Bytes(kMaxPayload, i));
+  const auto exchange = [&](bool arrives) {
+    const std::vector<Bytes> parts = fragments_of(server, {});
+    for (std::size_t i = 0; i < parts.size() && arrives; i++) client.receive(parts[i]);
+    client.receive(packet_of(server));
+    client.acknowledge(client.received());
+    pass(client, server);
+    return parts.size();
+  };
+  const std::vector sizes{exchange(true), exchange(false), exchange(false), exchange(true), exchange(true)};
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{4, 8, 4, 2, 4}));
 }
 
 // One end of a connection, which sends numbered messages and acknowledges late.
@@ -92,9 +173,8 @@ struct End {
       channel.reliable_due();
       return;
     }
-    const Bytes packet = packet_of(channel);
-    EXPECT_LE(packet.size(), kMaxPacket);
-    other.on_the_way.insert(other.on_the_way.end(), chance.below(3), packet);  // Lost, whole or doubled.
+    for (const Bytes& packet : fragments_of(channel, {}))
+      other.on_the_way.insert(other.on_the_way.end(), chance.below(3), packet);  // Lost, whole or doubled.
   }
 
   void receive(Chance& chance) {
@@ -111,10 +191,11 @@ struct End {
 TEST(Netchan, EveryReliableMessageArrivesOnceAndInOrder) {
   std::vector<int> all(200);
   std::iota(all.begin(), all.end(), 0);
-  for (unsigned seed = 0; seed < 20; seed++) {
+  for (unsigned seed = 0; seed < 30; seed++) {
     Chance chance(seed);
-    End ends[] = {{Netchan(7)}, {Netchan()}};
-    for (int tick = 0; tick < 6000; tick++) {
+    const Dialect dialect = Dialect::newest(34 + static_cast<int>(seed % 3));
+    End ends[] = {{Netchan(Netchan::End::kClient, 7, dialect)}, {Netchan(Netchan::End::kServer, 7, dialect)}};
+    for (int tick = 0; tick < 12000; tick++) {
       End& end = ends[tick % 2];
       if (end.sent < std::ssize(all) && chance.one_in(4)) end.queue(chance);
       end.send_to(ends[1 - tick % 2], chance);

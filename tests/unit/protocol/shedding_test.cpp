@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "shared/protocol/dialect.h"
 #include "tests/support/chance.h"
 
 namespace bulkhead::testing {
@@ -21,7 +22,7 @@ TEST(Shedding, TakesOutWhatGoingFromTheFarthestWould) {
 
     std::vector<Contender> sorted = contenders;
     std::sort(sorted.begin(), sorted.end());
-    sorted.resize(std::min(sorted.size(), kMaxFrameEntities));
+    sorted.resize(std::min(sorted.size(), Dialect().most_entities()));
     std::set<unsigned> expected, kept;
     int left = excess;
     std::for_each(sorted.rbegin(), sorted.rend(), [&](const Contender& each) {
@@ -31,7 +32,8 @@ TEST(Shedding, TakesOutWhatGoingFromTheFarthestWould) {
         expected.insert(each.number());
       }
     });
-    for (const Contender& each : save_bytes(keep_nearest(contenders), excess)) kept.insert(each.number());
+    for (const Contender& each : save_bytes(keep_nearest(contenders, Dialect().most_entities()), excess))
+      kept.insert(each.number());
     ASSERT_EQ(kept, expected) << "round " << round;
   }
 }

@@ -81,12 +81,13 @@ TEST_P(FrameEncoderTest, WritesWhatEachClientAloneWouldBeSent) {
       view.look(static_cast<ClientSlot>(slot), sight);
       Frame& frame = plain_histories[slot][level.frame] = plain_frame(level, sight);
 
-      const std::size_t room = kMaxPayload - chance.below(320);
+      const Dialect dialect = Dialect::newest(34 + slot % 3);
+      const std::size_t room = dialect.largest_message() - chance.below(320);
       Writer expected, written;
       write_frame_within(room, [&](const WireEntity& entity) { return view.remoteness(entity); }, expected,
                          base != nullptr ? &plain_histories[slot].at(base->number) : nullptr, frame,
-                         {level.baselines, kPlayers});
-      encoder.write(written, room, base, sight, view);
+                         {level.baselines, kPlayers, dialect});
+      encoder.write(written, room, base, sight, view, dialect);
       ASSERT_EQ(written.copy(), expected.copy()) << "frame " << level.frame << ", slot " << slot;
       ASSERT_LE(written.size(), room);
       deltas += base != nullptr && !frame.entities.empty() ? 1 : 0;

@@ -104,7 +104,7 @@ TEST_F(Gathering, ABatchLeavesWholeAndInOrderPastAPacketThatCannotBeSent) {
   peer.send_connectionless("hello");
   const Address to = std::get<PacketEvent>(loop.next(kNever).what).from;
   {
-    const Network::Batch batch(network);
+    const Network::Batch batch(network, {}, {});
     for (int i = 0; i < 70; i++) {
       network.send(to, as_bytes(std::to_string(i)));
       if (i == 40) network.send(Address::v4({127, 0, 0, 1}, 0), as_bytes("to port 0"));

@@ -4,7 +4,7 @@
 
 #include "host/supervisor/confine/descriptors.h"
 #include "host/supervisor/journal/bundle.h"
-#include "host/supervisor/journal/format.h"
+#include "host/supervisor/journal/container.h"
 #include "host/supervisor/step_request.h"
 #include "tests/support/chance.h"
 #include "tests/support/scratch.h"
@@ -23,7 +23,14 @@ Request one_of_everything() {
   return {{{"skill", "2", "3", kCvarLatch}},
           {{input::Load{7, input::Hashing::kWorld}},
            {input::Init{16}},
-           {input::SpawnEntities{"one", std::make_shared<Bytes>(), "{}", "start", {{5, "bar"}}, 1.5F}},
+           {input::SpawnEntities{"one",
+                                 std::make_shared<Bytes>(),
+                                 "{}",
+                                 "start",
+                                 {{5, "bar"}},
+                                 1.5F,
+                                 1,
+                                 "99aa06d3014798d86001c324468d497f"}},
            {input::MarkBaselines{}},
            {input::RunFrame{{{slot, 40}}}},
            {input::WriteGame{"a", true}},
@@ -55,6 +62,12 @@ Request with_save() {
           {{input::Load{7, input::Hashing::kWorld, nullptr, 1234}},
            {input::PutFile{"a", std::make_shared<Bytes>(Bytes{1, 2})}},
            {input::WriteLevel{"b", true}}}};
+}
+
+Request with_styles() {
+  return {{},
+          {{input::SpawnEntities{"two", std::make_shared<Bytes>(), "", "", {}, 0, 4}},
+           {input::ClientThink{{}, MoveStyle().with(MoveStyle::kGliding)}, ClientSlot{1}}}};
 }
 
 std::string as_sent(const Request& request) {
@@ -95,6 +108,7 @@ class JournalTest : public ::testing::Test {
     journal.add_step(StepId{1}, one_of_everything(), {11, 12, 13});
     if (version >= 2) journal.add_step(StepId{2}, with_reload(), {});
     if (version >= 3) journal.add_step(StepId{3}, with_save(), {});
+    if (version >= 4) journal.add_step(StepId{4}, with_styles(), {});
     journal.add_file({"motd.txt", "def"});
     journal.add_rollback(StepId{1});
     return cut(journal);
@@ -107,7 +121,11 @@ class JournalTest : public ::testing::Test {
     EXPECT_EQ(reader.header().memory, 64U << 20);
     std::vector<Record> records = records_of(reader);
     EXPECT_FALSE(reader.damage());
-    ASSERT_EQ(records.size(), 6U + (version >= 2 ? 2 : 0) + (version >= 3 ? 1 : 0));
+    ASSERT_EQ(records.size(), 6U + (version >= 2 ? 2 : 0) + (version >= 3 ? 1 : 0) + (version >= 4 ? 2 : 0));
+    if (version >= 4) {
+      EXPECT_EQ(as_sent(std::get<record::Step>(records[6]).request), as_sent(with_styles()));
+      records.erase(records.begin() + 5, records.begin() + 7);
+    }
     if (version >= 3) {
       EXPECT_EQ(as_sent(std::get<record::Step>(records[4]).request), as_sent(with_save()));
       records.erase(records.begin() + 4);
@@ -120,8 +138,7 @@ class JournalTest : public ::testing::Test {
       EXPECT_EQ(as_sent(std::get<record::Step>(records[3]).request), as_sent(with_reload()));
       records.erase(records.begin() + 2, records.begin() + 4);
     }
-    EXPECT_EQ(std::get<record::Map>(records[0]).fingerprint,
-              "99aa06d3014798d86001c324468d497f");  // Of no bytes.
+    EXPECT_EQ(std::get<record::Map>(records[0]).fingerprint, "99aa06d3014798d86001c324468d497f");
     EXPECT_EQ(as_sent(std::get<record::Step>(records[1]).request), as_sent(one_of_everything()));
     EXPECT_EQ(std::get<record::Step>(records[1]).hash, (WorldHash{11, 12, 0}));
     EXPECT_EQ(std::get<FileRead>(records[2]).name, "motd.txt");

@@ -43,8 +43,8 @@ struct ServerBrowser::Lookup {
   std::atomic<bool> done = false;
 };
 
-ServerBrowser::ServerBrowser(Send send, Resolve resolve)
-    : send_(std::move(send)), resolve_(std::move(resolve)) {}
+ServerBrowser::ServerBrowser(Send send, Resolve resolve, Tape& tape)
+    : send_(std::move(send)), resolve_(std::move(resolve)), tape_(tape) {}
 
 void ServerBrowser::refresh(const std::vector<std::string>& saved, Time now) {
   servers_.clear();
@@ -77,6 +77,7 @@ void ServerBrowser::look_up(ListedServer& server) {
   }
   const std::shared_ptr<Lookup> lookup = lookups_.emplace_back(std::make_shared<Lookup>());
   lookup->text = server.address_text;
+  if (tape_.is_playing()) return;
   std::thread([lookup, resolve = resolve_] {
     lookup->found = resolve(lookup->text);
     lookup->done = true;
@@ -89,10 +90,12 @@ void ServerBrowser::ask(const Address& address) const {
 
 void ServerBrowser::update(Time now) {
   std::erase_if(lookups_, [&](const std::shared_ptr<Lookup>& lookup) {
-    if (!lookup->done) return false;
+    const auto outcome =
+        tape_.observe(Tape::Subject::kLookup, [&] { return lookup->done ? lookup->found : std::nullopt; });
+    if (!outcome) return false;
     const auto server = std::ranges::find(servers_, lookup->text, &ListedServer::address_text);
     if (server == servers_.end() || server->address) return true;
-    const Result<Address>& found = *lookup->found;
+    const Result<Address>& found = *outcome;
     if (!found) {
       server->problem = found.error().message;
       return true;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/client/menu/browser/server_status.h"
+#include "host/core/events/tape.h"
 #include "shared/base/bytes.h"
 #include "shared/base/result.h"
 #include "shared/base/time.h"
@@ -38,7 +39,7 @@ class ServerBrowser {
   // It may wait. It is called on threads that may outlive the browser.
   using Resolve = std::function<Result<Address>(std::string_view text)>;
 
-  ServerBrowser(Send send, Resolve resolve);
+  ServerBrowser(Send send, Resolve resolve, Tape& tape = Tape::none());
 
   // Forgets all answers, and asks the local network and the `saved` servers.
   void refresh(const std::vector<std::string>& saved, Time now);
@@ -64,6 +65,7 @@ class ServerBrowser {
 
   Send send_;
   Resolve resolve_;
+  Tape& tape_;
   std::vector<ListedServer> servers_;
   std::vector<std::shared_ptr<Lookup>> lookups_;
   std::optional<Time> lan_asked_;

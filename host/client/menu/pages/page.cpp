@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/client/files/game_files.h"
 #include "host/client/menu/pages/dialogs.h"
 #include "host/core/net/resolve.h"
 
@@ -10,7 +11,9 @@ namespace bulkhead::menu {
 Desk::Desk(MenuContext given)
     : context(std::move(given)),
       book(context.cvars),
-      browser(context.send, [](std::string_view text) { return resolve_server(text); }) {}
+      browser(
+          context.send, [](std::string_view text) { return resolve_server(text); },
+          context.files.search_path().tape()) {}
 
 std::string Desk::value_of(std::string_view cvar) const {
   return std::string(context.cvars.value_for(Rights::kLocal, cvar));

@@ -61,7 +61,7 @@ enum {
   GMF_MVDSPEC = 1 << 2,                // The mod accepts the server's recording spectator.
   GMF_WANT_ALL_DISCONNECTS = 1 << 3,   // ClientDisconnect also comes for those who never began.
   GMF_ENHANCED_SAVEGAMES = 1 << 10,    // Saves load at any address.
-  GMF_VARIABLE_FPS = 1 << 11,          // Frames come at the rate in sv_fps.
+  GMF_VARIABLE_FPS = 1 << 11,          // Frames come at sv_fps. An event lasts out its tenth of a second.
   GMF_EXTRA_USERINFO = 1 << 12,        // In ClientConnect, more keys follow the userinfo's terminator.
   GMF_IPV6_ADDRESS_AWARE = 1 << 13,    // The `ip` key may hold an IPv6 address.
   GMF_ALLOW_INDEX_OVERFLOW = 1 << 14,  // A full table gives index 0 and is no error.
