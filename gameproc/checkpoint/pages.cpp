@@ -1,4 +1,5 @@
 #include "gameproc/checkpoint/pages.h"
+#include "shared/base/page.h"
 
 namespace bulkhead {
 

@@ -7,6 +7,7 @@
 #include "gameproc/checkpoint/pages.h"
 #include "gameproc/sandbox/sibling.h"
 #include "ipc/launch/call_host.h"
+#include "shared/base/page.h"
 
 namespace bulkhead {
 bool leave_standby(std::span<std::byte> shared) {

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "gameproc/heap/words.h"
+#include "shared/base/page.h"
 
 namespace bulkhead {
 namespace {
@@ -10,7 +11,6 @@ namespace {
 // Just below the lanes of gameproc/image/placer.cpp, and for the same reasons.
 constexpr std::uint64_t kEstateStart = kNumbersPassForPointers ? 0x0c00'0000 : 0x1700'0000'0000;
 constexpr std::uint64_t kEstateSize = kNumbersPassForPointers ? 0x400'0000 : 0x100'0000'0000;
-constexpr std::size_t kPage = 4096;
 // On each side of a block. A heap forgives a look at the edict before the first, and so does this.
 constexpr std::size_t kMargin = 16 * kPage;
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "shared/base/hash.h"
+#include "shared/base/page.h"
 
 namespace bulkhead {
 namespace {
@@ -13,8 +14,7 @@ constexpr std::size_t kWord = sizeof(Address);
 }  // namespace
 
 bool passes_for_pointer(Address word) {
-  constexpr Address kPageSize = 4096;
-  const auto is_mapped = [&] { return msync(reinterpret_cast<void*>(word & -kPageSize), 1, MS_ASYNC) == 0; };
+  const auto is_mapped = [&] { return msync(reinterpret_cast<void*>(word & -kPage), 1, MS_ASYNC) == 0; };
   return looks_like_pointer(word) && (!kNumbersPassForPointers || is_mapped());
 }
 

@@ -1,11 +1,11 @@
 #include "gameproc/image/baseline.h"
+#include "shared/base/page.h"
 
 #include <algorithm>
 
 namespace bulkhead {
 namespace {
 
-constexpr std::size_t kPageSize = 4096;
 constexpr std::size_t kMostPagesInARow = 256;
 
 // Other variables on the page would bring padding or pointers along.
@@ -24,8 +24,8 @@ Baseline::Baseline(std::span<const Segment> segments) {
     if (!segment.is_writable()) continue;
     Part& part = parts_.emplace_back(Part{segment, {}});
     std::size_t in_a_row = 0;
-    for (std::size_t at = 0; at < segment.size; at += kPageSize) {
-      const std::size_t size = std::min(kPageSize, segment.size - at);
+    for (std::size_t at = 0; at < segment.size; at += kPage) {
+      const std::size_t size = std::min(kPage, segment.size - at);
       Page& page = part.pages.emplace_back();
       in_a_row = all_zero(segment.start + at, size) ? 0 : in_a_row + 1;
       if (in_a_row > kMostPagesInARow && is_noise(segment.start + at, size)) {
@@ -44,12 +44,11 @@ bool Baseline::unchanged(Address start, std::size_t size) const {
   const Segment& segment = part->segment;
   const std::size_t end = std::min(start - segment.start + size, segment.size);
   for (std::size_t at = start - segment.start, length = 0; at < end; at += length) {
-    const Page& page = part->pages[at / kPageSize];
-    const std::size_t within = at % kPageSize, first = at - within;
-    length = std::min(kPageSize - within, end - at);
+    const Page& page = part->pages[at / kPage];
+    const std::size_t within = at % kPage, first = at - within;
+    length = std::min(kPage - within, end - at);
     if (page.hash != 0 && !page.still_matches)
-      page.still_matches =
-          page.hash == hash_at(segment.start + first, std::min(kPageSize, segment.size - first));
+      page.still_matches = page.hash == hash_at(segment.start + first, std::min(kPage, segment.size - first));
     const bool same =
         page.hash != 0 ? *page.still_matches
         : page.bytes.empty()

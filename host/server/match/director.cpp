@@ -197,7 +197,7 @@ void Director::start_again(RestartPolicy::Circumstances fault, bool build_is_to_
   } else if (is_hopeless) {
     match_.plan.save.reset();  // It may hold what makes the mod fail.
   }
-  if (match_.plan.save && !loader_.suits(*match_.plan.save)) match_.plan.save.reset();
+  loader_.drop_unsuitable_save();
   fell_back_ = fell_back_ || decision.fall_back;
 
   const std::string what = fmt::format("{} {}",

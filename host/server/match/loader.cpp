@@ -46,15 +46,18 @@ void Loader::shut_down() {
 }
 
 // After a fault, the build may be another than the save's, and the rules those of a later order.
-bool Loader::suits(const Savegame& save) const {
-  return stamp_of(save.library, save.placement) == stamp_of(*match_.plan.mod) &&
-         save.label.slots == roster_.size() && !services_.settings.deathmatch.is_on();
+void Loader::drop_unsuitable_save() {
+  const auto suits = [&](const Savegame& save) {
+    return stamp_of(save.library, save.placement) == stamp_of(*match_.plan.mod) &&
+           save.label.slots == roster_.size() && !services_.settings.deathmatch.is_on();
+  };
+  if (match_.plan.save && !suits(*match_.plan.save)) match_.plan.save.reset();
 }
 
 Status Loader::boot() {
   abandon();
   const Mod& mod = *match_.plan.mod;
-  if (match_.plan.save && !suits(*match_.plan.save)) match_.plan.save.reset();
+  drop_unsuitable_save();
   if (match_.plan.save) match_.unit = match_.plan.save->unit;
   if (!services_.settings.deathmatch.is_on()) clear_work_folder(mod.files->folders());
   Result<std::unique_ptr<GameSession>> game = launcher_.start_session(mod, services_.settings);

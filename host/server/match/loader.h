@@ -25,7 +25,7 @@ class Loader {
   void shut_down();
   // In a fresh game process, and from the plan's save if that suits the build and the rules.
   Status boot();
-  bool suits(const Savegame& save) const;
+  void drop_unsuitable_save();
 
   // The step that it last sent has completed. An error says what the mod did wrong, as Fault::how does.
   Status step_completed();

@@ -1,4 +1,5 @@
 #include "host/supervisor/confine/core_layout.h"
+#include "shared/base/page.h"
 
 #include <elf.h>
 #include <sys/procfs.h>
@@ -11,7 +12,6 @@
 namespace bulkhead {
 namespace {
 
-constexpr std::size_t kPageSize = 4096;
 // The list is read in one go, and a mod chooses how long it is.
 constexpr int kMaxMappings = 4096;
 
@@ -136,7 +136,7 @@ Bytes head_of(const CoreRequest& request, ByteView auxiliary_vector, std::span<c
   const Bytes notes = notes_of<Core>(request, auxiliary_vector);
   const std::size_t segments = 1 + ranges.size();
   const std::size_t notes_at = sizeof(typename Core::Header) + segments * sizeof(typename Core::Segment);
-  std::uint64_t content_at = (notes_at + notes.size() + kPageSize - 1) / kPageSize * kPageSize;
+  std::uint64_t content_at = (notes_at + notes.size() + kPage - 1) / kPage * kPage;
 
   Bytes head;
   append(head, bytes_of(file_header<Core>(segments)));
@@ -144,11 +144,11 @@ Bytes head_of(const CoreRequest& request, ByteView auxiliary_vector, std::span<c
   for (const MemoryRange& range : ranges) {
     const Elf64_Word rights = PF_R | (range.writable ? PF_W : 0) | (range.executable ? PF_X : 0);
     const std::uint64_t stored = range.blank ? 0 : range.size;
-    add_segment<Core>(head, {PT_LOAD, rights, content_at, range.address, 0, stored, range.size, kPageSize});
+    add_segment<Core>(head, {PT_LOAD, rights, content_at, range.address, 0, stored, range.size, kPage});
     content_at += stored;
   }
   append(head, notes);
-  pad(head, kPageSize);
+  pad(head, kPage);
   return head;
 }
 
