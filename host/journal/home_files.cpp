@@ -72,7 +72,8 @@ Status HomeCopy::check(const taped::HomeFile& file) {
                         : parts.size() > 1 && std::ranges::count(kChangingFolders, parts[1].native()) > 0;
   if (!is_gathered || file.path.is_absolute() || std::ranges::count(parts, "..") > 0)
     return fail("it names a file that no journal holds, {:.200}", printable(file.path.string()));
-  if ((bytes_ += file.content.size()) > kMostHomeBytes || ++files_ > kMostHomeFiles)
+  bytes_ += file.content.size();
+  if (bytes_ > kMostHomeBytes || ++files_ > kMostHomeFiles)
     return fail("it has more of homedir than a journal holds");
   return kOk;
 }

@@ -40,8 +40,9 @@ class Playback final : public EventJournal {
     std::uint64_t copied = 0;
     for (JournalReader ahead = reader_; JournalReader::Entry* entry = ahead.peek(); ahead.pop()) {
       auto* copy = std::get_if<taped::LibraryCopy>(entry);
-      if (copy != nullptr && (copied += copy->content.size()) <= taped::LibraryCopy::kMostBytes)
-        builds_[copy->fingerprint] = std::move(copy->content);
+      if (copy == nullptr) continue;
+      copied += copy->content.size();
+      if (copied <= taped::LibraryCopy::kMostBytes) builds_[copy->fingerprint] = std::move(copy->content);
     }
     read_notes();
   }
@@ -93,7 +94,8 @@ class Playback final : public EventJournal {
   }
 
   Bytes library(const fs::path& path, Bytes on_disk) override {
-    const std::string now = fingerprint(on_disk), recorded = observe(Subject::kLibrary, [&] { return now; });
+    const std::string now = fingerprint(on_disk),
+                      recorded = observe(Subject::kLibrary, [&] { return std::string(now); });
     if (recorded == now) return on_disk;
     if (const auto copy = builds_.find(recorded); copy != builds_.end()) return copy->second;
     has_other_build_ = true;

@@ -84,10 +84,11 @@ class Recording final : public EventJournal {
     const taped::LibraryCopy now{observe(Subject::kLibrary, [&] { return fingerprint(on_disk); }), on_disk};
     const taped::LibraryCopy& first = first_builds_.try_emplace(path, now).first->second;
     for (const taped::LibraryCopy* build : {&first, &now}) {
-      if (first.fingerprint != now.fingerprint && build->content.size() <= kLargestLibraryCopy &&
-          copied_.insert(build->fingerprint).second &&
-          (copied_bytes_ += build->content.size()) <= taped::LibraryCopy::kMostBytes)
-        add(&rpc::Record::Builder::setLibraryCopy, *build);
+      if (first.fingerprint == now.fingerprint || build->content.size() > kLargestLibraryCopy ||
+          !copied_.insert(build->fingerprint).second)
+        continue;
+      copied_bytes_ += build->content.size();
+      if (copied_bytes_ <= taped::LibraryCopy::kMostBytes) add(&rpc::Record::Builder::setLibraryCopy, *build);
     }
     return on_disk;
   }

@@ -24,7 +24,8 @@ struct Settings::Bounds {
     const Terms most = settings.next_terms();
     for (const auto limit : {&Limits::memory, &Limits::disk})
       terms.limits.*limit = std::min(terms.limits.*limit, most.limits.*limit);
-    for (const auto limit : {&Limits::threads, &Limits::descriptors, &Limits::files})
+    for (const auto limit :
+         {&Limits::threads, &Limits::descriptors, &Limits::idle_cpu_percent, &Limits::files})
       terms.limits.*limit = std::min(terms.limits.*limit, most.limits.*limit);
     terms.extra_layers = most.extra_layers;
     const Grants granted = *Grants::parse(next(settings.game_allow).value, game);
@@ -111,7 +112,8 @@ Result<Terms> Settings::next_terms_for(ByteView library) const {
   Terms terms = next_terms();
   terms.sanitizer = sanitizer_runtime_for(library);
   terms.limits.caps_address_space = terms.sanitizer.empty();
-  if (terms.sanitizer.empty() || next(game_debug).is_on()) return terms;
+  if (terms.sanitizer.empty() || next(bounds_ ? bounds_->settings.game_debug : game_debug).is_on())
+    return terms;
   return fail(
       "was built with AddressSanitizer, under which {} is a weaker limit; to run it anyway, set {} 1 at the "
       "server's console or on its command line",

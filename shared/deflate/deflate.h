@@ -7,7 +7,7 @@
 #include "shared/base/bytes.h"
 #include "shared/base/result.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name.
 
 namespace bulkhead {
 

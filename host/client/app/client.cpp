@@ -227,8 +227,9 @@ void ClientApp::run_frame() {
   if (const bool has_it = focus_.game_has_it(); std::exchange(had_focus_, has_it) != has_it && has_it) save();
 
   // The text tells of the machine and of its folders, which are others in a playback.
-  const std::vector<Output::Text> printed = output_.take_unshown();
-  for (const Output::Text& text : tape_.observe(Tape::Subject::kConsoleText, [&] { return printed; }))
+  std::vector<Output::Text> printed = output_.take_unshown();
+  for (const Output::Text& text :
+       tape_.observe(Tape::Subject::kConsoleText, [&] { return std::move(printed); }))
     hud_.console().print(text.letters, facilities_.now, text.coloured);
   if (took < std::chrono::seconds(1)) hud_.add_frame(took);
   video_.settle_mode();

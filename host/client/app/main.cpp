@@ -80,9 +80,10 @@ int play(const std::vector<std::string>& arguments) {
   Log log([&](std::string_view text) { output.write(text); });
   Beginning beginning{Program::kClient, *line, find_places(), draw_entropy()};
   const Result<std::unique_ptr<EventJournal>> journal = EventJournal::open(loop, log, beginning);
-  const Status played = journal ? run_client(loop, log, output, beginning, **journal) : journal.error();
+  if (!journal) return complain(journal.error().message, kExitUsage);
+  const Status played = run_client(loop, log, output, beginning, **journal);
   const int status = played ? EXIT_SUCCESS : complain_on_screen(played.error().message);
-  return journal ? std::max((*journal)->finish(status), status) : status;
+  return std::max((*journal)->finish(status), status);
 }
 
 }  // namespace

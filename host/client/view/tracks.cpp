@@ -47,7 +47,8 @@ void follow(Track& track, const WireEntity& state, std::int32_t frame, int gap, 
   const bool steps_with_pose = gap == 1 && (state.renderfx & kRenderFrameLerp) != 0;
   track.old_origin = steps_with_pose ? came_from(track) : lerp(before.origin(), track.origin(), missed);
   track.old_angles = lerp_angles(before.angles(), track.angles(), missed);
-  if (state.frame != before.state.frame || (track.pose_age += gap) >= timing.divisor) {
+  track.pose_age += gap;
+  if (state.frame != before.state.frame || track.pose_age >= timing.divisor) {
     track.old_frame = before.state.frame;
     track.pose_age = 0;
   }

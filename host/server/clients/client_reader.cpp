@@ -88,7 +88,7 @@ void ClientReader::read_messages(Client& client, const Netchan::Incoming& incomi
                             moved(batches.last_frame, std::span(by_packet).first(batches.count));
                           },
                           [&](const UserinfoMessage& userinfo) {
-                            if (take_turn(client)) change_userinfo(client, userinfo.info);
+                            if (has_room() && take_turn(client)) change_userinfo(client, userinfo.info);
                           },
                           [&](const UserinfoChange& change) {
                             if (has_room())

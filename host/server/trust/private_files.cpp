@@ -10,6 +10,7 @@
 #include "host/core/files/disk.h"
 #include "host/core/files/game_folders.h"
 #include "host/supervisor/confine/path_map.h"
+#include "host/supervisor/journal/container.h"
 #include "shared/base/text.h"
 #include "shared/base/text_file.h"
 #include "shared/console/tokens.h"
@@ -34,6 +35,13 @@ bool has_logs_name(const std::filesystem::path& file) {
   const std::string name = to_lower(file.filename().string());
   return name.ends_with(".log") || name.find(".log.") != std::string::npos ||
          name.find(".log-") != std::string::npos || name == "nohup.out";
+}
+
+// A mod may have files of its own with that ending.
+bool starts_as_journal(const std::filesystem::path& file) {
+  std::string start(kContainerMagic.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kContainerMagic;
 }
 
 // A word may be an alias with the command in it, or a script's NAME=VALUE.
@@ -110,8 +118,8 @@ bool PrivateFiles::is_log(const std::filesystem::path& file) const {
   if (is_servers_output(file)) return true;
   if (std::any_of(file.begin(), file.end(), is_playback) && std::ranges::none_of(stand_ins_, holds_it))
     return true;
-  return (has_logs_name(file) || file.extension() == kEventJournalEnding) &&
-         std::ranges::none_of(writable_, holds_it);
+  if (file.extension() == kEventJournalEnding && starts_as_journal(file)) return true;
+  return has_logs_name(file) && std::ranges::none_of(writable_, holds_it);
 }
 
 bool PrivateFiles::contains(const std::filesystem::path& file) {

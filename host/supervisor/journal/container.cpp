@@ -9,8 +9,6 @@
 namespace bulkhead {
 namespace {
 
-// The version follows, as three digits and a newline.
-constexpr std::string_view kMagic{"\x50\x2a\x4d\x18\x14\0\0\0Bulkhead bundle ", 24};
 constexpr std::size_t kVersionDigits = 3;
 
 // As far as it goes.
@@ -49,7 +47,7 @@ bool read_records(kj::ArrayPtr<const capnp::word> words, const ContainerReader::
 
 }  // namespace
 
-std::string container_heading() { return fmt::format("{}{:03}\n", kMagic, kBundleVersion); }
+std::string container_heading() { return fmt::format("{}{:03}\n", kContainerMagic, kBundleVersion); }
 
 FramePacker::FramePacker() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 1);
@@ -70,15 +68,17 @@ Bytes FramePacker::pack(ByteView records, bool ends_frame) {
 Result<ContainerReader> ContainerReader::open(std::shared_ptr<const Bytes> content, std::string_view kind) {
   const std::string_view text = as_text(*content);
   const std::optional<int> version =
-      text.starts_with(kMagic) ? parse_number<int>(text.substr(kMagic.size(), kVersionDigits)) : std::nullopt;
-  if (!version || text.size() <= kMagic.size() + kVersionDigits) return fail("is not {}", kind);
+      text.starts_with(kContainerMagic)
+          ? parse_number<int>(text.substr(kContainerMagic.size(), kVersionDigits))
+          : std::nullopt;
+  if (!version || text.size() <= kContainerMagic.size() + kVersionDigits) return fail("is not {}", kind);
   if (*version < 1 || *version > kBundleVersion) {
     return fail(
         "is of version {}, and this Bulkhead reads versions 1 to {}; use the one that wrote it, or a later "
         "one",
         *version, kBundleVersion);
   }
-  return ContainerReader(std::move(content), kMagic.size() + kVersionDigits + 1);
+  return ContainerReader(std::move(content), kContainerMagic.size() + kVersionDigits + 1);
 }
 
 Status ContainerReader::read_frame(const Take& take) {

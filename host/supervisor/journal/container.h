@@ -17,6 +17,9 @@ struct ZSTD_CCtx_s;
 
 namespace bulkhead {
 
+// The version follows, as three digits and a newline.
+inline constexpr std::string_view kContainerMagic{"\x50\x2a\x4d\x18\x14\0\0\0Bulkhead bundle ", 24};
+
 // Version 2 has reloads and `build` records, 3 the inputs of saves and the place of each build, and 4 frame
 // rates, styles of movement and event journals. The reader takes each version from 1 on.
 inline constexpr int kBundleVersion = 4;

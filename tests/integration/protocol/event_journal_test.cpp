@@ -178,10 +178,15 @@ TEST_F(EventJournalTest, OneCutOffByACrashPlaysToItsLastWholeEvent) {
 
 TEST_F(EventJournalTest, ItKeepsTheLastOneAndIsHiddenFromTheMod) {
   server.folder().put("home/puppet/own.journal", "the last one");
-  server.play({"+set journal 1", "+set journal_file home/puppet/own"});
+  server.play({"+set journal 1", "+set journal_file home/puppet/own",
+               "+set sv_game_allow write:" + home("puppet").string()});
   EXPECT_EQ(read_file(home("puppet/own.old.journal")), "the last one");
   server.type("sv read own.journal");
   EXPECT_EQ(server.wait_for("read: "), "unreadable");
+  server.type("sv read " + home("puppet/own.journal").string());
+  EXPECT_EQ(server.wait_for("read: "), "unreadable");
+  server.type("sv read own.old.journal");
+  EXPECT_EQ(server.wait_for("read: "), "the last one");
   server.folder().put("home/puppet/own.playback/sent.pcap", "packets");
   server.type("sv read own.playback/sent.pcap");
   EXPECT_EQ(server.wait_for("read: "), "unreadable");
