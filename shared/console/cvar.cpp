@@ -19,16 +19,23 @@ Status check_value(const Cvar& cvar, std::string_view value) {
   return kOk;
 }
 
-}  // namespace
-
-float Cvar::number() const {
-  // Switches are read for every move.
-  if (value.size() == 1 && value[0] >= '0' && value[0] <= '9') return static_cast<float>(value[0] - '0');
-  return static_cast<float>(std::strtod(value.c_str(), nullptr));
+// Some are read for every packet. Nearly all hold a few digits, and strtod is slow.
+double number_in(const std::string& text) {
+  constexpr std::size_t kMostDigits = 9;
+  int whole = 0;
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9' || text.size() > kMostDigits) return std::strtod(text.c_str(), nullptr);
+    whole = 10 * whole + (digit - '0');
+  }
+  return whole;
 }
 
+}  // namespace
+
+float Cvar::number() const { return static_cast<float>(number_in(value)); }
+
 int Cvar::integer() const {
-  const double exact = std::strtod(value.c_str(), nullptr);
+  const double exact = number_in(value);
   return std::isnan(exact) ? 0 : static_cast<int>(std::clamp(exact, -2147483648.0, 2147483647.0));
 }
 

@@ -32,7 +32,7 @@ struct Cvar {
   // As C's atof, so 0 for a word.
   float number() const;
   int integer() const;
-  bool is_on() const { return number() != 0; }
+  bool is_on() const { return value != std::string_view("0") && number() != 0; }
 
   // Refuses a name or value that is too long, or that would break the info string which the flags put it in.
   Status check() const;
