@@ -6,9 +6,18 @@ include(cmake/StaticCapnProto.cmake)
 find_package(fmt CONFIG REQUIRED)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv>=1.44.2)
-pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)  # Loaded when there is a .pkz, by the name that it gives itself.
-execute_process(COMMAND objdump --private-headers ${pkgcfg_lib_zip_zip} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" BULKHEAD_LIBZIP "${headers}")
+
+# For a library that dlopen loads when it is needed. Sets the variable to the name that the library gives itself.
+function(find_soname variable library)
+  execute_process(COMMAND objdump --private-headers ${library} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" name "${headers}")
+  set(${variable} ${name} PARENT_SCOPE)
+endfunction()
+
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+find_soname(BULKHEAD_LIBZIP ${pkgcfg_lib_zip_zip})
+pkg_check_modules(edit REQUIRED libedit)
+find_soname(BULKHEAD_LIBEDIT ${pkgcfg_lib_edit_edit})
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(dw REQUIRED libdw)  # Loaded when a backtrace needs it.
 # Static, because mods have functions of the same names (MD5Init) that a shared library's would take the place of.

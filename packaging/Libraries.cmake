@@ -2,7 +2,7 @@
 
 # Those that dlopen loads.
 set(loaded_by_bulkhead libGL.so.1 ${CPACK_BULKHEAD_LIBZIP})
-set(loaded_by_bulkhead-server ${CPACK_BULKHEAD_LIBZIP})
+set(loaded_by_bulkhead-server ${CPACK_BULKHEAD_LIBZIP} ${CPACK_BULKHEAD_LIBEDIT})
 set(loaded_by_bulkhead-gameproc libdw.so.1)
 set(loaded_by_bulkhead-gameproc32 libdw.so.1)
 

@@ -197,7 +197,7 @@ void GameService::shut_down() {
 }
 
 void GameService::spawn_entities(Input::Level::Reader level) {
-  Result<std::unique_ptr<Map>> map = Map::load(ByteView(level.getBsp().begin(), level.getBsp().size()));
+  Result<std::unique_ptr<Map>> map = Map::load_again(ByteView(level.getBsp().begin(), level.getBsp().size()));
   if (!map) runtime_.raise("{}", map.error().message);
   runtime_.enter_level(std::move(*map));
   runtime_.move_rules.air_accelerate = level.getAirAccelerate();

@@ -1,5 +1,6 @@
-pkg_check_modules(edit REQUIRED IMPORTED_TARGET libedit)
-bulkhead_box(. USES host_check host_journal host_monitor PkgConfig::edit)
+bulkhead_box(. USES host_check host_journal host_monitor)
+target_include_directories(host_daemon SYSTEM PRIVATE ${edit_INCLUDE_DIRS})
+target_compile_definitions(host_daemon PRIVATE BULKHEAD_LIBEDIT="${BULKHEAD_LIBEDIT}")
 
 add_executable(bulkhead-server main.cpp)
 target_link_libraries(bulkhead-server PRIVATE host_daemon)

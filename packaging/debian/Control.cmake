@@ -12,8 +12,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "")  # Or it would head each description.
 
 # The dependencies that are named here are those that dpkg-shlibdeps cannot see: libraries loaded by dlopen, and the
 # server's package, whose programs speak only to those of their own version.
-string(REPLACE ".so." "" libzip_package ${BULKHEAD_LIBZIP})
-set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "libdw1, ${libzip_package}")
+string(REPLACE ".so." "" CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "libdw1, ${BULKHEAD_LIBZIP}, ${BULKHEAD_LIBEDIT}")
 set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS bulkhead-gameproc32:i386)
 foreach(file conffiles postinst prerm postrm)
   list(APPEND CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/${file})

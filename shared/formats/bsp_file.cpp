@@ -209,6 +209,12 @@ Result<Bytes> read_shape(std::uint64_t file_size, const Source& source) {
 }
 
 Result<File> File::parse(ByteView bytes) {
+  Result<File> file = parse_again(bytes);
+  if (const Status checked = file ? check_records(*file) : Status(kOk); !checked) return checked.error();
+  return file;
+}
+
+Result<File> File::parse_again(ByteView bytes) {
   const Result<Header> header = read_header(bytes);
   if (!header) return header.error();
 
@@ -216,7 +222,6 @@ Result<File> File::parse(ByteView bytes) {
   const auto read_layout = header->magic == Ibsp::kMagic ? read_lumps<Ibsp> : read_lumps<Qbsp>;
   if (const Status read = read_layout({bytes, *header}, file); !read) return read.error();
   if (const Status read = read_clusters(file); !read) return read.error();
-  if (const Status checked = check_records(file); !checked) return checked.error();
   return file;
 }
 

@@ -44,6 +44,8 @@ Result<Bytes> read_shape(std::uint64_t file_size, const Source& source);
 // are finite. Whether the nodes form trees is left to whoever walks them.
 struct File {
   static Result<File> parse(ByteView bytes);
+  // Only for bytes that parse() has accepted, since it does not check the records.
+  static Result<File> parse_again(ByteView bytes);
 
   std::string_view entities;  // Up to the first NUL. This and `visibility` point into the parsed bytes.
   ByteView visibility;

@@ -51,7 +51,14 @@ int portal_count_of(const bsp::File& file) {
 }  // namespace
 
 Result<std::unique_ptr<Map>> Map::load(ByteView file, Brushes brushes) {
-  const Result<bsp::File> parsed = bsp::File::parse(file);
+  return of(bsp::File::parse(file), brushes);
+}
+
+Result<std::unique_ptr<Map>> Map::load_again(ByteView file) {
+  return of(bsp::File::parse_again(file), Brushes::kKept);
+}
+
+Result<std::unique_ptr<Map>> Map::of(const Result<bsp::File>& parsed, Brushes brushes) {
   if (!parsed) return parsed.error();
   Result<std::vector<ClusterSpan>> clusters_under = survey_trees(*parsed);
   if (!clusters_under) return clusters_under.error();

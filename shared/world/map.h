@@ -43,6 +43,8 @@ class Map {
 
   // The error does not name the file.
   static Result<std::unique_ptr<Map>> load(ByteView file, Brushes brushes = Brushes::kKept);
+  // The same, a little sooner, for a file that load() has accepted.
+  static Result<std::unique_ptr<Map>> load_again(ByteView file);
 
   std::string_view entities() const { return entities_; }
 
@@ -79,6 +81,7 @@ class Map {
   std::span<const Surface> surfaces() const { return surfaces_; }
 
  private:
+  static Result<std::unique_ptr<Map>> of(const Result<bsp::File>& parsed, Brushes brushes);
   Map(const bsp::File& file, Geometry geometry, std::vector<ClusterSpan> clusters_under);
 
   std::string entities_;

@@ -15,10 +15,19 @@
 #include <utility>
 
 #include "host/core/events/helper_thread.h"
+#include "shared/base/late_function.h"
 #include "shared/console/tokens.h"
 
 namespace bulkhead {
 namespace {
+
+// Only a terminal needs it, and it brings two more libraries along. Null if it is not installed.
+void* libedit() {
+  static void* const library = dlopen(BULKHEAD_LIBEDIT, RTLD_LAZY | RTLD_LOCAL);
+  return library;
+}
+
+#define LIBEDIT(function) LATE_FUNCTION(libedit(), function)
 
 // The console refuses such a line, and libedit's work for each key grows with its length.
 constexpr std::ptrdiff_t kLongestEdited = 2 * kMaxStatement;
@@ -124,7 +133,7 @@ class LineEditor::Coroutine {
 
   static Coroutine& of(EditLine* editor) {
     void* self = nullptr;
-    el_wget(editor, EL_CLIENTDATA, &self);
+    LIBEDIT(el_wget)(editor, EL_CLIENTDATA, &self);
     return *static_cast<Coroutine*>(self);
   }
 
@@ -142,29 +151,32 @@ class LineEditor::Coroutine {
     // libedit edits only where it finds a terminal, so it gets one that leads nowhere.
     const kj::AutoCloseFd terminal(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
     const std::unique_ptr<FILE, int (*)(FILE*)> nowhere(std::fopen("/dev/null", "r+e"), std::fclose);
-    const std::unique_ptr<HistoryW, void (*)(HistoryW*)> recalled(history_winit(), history_wend);
+    const std::unique_ptr<HistoryW, void (*)(HistoryW*)> recalled(LIBEDIT(history_winit)(),
+                                                                  LIBEDIT(history_wend));
     if (terminal.get() < 0 || !nowhere || !recalled) return;
     const std::unique_ptr<EditLine, void (*)(EditLine*)> editor(
-        el_init_fd("bulkhead", nowhere.get(), nowhere.get(), nowhere.get(), terminal, terminal, terminal),
-        el_end);
+        LIBEDIT(el_init_fd)("bulkhead", nowhere.get(), nowhere.get(), nowhere.get(), terminal, terminal,
+                            terminal),
+        LIBEDIT(el_end));
     if (!editor) return;
     editor_ = editor.get();
 
     HistEventW event{};
-    history_w(recalled.get(), &event, H_SETSIZE, kLinesRecalled);
-    history_w(recalled.get(), &event, H_SETUNIQUE, 1);
-    for (const std::string& line : history) history_w(recalled.get(), &event, H_ENTER, widen(line).c_str());
-    el_wset(editor_, EL_HIST, history_w, recalled.get());
+    LIBEDIT(history_w)(recalled.get(), &event, H_SETSIZE, kLinesRecalled);
+    LIBEDIT(history_w)(recalled.get(), &event, H_SETUNIQUE, 1);
+    for (const std::string& line : history)
+      LIBEDIT(history_w)(recalled.get(), &event, H_ENTER, widen(line).c_str());
+    LIBEDIT(el_wset)(editor_, EL_HIST, LIBEDIT(history_w), recalled.get());
     bind_keys();
 
     while (!closing_) {
       int count = 0;
-      const wchar_t* entered = el_wgets(editor_, &count);
+      const wchar_t* entered = LIBEDIT(el_wgets)(editor_, &count);
       if (entered == nullptr) continue;  // Ctrl-D ends nothing.
       std::wstring line(entered);
       if (line.ends_with(L'\n')) line.pop_back();
       if (!line.empty() && line.size() <= kMaxStatement)
-        history_w(recalled.get(), &event, H_ENTER, line.c_str());
+        LIBEDIT(history_w)(recalled.get(), &event, H_ENTER, line.c_str());
       reaction_.lines.push_back(narrow(line));
     }
   }
@@ -180,28 +192,29 @@ class LineEditor::Coroutine {
       }
       return CC_REFRESH;
     };
-    el_wset(editor_, EL_ADDFN, name, name, call);
+    LIBEDIT(el_wset)(editor_, EL_ADDFN, name, name, call);
   }
 
   void bind_keys() {
-    el_wset(editor_, EL_CLIENTDATA, this);
-    el_wset(
+    LIBEDIT(el_wset)(editor_, EL_CLIENTDATA, this);
+    LIBEDIT(el_wset)
+    (
         editor_, EL_GETCFN,
         +[](EditLine* editor, wchar_t* key) { return of(editor).next_key(*key) ? 1 : 0; });
-    el_wset(editor_, EL_EDITOR, L"emacs");
+    LIBEDIT(el_wset)(editor_, EL_EDITOR, L"emacs");
     add_action<&Coroutine::complete>(L"complete");
     add_action<&Coroutine::clear_screen>(L"clear");
     add_action<&Coroutine::begin_paste>(L"begin-paste");
     add_action<&Coroutine::end_paste>(L"end-paste");
-    for (const auto& [key, action] : kKeyBindings) el_wset(editor_, EL_BIND, key, action, nullptr);
+    for (const auto& [key, action] : kKeyBindings) LIBEDIT(el_wset)(editor_, EL_BIND, key, action, nullptr);
     for (const wchar_t key : kUnboundAfterEscape)
-      el_wset(editor_, EL_BIND, (std::wstring(L"\\e") + key).c_str(), L"ed-unassigned", nullptr);
+      LIBEDIT(el_wset)(editor_, EL_BIND, (std::wstring(L"\\e") + key).c_str(), L"ed-unassigned", nullptr);
   }
 
   bool next_key(wchar_t& key) {
-    const LineInfoW* line = el_wline(editor_);
+    const LineInfoW* line = LIBEDIT(el_wline)(editor_);
     if (const std::ptrdiff_t excess = line->lastchar - line->buffer - kLongestEdited; excess > 0)
-      el_wdeletestr(editor_, static_cast<int>(std::min(excess, line->cursor - line->buffer)));
+      LIBEDIT(el_wdeletestr)(editor_, static_cast<int>(std::min(excess, line->cursor - line->buffer)));
     while (next_ == keys_.size() && !closing_) {
       note_line();
       give(Turn::kCaller);
@@ -217,7 +230,7 @@ class LineEditor::Coroutine {
 
   // During a search, the line also holds a line break and the pattern.
   void note_line() {
-    const LineInfoW* line = el_wline(editor_);
+    const LineInfoW* line = LIBEDIT(el_wline)(editor_);
     cells.clear();
     for (const wchar_t letter : std::wstring_view(line->buffer, line->lastchar - line->buffer)) {
       const int width = wcwidth(letter);
@@ -227,11 +240,12 @@ class LineEditor::Coroutine {
   }
 
   void complete() {
-    const LineInfoW* line = el_wline(editor_);
+    const LineInfoW* line = LIBEDIT(el_wline)(editor_);
     const std::string typed = narrow({line->buffer, static_cast<std::size_t>(line->cursor - line->buffer)});
     Completion completion = completer_(typed);
-    el_wdeletestr(editor_, static_cast<int>(widen(typed.substr(typed.size() - completion.replaced)).size()));
-    el_winsertstr(editor_, widen(completion.text).c_str());
+    LIBEDIT(el_wdeletestr)
+    (editor_, static_cast<int>(widen(typed.substr(typed.size() - completion.replaced)).size()));
+    LIBEDIT(el_winsertstr)(editor_, widen(completion.text).c_str());
     reaction_.choices = std::move(completion.choices);
   }
 
@@ -256,6 +270,7 @@ class LineEditor::Coroutine {
 };
 
 std::unique_ptr<LineEditor> LineEditor::open(std::vector<std::string> history, Completer completer) {
+  if (libedit() == nullptr) return nullptr;
   auto coroutine = std::make_unique<Coroutine>(std::move(history), std::move(completer));
   return std::unique_ptr<LineEditor>(coroutine->has_ended() ? nullptr : new LineEditor(std::move(coroutine)));
 }
