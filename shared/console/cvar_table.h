@@ -51,6 +51,7 @@ class CvarTable {
   // Overrides what the declaration said. Throws if there was none.
   void set_mod_access(std::string_view name, ModAccess access);
 
+  std::size_t size() const { return entries_.size(); }
   const Entry* find(std::string_view name) const;
   // As find(), but an engine cvar is also found in another letter case. A secret one always is, so that
   // a mod cannot catch a password with a cvar of its own that is spelt nearly the same.

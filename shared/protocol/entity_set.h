@@ -18,10 +18,16 @@ class EntitySet {
   }
 
   EntitySet operator|(EntitySet other) const {
-    for (std::size_t i = 0; i < words_.size(); i++) other.words_[i] |= words_[i];
+    other.insert(*this);
     return other;
   }
 
+  void insert(const EntitySet& other) {
+    for (std::size_t i = 0; i < words_.size(); i++) words_[i] |= other.words_[i];
+  }
+  void keep_only(const EntitySet& other) {
+    for (std::size_t i = 0; i < words_.size(); i++) words_[i] &= other.words_[i];
+  }
   void remove(const EntitySet& other) {
     for (std::size_t i = 0; i < words_.size(); i++) words_[i] &= ~other.words_[i];
   }

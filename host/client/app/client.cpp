@@ -192,9 +192,9 @@ void ClientApp::take_news() {
     menu_.show_message("The game did not load", news.map_error);
   if (news.offers_saves && focus_.game_has_it()) menu_.open(MenuPage::kLoad);
   for (const Bytes& packet : news.packets) {
-    const PacketEvent event{Address::loopback(), ByteView(packet)};
+    PacketEvent event{Address::loopback(), ByteView(packet)};
     const bool is_held = tape_.observe(Tape::Subject::kSockets, [&] { return network_.is_simulating(); });
-    is_held ? network_.receive(event) : take_packet(event);
+    is_held ? network_.receive(std::move(event)) : take_packet(event);
   }
 }
 

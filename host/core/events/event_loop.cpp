@@ -52,6 +52,12 @@ uv_loop_s* EventLoop::uv() { return &parts_->uv; }
 
 void EventLoop::push(Event::What what) { queue_.push_back({now(), std::move(what)}); }
 
+void EventLoop::push(PacketEvent&& packet) {
+  Event& event = queue_.emplace_back();
+  event.time = now();
+  event.what.emplace<PacketEvent>(std::move(packet));
+}
+
 Event EventLoop::next(Time deadline) {
   run_promises();
   while (!has_queued()) {

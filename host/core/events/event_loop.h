@@ -27,6 +27,7 @@ class EventLoop {
   EventLoop& operator=(const EventLoop&) = delete;
 
   void push(Event::What what);
+  void push(PacketEvent&& packet);  // The same, with one move instead of three.
   bool has_queued() const { return taken_ < std::ssize(queue_); }
 
   // Sleeps until there is an event. At the deadline that is a ClockEvent, after all input that had come by

@@ -101,7 +101,7 @@ Result<std::vector<Address>> Network::open_sockets(const Endpoint& endpoint) {
     const int reason = errno;
     if (fd.get() >= 0) {
       sockets_.push_back(std::make_unique<UdpSocket>(
-          loop_, std::move(fd), [this](PacketEvent packet) { receive(std::move(packet)); }));
+          loop_, std::move(fd), [this](PacketEvent&& packet) { receive(std::move(packet)); }));
       opened.push_back(sockets_.back()->address());
     } else if (sockets_.empty() || (reason != EAFNOSUPPORT && reason != EADDRNOTAVAIL)) {  // IPv6 may be off.
       sockets_.clear();
@@ -117,7 +117,7 @@ void Network::allow_broadcast() {
   for (const auto& socket : sockets_) socket->allow_broadcast();
 }
 
-void Network::receive(PacketEvent packet) {
+void Network::receive(PacketEvent&& packet) {
   if (!is_simulating()) return loop_.push(std::move(packet));
   sim_->pass([this, packet = std::move(packet)] { loop_.push(packet); });
 }

@@ -39,7 +39,7 @@ class Network {
   void allow_simulation(CvarTable& cvars) { sim_.emplace(loop_, cvars); }
   bool is_simulating() const { return !loop_.tape().is_playing() && sim_ && sim_->is_on(); }
   // For a packet that has come by another way than a socket.
-  void receive(PacketEvent packet);
+  void receive(PacketEvent&& packet);
 
   // Lets packets go to IPv4's broadcast address, from this socket and any later one.
   void allow_broadcast();

@@ -17,7 +17,7 @@ namespace bulkhead {
 // long each has waited.
 class UdpSocket {
  public:
-  using Sink = std::function<void(PacketEvent)>;
+  using Sink = std::function<void(PacketEvent&&)>;
 
   UdpSocket(EventLoop& loop, kj::AutoCloseFd fd, Sink sink);
 

@@ -100,11 +100,8 @@ void FrameEncoder::write(Writer& out, std::size_t room, const Sight* base, Sight
   auto excess =
       static_cast<std::ptrdiff_t>(out.size() - start + kFrameEndBytes) - static_cast<std::ptrdiff_t>(room);
   had.for_each([&](unsigned number) { excess += removal_bytes(number); });
-  const Scene& scene = *present_;
   std::size_t count = 0;
-  sight.entities.for_each([&](unsigned number) {
-    contenders_[count++] = {view.remoteness(scene[number].state), number};
-  });
+  sight.entities.for_each([&](unsigned number) { contenders_[count++] = {view.remoteness(number), number}; });
   const std::span<Contender> nearest =
       keep_nearest(std::span(contenders_).first(count), dialect.most_entities());
   for (Contender& each : nearest) {

@@ -18,26 +18,54 @@ bool is_ordinary(const Snapshot::Entity& entity) {
 
 }  // namespace
 
+void View::Groups::clear() {
+  for (const std::uint32_t key : keys_) positions_[key] = 0;
+  keys_.clear();
+  sets_.clear();
+}
+
+void View::Groups::add(std::uint32_t key, unsigned number) {
+  if (key >= positions_.size()) positions_.resize(key + 1);
+  if (positions_[key] == 0) {
+    keys_.push_back(key);
+    sets_.emplace_back();
+    positions_[key] = static_cast<std::uint16_t>(keys_.size());
+  }
+  sets_[positions_[key] - 1].insert(number);
+}
+
+EntitySet View::Groups::among(ByteView bits) const {
+  EntitySet all;
+  for (std::size_t i = 0; i < keys_.size(); i++) {
+    if ((bits[keys_[i] / 8] >> keys_[i] % 8 & 1) != 0) all.insert(sets_[i]);
+  }
+  return all;
+}
+
 void View::survey(const Level& level) {
   level_ = &level;
-  max_clients_ = static_cast<int>(level.snapshot.players.size());
   present_ = gibs_ = {};
-  footholds_.clear();
+  by_cluster_.clear();
+  by_area_.clear();
   unusual_.clear();
   const std::size_t clusters = 8 * level.map().row_bytes();
   for (const Snapshot::Entity& entity : level.snapshot.entities) {
-    present_.insert(entity.state.number);
-    if ((entity.state.effects & (kEffectGib | kEffectGreenGib)) != 0 && entity.state.number > max_clients_)
-      gibs_.insert(entity.state.number);
+    const unsigned number = entity.state.number;
+    const bool is_player = number <= level.snapshot.players.size();
+    const Vec3 origin = from_eighths(entity.state.origin);
+    places_[number] = entity.state.solid == kSolidInlineModel ? Place{origin, 0, -1}
+                                                              : Place{origin, is_player ? 1 / 64.F : 1, 0};
+    present_.insert(number);
+    gibs_.insert_if((entity.state.effects & (kEffectGib | kEffectGreenGib)) != 0 && !is_player, number);
     if (!is_ordinary(entity)) {
       unusual_.push_back(&entity);
       continue;
     }
     const Placement& place = entity.placement;
-    const auto area = static_cast<std::uint8_t>(place.areanum);
-    const auto other_area = place.areanum2 != 0 ? static_cast<std::uint8_t>(place.areanum2) : area;
+    by_area_.add(place.areanum, number);
+    if (place.areanum2 != 0) by_area_.add(place.areanum2, number);
     for (const std::uint32_t cluster : std::span(place.clusternums).first(place.num_clusters)) {
-      if (cluster < clusters) footholds_.push_back({cluster, entity.state.number, area, other_area});
+      if (cluster < clusters) by_cluster_.add(cluster, number);
     }
   }
 }
@@ -57,14 +85,8 @@ void View::look(ClientSlot slot, Sight& sight) {
   sight.viewed_slot = static_cast<std::int16_t>(number(player.viewed) - 1);
   sight.area_bytes = level_->portals.write_area_bits(spot.area, sight.area_bits);
 
-  // Without branches, since nothing foretells what a player sees.
-  EntitySet seen;
-  const auto bit = [](const std::uint8_t* row, unsigned place) { return row[place / 8] >> place % 8; };
-  const std::uint8_t *const areas = sight.area_bits.data(), *const visible = visible_.data();
-  for (const Foothold& each : footholds_) {
-    const int shows = bit(visible, each.cluster) & (bit(areas, each.area) | bit(areas, each.other_area));
-    seen.insert_if((shows & 1) != 0, each.number);
-  }
+  EntitySet seen = by_cluster_.among(visible_);
+  seen.keep_only(by_area_.among(sight.area_bits));
   for (const Snapshot::Entity* entity : unusual_)
     seen.insert_if(sees(*entity, sight.area_bits), entity->state.number);
   seen.insert_if(present_.contains(own_number_), own_number_);
@@ -82,8 +104,8 @@ bool View::sees(const Snapshot::Entity& entity, ByteView areas) const {
   const ByteView row = beam ? audible_ : ByteView(visible_);
   bool found = place.num_clusters < 0 && level_->map().any_cluster_under(place.headnode, row);
   for (int i = 0; i < place.num_clusters && !found; i++) found = has_cluster(row, place.clusternums[i]);
-  return found &&
-         (beam || entity.state.models[0] != 0 || distance_squared(entity.state) <= kEarshot * kEarshot);
+  return found && (beam || entity.state.models[0] != 0 ||
+                   distance_squared(entity.state.number) <= kEarshot * kEarshot);
 }
 
 }  // namespace bulkhead

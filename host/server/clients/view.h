@@ -18,37 +18,48 @@ class View {
 
   // How readily an entity of the last look is left out of a frame that is too full. Clients predict against
   // doors and lifts, whose origins say nothing of where they are. Players count as much nearer than they are.
-  float remoteness(const WireEntity& entity) const {
-    if (entity.number == own_number_) return -2;
-    if (entity.solid == kSolidInlineModel) return -1;
-    return distance_squared(entity) * (entity.number <= max_clients_ ? 1 / 64.0f : 1.0f);
+  float remoteness(unsigned number) const {
+    const Place& place = places_[number];
+    return number == own_number_ ? -2 : distance_squared(number) * place.weight + place.bias;
   }
 
  private:
-  // An ordinary entity is seen if any of these is.
-  struct Foothold {
-    std::uint32_t cluster;
-    std::uint16_t number;
-    std::uint8_t area, other_area;
+  // The ordinary entities, by cluster or by area. One is seen if it is in a cluster and in an area that are.
+  class Groups {
+   public:
+    void clear();
+    void add(std::uint32_t key, unsigned number);
+    // All whose key has its bit set.
+    EntitySet among(ByteView bits) const;
+
+   private:
+    std::vector<std::uint32_t> keys_;
+    std::vector<EntitySet> sets_;           // In the same order.
+    std::vector<std::uint16_t> positions_;  // By key, from 1.
+  };
+
+  struct Place {
+    Vec3 origin;
+    float weight, bias;
   };
 
   bool sees(const Snapshot::Entity& entity, ByteView areas) const;
 
-  float distance_squared(const WireEntity& entity) const {
-    const Vec3 apart = Vec3(entity.origin[0], entity.origin[1], entity.origin[2]) * 0.125f - eye_;
+  float distance_squared(unsigned number) const {
+    const Vec3 apart = places_[number].origin - eye_;
     return dot(apart, apart);
   }
 
   const Level* level_ = nullptr;
-  int max_clients_ = 0;
   EntitySet present_, gibs_;
-  std::vector<Foothold> footholds_;
+  Groups by_cluster_, by_area_;
+  std::array<Place, kMaxEdicts> places_{};
   std::vector<const Snapshot::Entity*> unusual_;
 
   Vec3 eye_;
   Bytes visible_;
   ByteView audible_;
-  int own_number_ = 0;
+  unsigned own_number_ = 0;
 };
 
 }  // namespace bulkhead

@@ -127,8 +127,9 @@ Time Masters::deadline() const {
 }
 
 void Masters::warn_of_cvar() {
-  const CvarTable::Entry* entry = has_warned_ ? nullptr : services_.cvars.find("setmaster");
-  if (entry == nullptr || entry->cvar.value.empty()) return;
+  if (std::exchange(cvars_searched_, services_.cvars.size()) != services_.cvars.size())
+    stray_cvar_ = services_.cvars.find("setmaster");
+  if (has_warned_ || stray_cvar_ == nullptr || stray_cvar_->cvar.value.empty()) return;
   has_warned_ = true;
   services_.log.line(
       "`set setmaster` only makes a cvar, here as in other engines; to be listed, write `setmaster HOST...`");

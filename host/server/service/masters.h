@@ -62,6 +62,8 @@ class Masters {
   std::vector<Master> masters_;
 
   std::optional<Network::Endpoint> listed_;  // None while masters are told nothing.
+  std::size_t cvars_searched_ = 0;
+  const CvarTable::Entry* stray_cvar_ = nullptr;
   bool had_players_ = false, has_warned_ = false;
   Time beat_at_ = kNever;
   Time early_beats_paid_at_{};

@@ -84,8 +84,8 @@ TEST_P(FrameEncoderTest, WritesWhatEachClientAloneWouldBeSent) {
       const Dialect dialect = Dialect::newest(34 + slot % 3);
       const std::size_t room = dialect.largest_message() - chance.below(320);
       Writer expected, written;
-      write_frame_within(room, [&](const WireEntity& entity) { return view.remoteness(entity); }, expected,
-                         base != nullptr ? &plain_histories[slot].at(base->number) : nullptr, frame,
+      write_frame_within(room, [&](const WireEntity& entity) { return view.remoteness(entity.number); },
+                         expected, base != nullptr ? &plain_histories[slot].at(base->number) : nullptr, frame,
                          {level.baselines, kPlayers, dialect});
       encoder.write(written, room, base, sight, view, dialect);
       ASSERT_EQ(written.copy(), expected.copy()) << "frame " << level.frame << ", slot " << slot;
