@@ -28,7 +28,8 @@ install(FILES ${packaging}/systemd/arena.conf DESTINATION share/doc/bulkhead/exa
 install(FILES README.md LICENSE DESTINATION share/doc/bulkhead COMPONENT server)
 install(DIRECTORY docs DESTINATION share/doc/bulkhead COMPONENT server)
 
-install(DIRECTORY mods/sdk/cmake mods/sdk/include mods/sdk/template DESTINATION share/BulkheadSDK COMPONENT sdk)
+install(DIRECTORY mods/sdk/cgame mods/sdk/cmake mods/sdk/include mods/sdk/qc mods/sdk/template
+  DESTINATION share/BulkheadSDK COMPONENT sdk)
 
 if(TARGET bulkhead-gameproc32)
   list(APPEND CPACK_COMPONENTS_ALL gameproc32)

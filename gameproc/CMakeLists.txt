@@ -17,5 +17,15 @@ set_property(SOURCE image/loader_calls.cpp APPEND PROPERTY COMPILE_OPTIONS ${BUL
 
 add_executable(bulkhead-gameproc main.cpp)
 target_link_libraries(bulkhead-gameproc PRIVATE gameproc_module gameproc_sandbox)
+# Client modules have the client's own word size.
+if(NOT BULKHEAD_I386)
+  bulkhead_box(quakec USES shared_base shared_math)
+  bulkhead_box(csqc USES gameproc_quakec ipc_rpc shared_prediction ${CMAKE_DL_LIBS})
+  target_link_libraries(bulkhead-gameproc PRIVATE gameproc_csqc)
+  target_compile_definitions(bulkhead-gameproc PRIVATE BULKHEAD_RUNS_CLIENT_MODULES)
+endif()
+# Nothing here refers to it, so it must be named to be linked at all.
+target_link_options(bulkhead-gameproc PRIVATE
+  LINKER:--undefined=bulkhead_get_extension,--export-dynamic-symbol=bulkhead_get_extension)
 # Some mods use libm without linking it, and expect the engine to have it loaded.
 target_link_options(bulkhead-gameproc PRIVATE LINKER:--push-state,--no-as-needed,-lm,--pop-state)

@@ -5,7 +5,7 @@ bulkhead_box(supervisor USES host_core ipc_launch ipc_rpc PkgConfig::seccomp Pkg
 bulkhead_box(server USES host_supervisor shared_world shared_deflate ${BULKHEAD_LIBMD})
 target_compile_definitions(host_server PUBLIC BULKHEAD_VERSION="${PROJECT_VERSION}")
 # The client's end of the protocol is built without the client too, for the players of a check.
-bulkhead_box(client/session USES shared_protocol shared_console shared_world shared_movement shared_deflate)
+bulkhead_box(client/session USES shared_prediction shared_console shared_deflate)
 bulkhead_box(check USES host_server host_client_session)
 bulkhead_box(journal USES host_server)
 add_subdirectory(monitor)

@@ -5,3 +5,4 @@ add_library(mods_sdk ALIAS Bulkhead::SDK)
 
 add_subdirectory(arena)
 add_subdirectory(sdk/template)
+add_subdirectory(sdk/cgame)

@@ -84,6 +84,11 @@ void CvarMirror::restate(std::string_view name) {
   if (const auto found = entries_.find(name); found != entries_.end()) effects_.cvar(found->second.cvar);
 }
 
+float CvarMirror::number(std::string_view name) const {
+  const auto found = entries_.find(name);
+  return found == entries_.end() ? 0 : found->second.cvar.number();
+}
+
 int CvarMirror::integer(std::string_view name) const {
   const auto found = entries_.find(name);
   return found == entries_.end() ? 0 : found->second.cvar.integer();

@@ -24,6 +24,7 @@ class CvarMirror {
   GameCvar* set(std::string_view name, std::string_view value, SetMode mode);
 
   int integer(std::string_view name) const;
+  float number(std::string_view name) const;
   bool is_cvar(const void* address) const { return views_.contains(address); }
   // Tells the host of its value, changed or not.
   void restate(std::string_view name);

@@ -153,6 +153,21 @@ void EffectLog::reply(bool accepted, std::string_view userinfo) {
   fill(out.initUserinfo(userinfo.size()), userinfo);
 }
 
+void EffectLog::custom(const CustomChanges& changes) {
+  if (changes.entities.empty() && changes.values.empty()) return;
+  auto out = add(0).initCustom();  // The CustomSender has an allowance of its own.
+  out.setClient(number(changes.client));
+  out.setViewing(changes.viewing);
+  auto entities = out.initEntities(changes.entities.size());
+  for (std::size_t i = 0; i < changes.entities.size(); i++) {
+    const auto& [id, state, data] = changes.entities[i];
+    entities[i].setNumber(number(id));
+    if (state == CustomChanges::State::kHidden) entities[i].setHidden();
+    if (state == CustomChanges::State::kShown) entities[i].setShown({data.data(), data.size()});
+  }
+  to_rpc(changes.values, out.initValues(changes.values.size()));
+}
+
 void EffectLog::graph(float value, int colour) {
   if (!muted_ && graph_.size() < kMaxGraphValues && std::isfinite(value))
     graph_.emplace_back(value, static_cast<std::uint8_t>(colour));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ipc/memory/shared_region.h"
+#include "ipc/rpc/custom_changes.h"
 #include "ipc/rpc/game.capnp.h"
 #include "shared/console/cvar.h"
 #include "shared/protocol/server_messages.h"
@@ -53,6 +54,7 @@ class EffectLog {
   void area_portal(int number, bool open);
   void reply(bool accepted, std::string_view userinfo);
   void reloaded(const Moved& moved);
+  void custom(const CustomChanges& changes);
   void graph(float value, int colour);
 
  private:

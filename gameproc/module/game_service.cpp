@@ -225,7 +225,11 @@ void GameService::run_frame(capnp::List<Input::Ping>::Reader pings) {
     GameClient* client = edict_of(static_cast<ClientSlot>(ping.getClient())).client;
     if (client != nullptr) client->ping = ping.getMilliseconds();
   }
+  runtime_.custom.take_viewers(pings);
+  runtime_.frame_timer.begin_frame(static_cast<float>(kFrameSeconds / frame_divisor_),
+                                   runtime_.cvars.number("timescale"));
   call(&GameExport::run_frame);
+  runtime_.custom.publish();
   publish_frame();
 }
 

@@ -32,6 +32,7 @@ void Lineage::init() {
 std::optional<Refusal> Lineage::reload(const std::string& path, Placer placer) {
   if (const Status alone = build_->check_replaceable(); !alone) return Refusal{alone.error().message, true};
   Rehearsal rehearsal(runtime_, seed_, times_);
+  runtime_.custom.forget_fields();
   Result<std::unique_ptr<LoadedBuild>> opened = LoadedBuild::open(path, std::move(placer), true);
   if (!opened) return Refusal{opened.error().message};
   next_ = std::move(*opened);

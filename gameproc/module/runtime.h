@@ -6,8 +6,10 @@
 #include <thread>
 
 #include "gameproc/heap/tag_heap.h"
+#include "gameproc/module/custom_sender.h"
 #include "gameproc/module/cvar_mirror.h"
 #include "gameproc/module/effect_log.h"
+#include "gameproc/module/frame_times.h"
 #include "shared/abi/game.h"
 #include "shared/console/tokens.h"
 #include "shared/movement/pmove.h"
@@ -24,6 +26,8 @@ class Runtime {
 
   EffectLog effects;
   CvarMirror cvars;
+  CustomSender custom{*this};
+  FrameTimer frame_timer;
   TagHeap heap;
   Configstrings configstrings;
   MoveRules move_rules;

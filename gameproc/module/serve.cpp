@@ -13,9 +13,7 @@ namespace {
 // Returns true in a standby that has taken over, and has another socket under the same number.
 bool serve_connection(GameService& service, int socket, kj::WaitScope& scope) {
   Channel channel{kj::AutoCloseFd(socket), {}};
-  capnp::ReaderOptions trusting;
-  trusting.traversalLimitInWords = kj::maxValue;
-  capnp::TwoPartyVatNetwork network(channel, capnp::rpc::twoparty::Side::SERVER, trusting);
+  capnp::TwoPartyVatNetwork network(channel, capnp::rpc::twoparty::Side::SERVER, trusting_reader());
   auto rpc = capnp::makeRpcServer(
       network, rpc::Game::Client(kj::Own<GameService>(&service, kj::NullDisposer::instance)));
   for (scope.poll(); channel.open(); scope.poll()) {

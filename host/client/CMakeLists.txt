@@ -13,7 +13,8 @@ bulkhead_box(download USES host_client_files shared_deflate PkgConfig::curl)
 bulkhead_box(listen USES host_server)
 
 bulkhead_box(play USES host_client_view host_client_hud host_client_download host_client_cinematic)
-bulkhead_box(app USES host_client_play host_client_menu host_client_window host_client_listen host_journal renderer_gl)
+bulkhead_box(module USES host_client_play host_supervisor)
+bulkhead_box(app USES host_client_module host_client_menu host_client_window host_client_listen host_journal renderer_gl)
 
 add_executable(bulkhead app/main.cpp)
 target_link_libraries(bulkhead PRIVATE host_client_app)

@@ -122,6 +122,12 @@ struct Applier {
 
   void operator()(const effect::Reply& reply) const { roster.take_reply(cause, reply); }
 
+  void operator()(const CustomChanges& changes) const {
+    Client* client = recipient(changes.client);
+    if (client != nullptr && changes.viewing != 0 && client->extended.viewing == changes.viewing)
+      client->extended.feed->take(changes);
+  }
+
   void operator()(const effect::Reloaded&) const {}  // It is the Reloader's to tell.
 };
 

@@ -140,6 +140,7 @@ void Server::report_incident(Incident incident) {
 
 void Server::finish_recovery(const Recovery& recovery, const Step& step) {
   reloader_.note_recovery(recovery);
+  extensions_.ask_for_all_again();
   const std::string remedy = aftermath_.describe(recovery);
   if (!aftermath_.settle(recovery) && match_.playing()) {
     mod_commands_.clear();
@@ -275,17 +276,13 @@ void Server::keep_house(bool frame_was_sent) {
   roster_.sweep();
   access_.sweep();
   network_.set_patience(reader_.patience());
+  extensions_.keep_clients_told();
   sender_.send_keepalives(frame_was_sent);
   if (frame_was_sent || !match_.playing() || match_.paused()) {
     for (CommandBuffer* buffer : {&typed_commands_, &config_commands_, &level_commands_, &mod_commands_})
       buffer->frame_passed();
     remote_.frame_passed();
   }
-}
-
-// The game stands still behind an interlude, which itself must not.
-double Server::time_scale() const {
-  return match_.paused() && match_.interludes.empty() ? 0 : settings_.timescale.number();
 }
 
 Time Server::deadline() const {

@@ -69,7 +69,7 @@ class Server {
   // Whether a ConsoleEvent's commands have yet to finish.
   bool busy() const { return !typed_commands_.finished(); }
   // How fast its clients' time should run.
-  double time_scale() const;
+  double time_scale() const { return match_.clients_time_scale(); }
   const Console& console() const { return console_; }
   const Settings& settings() const { return settings_; }
 
@@ -124,7 +124,8 @@ class Server {
   DemoRecorder recorder_{console_, services_, match_};
   Masters masters_;
   Lobby lobby_;
-  ClientReader reader_{services_, match_, roster_, access_};
+  Extensions extensions_{services_, match_, roster_};
+  ClientReader reader_{services_, match_, roster_, access_, extensions_};
   FrameSender sender_{services_, match_, roster_};
   std::optional<ListenRules> listen_rules_;
   std::function<void(const Step&)> step_watcher_;

@@ -94,6 +94,27 @@ effect::Reloaded reloaded_of(rpc::Effect::Reloaded::Reader in) {
   return reloaded;
 }
 
+CustomChanges custom_of(rpc::Effect::Custom::Reader in) {
+  require(in.getEntities().size() <= kMaxEdicts && in.getValues().size() <= kCustomValues,
+          "a client module is told of too many changes");
+  CustomChanges changes{static_cast<ClientSlot>(in.getClient()), in.getViewing()};
+  for (const auto entity : in.getEntities()) {
+    const capnp::Data::Reader data = entity.isShown() ? entity.getShown() : nullptr;
+    require(entity.getNumber() < kMaxEdicts && data.size() <= kMaxCustomBytes,
+            "a custom entity's number or size is out of range");
+    using State = CustomChanges::State;
+    const State state = entity.isShown() ? State::kShown : entity.isHidden() ? State::kHidden : State::kGone;
+    changes.entities.push_back(
+        {static_cast<EntityId>(entity.getNumber()), state, {data.begin(), data.end()}});
+  }
+  for (const auto value : in.getValues()) {
+    require(value.getIndex() >= kMaxStats && value.getIndex() < kCustomValues,
+            "a custom stat is out of range");
+    changes.values.push_back({value.getIndex(), value.getBits()});
+  }
+  return changes;
+}
+
 What what_of(rpc::Effect::Reader in, std::size_t& message_room) {
   switch (in.which()) {
     case rpc::Effect::CONSOLE_PRINT:
@@ -124,6 +145,8 @@ What what_of(rpc::Effect::Reader in, std::size_t& message_room) {
                            text_of(in.getReply().getUserinfo(), 2 * kMaxInfoString)};
     case rpc::Effect::RELOADED:
       return reloaded_of(in.getReloaded());
+    case rpc::Effect::CUSTOM:
+      return custom_of(in.getCustom());
   }
   require(false, "an effect is of no known kind");
   return {};

@@ -9,6 +9,7 @@
 
 #include "host/supervisor/inputs.h"
 #include "ipc/memory/unchecked.h"
+#include "ipc/rpc/custom_changes.h"
 #include "shared/base/time.h"
 #include "shared/console/cvar.h"
 #include "shared/protocol/server_messages.h"
@@ -77,7 +78,7 @@ struct Effect {
   std::size_t input;
   std::variant<effect::ConsolePrint, effect::BroadcastPrint, effect::ClientPrint, effect::CenterPrint,
                effect::Sound, effect::Messages, effect::Configstring, Cvar, effect::Command,
-               effect::AreaPortal, effect::Reply, effect::Reloaded>
+               effect::AreaPortal, effect::Reply, effect::Reloaded, CustomChanges>
       what;
 
   // What it prints to the console, or null.

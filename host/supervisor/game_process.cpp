@@ -1,66 +1,11 @@
 #include "host/supervisor/game_process.h"
 
-#include <capnp/rpc-twoparty.h>
-#include <sys/socket.h>
-
-#include <cstring>
-
+#include "host/supervisor/rpc_link.h"
 #include "host/supervisor/step_request.h"
-#include "ipc/rpc/channel.h"
 #include "ipc/rpc/limits.h"
 
 namespace bulkhead {
 namespace {
-
-namespace twoparty = capnp::rpc::twoparty;
-
-capnp::ReaderOptions distrustful() {
-  capnp::ReaderOptions options;
-  // The RPC layer holds what it sends to this limit, and a request may hold a map and a save. Answers are
-  // held to the Channel's.
-  options.traversalLimitInWords = kj::maxValue;
-  options.nestingLimit = 16;
-  return options;
-}
-
-// Events are plain data, so the answer is taken out of its RPC message.
-std::vector<std::uint64_t> flatten(rpc::Answer::Reader answer) {
-  capnp::MallocMessageBuilder copy;
-  copy.setRoot(answer);
-  std::vector<std::uint64_t> words;
-  append_message(words, copy.getSegmentsForOutput());
-  return words;
-}
-
-struct Sockets {
-  kj::AutoCloseFd ours, theirs;
-};
-
-Result<Sockets> make_sockets() {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    return fail("cannot make a channel to the game process: {}", std::strerror(errno));
-  constexpr int kRoomForAMap = 1 << 20;
-  setsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &kRoomForAMap, sizeof kRoomForAMap);
-  return Sockets{kj::AutoCloseFd(ends[0]), kj::AutoCloseFd(ends[1])};
-}
-
-// The RPC system of the host's end. It offers the game process nothing to call.
-struct Connection {
-  explicit Connection(Channel& channel) : network(channel, twoparty::Side::CLIENT, distrustful()) {}
-
-  rpc::Game::Client bootstrap() {
-    capnp::MallocMessageBuilder vat(8);
-    vat.initRoot<twoparty::VatId>().setSide(twoparty::Side::SERVER);
-    return system.bootstrap(vat.getRoot<twoparty::VatId>()).castAs<rpc::Game>();
-  }
-
-  capnp::TwoPartyVatNetwork network;
-  capnp::RpcSystem<twoparty::VatId> system = capnp::makeRpcClient(network);
-  rpc::Game::Client game = bootstrap();
-  kj::Promise<void> step = nullptr;
-  kj::Promise<void> parting = nullptr;
-};
 
 class RunningProcess final : public GameProcess {
  public:
@@ -81,13 +26,13 @@ class RunningProcess final : public GameProcess {
     // Without a copy, the process is given no name, and refuses the build.
     const input::Reload* reload = step.reload();
     const bool has_library = reload == nullptr || process_->offer(reload->build);
-    auto request = connection_->game.stepRequest();
+    auto request = connection_->remote.stepRequest();
     write_step(request.initStep(), step, has_library ? process_->library_name() : "");
     request.setLeaveStandby(role.leaves_standby);
     channel_->allow(1);
     process_->begin_step(role);
     channel_->set_corked(false);
-    connection_->step =
+    connection_->call =
         request.send()
             .then([this](const capnp::Response<rpc::Game::StepResults>& response) {
               channel_->set_corked(true);  // The RPC layer's Finish goes with the next step.
@@ -139,7 +84,7 @@ class RunningProcess final : public GameProcess {
     channel_.emplace(std::move(socket),
                      Channel::Limits{.message_bytes = kMaxAnswerBytes, .messages = 1, .returns_only = true});
     channel_watch_.emplace(loop_, channel_->fd(), [this] { serve_channel(); });
-    connection_ = kj::heap<Connection>(*channel_);
+    connection_ = kj::heap<RpcLink<rpc::Game>>(*channel_);
     connection_->parting = connection_->network.onDisconnect()
                                .then([this] { report_break("ended the connection"); })
                                .eagerlyEvaluate(nullptr);
@@ -192,7 +137,7 @@ class RunningProcess final : public GameProcess {
   bool ended_ = false;  // What the channel brings after that must not be taken for a standby's.
   std::optional<Channel> channel_;
   std::optional<Watch> channel_watch_;
-  kj::Own<Connection> connection_;
+  kj::Own<RpcLink<rpc::Game>> connection_;
 };
 
 }  // namespace

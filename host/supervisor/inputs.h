@@ -52,6 +52,7 @@ struct RunFrame {
   struct Ping {
     ClientSlot client;
     int milliseconds;
+    std::uint32_t viewing = 0;
   };
   std::vector<Ping> pings;
 };

@@ -43,7 +43,8 @@ decltype(Input::call) call_from(In::Reader in) {
       return input::MarkBaselines{};
     case In::RUN_FRAME:
       return input::RunFrame{list_from(in.getRunFrame(), [](auto ping) {
-        return input::RunFrame::Ping{static_cast<ClientSlot>(ping.getClient()), ping.getMilliseconds()};
+        return input::RunFrame::Ping{static_cast<ClientSlot>(ping.getClient()), ping.getMilliseconds(),
+                                     ping.getViewing()};
       })};
     case In::WRITE_GAME:
       return input::WriteGame{text_from(in.getWriteGame().getPath()), in.getWriteGame().getAutosave()};

@@ -52,6 +52,7 @@ struct InputWriter {
     for (std::size_t i = 0; i < call.pings.size(); i++) {
       pings[i].setClient(number(call.pings[i].client));
       pings[i].setMilliseconds(call.pings[i].milliseconds);
+      pings[i].setViewing(call.pings[i].viewing);
     }
   }
 
@@ -88,16 +89,7 @@ struct InputWriter {
 
   void operator()(const input::ClientThink& call) {
     auto move = out.initClientThink();
-    move.setMsec(call.move.msec);
-    move.setButtons(call.move.buttons);
-    move.setPitch(call.move.angles[0]);
-    move.setYaw(call.move.angles[1]);
-    move.setRoll(call.move.angles[2]);
-    move.setForward(call.move.forward);
-    move.setSide(call.move.side);
-    move.setUp(call.move.up);
-    move.setImpulse(call.move.impulse);
-    move.setLightLevel(call.move.lightlevel);
+    to_rpc(call.move, move);
     move.setStyle(call.style.bits);
   }
 

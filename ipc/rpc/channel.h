@@ -23,6 +23,13 @@ void append_message(std::vector<T>& buffer, kj::ArrayPtr<const kj::ArrayPtr<cons
   capnp::writeMessage(stream, segments);
 }
 
+// For what the host sends, which may hold a map.
+inline capnp::ReaderOptions trusting_reader() {
+  capnp::ReaderOptions options;
+  options.traversalLimitInWords = kj::maxValue;
+  return options;
+}
+
 // Carries Cap'n Proto's messages over a stream socket, without KJ's own I/O: that has an epoll set, which
 // libuv cannot own and a fork cannot share. The owner calls receive() when the socket is readable, or to
 // block on it.

@@ -8,6 +8,7 @@
 #include "ipc/rpc/game.capnp.h"
 #include "shared/console/cvar.h"
 #include "shared/console/tokens.h"
+#include "shared/protocol/extension_messages.h"
 
 namespace bulkhead {
 
@@ -41,6 +42,26 @@ inline UserCmd from_rpc(rpc::Input::Move::Reader in) {
   return {in.getMsec(),    in.getButtons(),   {in.getPitch(), in.getYaw(), in.getRoll()},
           in.getForward(), in.getSide(),      in.getUp(),
           in.getImpulse(), in.getLightLevel()};
+}
+
+inline void to_rpc(const UserCmd& move, rpc::Input::Move::Builder out) {
+  out.setMsec(move.msec);
+  out.setButtons(move.buttons);
+  out.setPitch(move.angles[0]);
+  out.setYaw(move.angles[1]);
+  out.setRoll(move.angles[2]);
+  out.setForward(move.forward);
+  out.setSide(move.side);
+  out.setUp(move.up);
+  out.setImpulse(move.impulse);
+  out.setLightLevel(move.lightlevel);
+}
+
+inline void to_rpc(const std::vector<svc::CustomValue>& values, capnp::List<rpc::CustomValue>::Builder out) {
+  for (std::size_t i = 0; i < values.size(); i++) {
+    out[i].setIndex(values[i].index);
+    out[i].setBits(values[i].bits);
+  }
 }
 
 inline ClockReading from_rpc(rpc::Step::ClockReading::Reader in) {

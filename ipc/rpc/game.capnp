@@ -44,6 +44,12 @@ struct Configstring {
   text @1 :Text;
 }
 
+struct CustomValue {
+  # A stat from 32 on, or a score, as shared/protocol/extension_messages.h numbers them.
+  index @0 :UInt16;
+  bits @1 :UInt32;
+}
+
 struct Words {
   argv @0 :List(Text);
   args @1 :Text;
@@ -142,6 +148,7 @@ struct Input {
   struct Ping {
     client @0 :UInt8;
     milliseconds @1 :UInt16;
+    viewing @2 :UInt32;  # 0 unless it runs a client module. With a new number, all of its `custom` is sent afresh.
   }
 
   struct Move {
@@ -224,6 +231,24 @@ struct Effect {
       variables @14 :UInt32;
       pointers @15 :UInt32;
       changedTypes @16 :List(Text);
+    }
+    custom @17 :Custom;
+  }
+
+  struct Custom {
+    # What has changed in a frame for one client's module.
+    client @0 :UInt8;
+    viewing @1 :UInt32;  # As in the frame's Ping.
+    entities @2 :List(Entity);
+    values @3 :List(CustomValue);
+
+    struct Entity {
+      number @0 :UInt16;
+      union {
+        gone @1 :Void;
+        hidden @2 :Void;  # SendEntity has refused, so the ordinary entity is not sent either.
+        shown @3 :Data;
+      }
     }
   }
 

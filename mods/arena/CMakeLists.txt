@@ -11,6 +11,8 @@ file(GLOB sources CONFIGURE_DEPENDS game/[a-z]*.c)  # Not an editor's lock files
 bulkhead_add_mod(arena_game ${sources} FOLDER ${folder})
 set_target_properties(arena_game PROPERTIES C_EXTENSIONS OFF)
 
+bulkhead_add_csprogs(arena_csprogs client/readout.qc client/hud.qc client/rocket.qc client/view.qc FOLDER ${folder})
+
 # generate(OUTPUT SOURCE...) runs the generator. OUTPUT is one of the files that it writes, and stands for all.
 function(generate output)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/content/)
@@ -28,3 +30,4 @@ foreach(config autoexec.cfg server.cfg keys.cfg)
 endforeach()
 
 add_custom_target(arena ALL DEPENDS arena_game ${outputs})
+add_dependencies(arena arena_csprogs)

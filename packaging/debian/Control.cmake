@@ -41,8 +41,9 @@ were built for i386, in the same sandbox.]])
 set(CPACK_DEBIAN_SDK_PACKAGE_ARCHITECTURE all)
 set(CPACK_DEBIAN_SDK_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_SDK_PACKAGE_SHLIBDEPS OFF)
-set(CPACK_DEBIAN_SDK_PACKAGE_SUGGESTS "bulkhead-server, cmake")
+set(CPACK_DEBIAN_SDK_PACKAGE_SUGGESTS "bulkhead-server, cmake, fteqcc")
 set(CPACK_DEBIAN_SDK_DESCRIPTION [[
 header and CMake package for writing Quake II mods
 The game interface of Quake II as one documented C header, a CMake package that
-builds a game.so with it, and a small mod to start from.]])
+builds a game.so with it, and a small mod to start from. It has the same for
+a mod's client module, in QuakeC or C.]])

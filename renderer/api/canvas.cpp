@@ -2,14 +2,14 @@
 
 namespace bulkhead {
 
-void Canvas::picture(ImageId image, const Rect& where, const Rect& part, Rgba colour) {
+void Canvas::picture(ImageId image, const Rect& where, const Rect& part, Rgba colour, const Rect& clip) {
   const auto corner = [&](float across, float down) {
     return Vertex{where.x + across * where.width, where.y + down * where.height, part.x + across * part.width,
                   part.y + down * part.height, colour};
   };
   const Vertex corners[] = {corner(0, 0), corner(1, 0), corner(1, 1),
                             corner(0, 0), corner(1, 1), corner(0, 1)};
-  triangles(image, corners);
+  triangles(image, corners, clip);
 }
 
 void Canvas::triangles(ImageId image, std::span<const Vertex> corners, const Rect& clip) {

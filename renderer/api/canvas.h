@@ -27,7 +27,8 @@ class Canvas {
   static constexpr Rect kNoClip{0, 0, 1 << 15, 1 << 15};
 
   void fill(const Rect& where, Rgba colour) { picture(ImageId::kNone, where, kWholeImage, colour); }
-  void picture(ImageId image, const Rect& where, const Rect& part = kWholeImage, Rgba colour = {});
+  void picture(ImageId image, const Rect& where, const Rect& part = kWholeImage, Rgba colour = {},
+               const Rect& clip = kNoClip);
   void triangles(ImageId image, std::span<const Vertex> corners, const Rect& clip = kNoClip);
 
   // Keeps the storage.

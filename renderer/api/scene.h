@@ -30,6 +30,7 @@ struct SceneEntity {
   float alpha = 1;          // Counts with kRenderTranslucent.
   std::uint32_t flags = 0;  // kRender*. With a shell's colour, the shell is drawn in place of the skin.
   bool mirrored = false;    // A weapon in the left hand.
+  bool additive = false;    // With kRenderTranslucent, it only adds light to what is behind it.
 };
 
 struct Beam {

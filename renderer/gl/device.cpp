@@ -39,6 +39,10 @@ void Device::set_blending(bool on) const {
   gl.DepthMask(on ? GL_FALSE : GL_TRUE);
 }
 
+void Device::set_additive(bool on) const {
+  gl.BlendFuncSeparate(GL_SRC_ALPHA, on ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
 void Device::draw_triangles(std::size_t first_vertex, std::size_t count) {
   gl.DrawArrays(GL_TRIANGLES, static_cast<GLint>(first_vertex), static_cast<GLsizei>(count));
   ++counts.draw_calls;

@@ -77,6 +77,7 @@ class Device {
   void set_single_level(GLenum target) const;
   // What is blended does not write depth.
   void set_blending(bool on) const;
+  void set_additive(bool on) const;
 
   void draw_triangles(std::size_t first_vertex, std::size_t count);
   void draw_indexed(GLenum index_type, std::size_t first_byte, std::size_t count);

@@ -48,7 +48,7 @@ class GlRenderer final : public Renderer {
     gl_.Disable(GL_DITHER);
     gl_.FrontFace(GL_CW);
     // The window's alpha stays at 1, or a compositor would show the desktop through it.
-    gl_.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    device_->set_additive(false);
   }
 
   Status begin_level(ByteView map) override {

@@ -68,14 +68,16 @@ void ScenePass::draw_entities(const Stage& stage, const WorldPass* world, std::s
   for (const Item& item : items) {
     const SceneEntity& entity = *item.entity;
     const Model& model = models_[entity.model];
+    if (entity.additive) stage.device.set_additive(true);
     if (const auto* const sprite = std::get_if<SpriteModel>(&model)) {
       effects_.draw_sprite(stage, entity, *sprite);
-      continue;
+    } else {
+      // A placeholder is there to be seen.
+      const WorldPass* const lit_by = models_.is_placeholder(entity.model) ? nullptr : world;
+      draw_mesh(stage, entity, std::get<MeshModel>(model),
+                ambient_light(lit_by, stage.scene, stage.lights, entity.origin));
     }
-    // A placeholder is there to be seen.
-    const WorldPass* const lit_by = models_.is_placeholder(entity.model) ? nullptr : world;
-    draw_mesh(stage, entity, std::get<MeshModel>(model),
-              ambient_light(lit_by, stage.scene, stage.lights, entity.origin));
+    if (entity.additive) stage.device.set_additive(false);
   }
 }
 

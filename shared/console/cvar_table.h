@@ -57,6 +57,8 @@ class CvarTable {
   // a mod cannot catch a password with a cvar of its own that is spelt nearly the same.
   const Entry* find_typed(std::string_view name) const;
   std::vector<const Entry*> sorted() const;
+  // In the order of their making.
+  const std::deque<Entry>& entries() const { return entries_; }
 
   // Empty if there is no such cvar, or if these rights may not read it.
   std::string_view value_for(Rights rights, std::string_view name) const;

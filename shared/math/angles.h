@@ -12,6 +12,20 @@ inline constexpr int kPitch = 0;
 inline constexpr int kYaw = 1;
 inline constexpr int kRoll = 2;
 
+inline constexpr float kRadiansInDegree = std::numbers::pi_v<float> / 180;
+
+// From 0 to 360.
+inline float yaw_of(const Vec3& direction) {
+  const float degrees = std::atan2(direction[1], direction[0]) / kRadiansInDegree;
+  return degrees < 0 ? degrees + 360 : degrees;
+}
+
+// The field of view of a picture that is `ratio` times as long as one that takes in `degrees`.
+inline float scaled_fov(float degrees, float ratio) {
+  constexpr float kHalfRadians = kRadiansInDegree / 2;
+  return std::atan(std::tan(degrees * kHalfRadians) * ratio) / kHalfRadians;
+}
+
 struct SinCos {
   float sin = 0, cos = 1;
 

@@ -44,6 +44,8 @@ class Configstrings {
   // Returns whether that changed anything.
   bool set(int index, std::string_view text);
 
+  bool operator==(const Configstrings&) const = default;
+
   // The first slot that the string at `index` leaves free.
   int after(int index) const;
 

@@ -17,8 +17,16 @@ Dialect Dialect::newest(int version) {
 }
 
 std::string Dialect::options() const {
-  if (is_q2pro()) return fmt::format(" {} {:d} {:d} {}", payload, has_fragments, has_zlib, revision);
-  return is_r1q2() ? fmt::format(" {} {}", payload, revision) : "";
+  const std::string own = is_q2pro()
+                              ? fmt::format(" {} {:d} {:d} {}", payload, has_fragments, has_zlib, revision)
+                          : is_r1q2() ? fmt::format(" {} {}", payload, revision)
+                                      : "";
+  return has_extensions ? fmt::format("{} {}", own, kExtensionWord) : own;
+}
+
+std::string Dialect::confirmation() const {
+  const std::string own = is_q2pro() ? fmt::format(" nc={:d}", has_fragments) : "";
+  return has_extensions ? fmt::format("{} {}", own, kExtensionWord) : own;
 }
 
 Result<Dialect> Dialect::agree(int version, std::span<const std::string> options) {
@@ -28,6 +36,7 @@ Result<Dialect> Dialect::agree(int version, std::span<const std::string> options
     return place < options.size() ? parse_number<int>(options[place]).value_or(otherwise) : otherwise;
   };
   Dialect dialect = newest(version);
+  dialect.has_extensions = !options.empty() && options.back() == kExtensionWord;
   if (dialect.is_r1q2()) dialect.revision = std::clamp(option(1, 0), kOldestR1q2, kNewestR1q2);
   if (!dialect.is_q2pro()) return dialect;
 

@@ -21,23 +21,25 @@ struct Dialect {
   static constexpr int kOriginal = 34, kR1q2 = 35, kQ2pro = 36;
   static constexpr std::string_view kAll = "34,35,36";  // As a challenge lists them.
   static constexpr int kOldestBase = 28;
+  static constexpr std::string_view kExtensionWord = "ext=1";
 
   int version = kOriginal;
   int revision = 0;
   bool has_fragments = false, has_zlib = false;
   std::size_t payload = kMaxPayload;  // Of a packet.
+  bool has_extensions = false;        // Those of extension_messages.h, in any of the three.
 
   bool operator==(const Dialect&) const = default;
 
-  // The newest revision that Bulkhead speaks, with every option.
+  // The newest revision that Bulkhead speaks, with every option but its own extensions.
   static Dialect newest(int version);
 
   // connect VERSION QPORT CHALLENGE "USERINFO", and then for 35: PAYLOAD REVISION, and for 36: PAYLOAD
-  // FRAGMENTS ZLIB REVISION. These two write and read those last words.
+  // FRAGMENTS ZLIB REVISION. kExtensionWord may follow. These two write and read those last words.
   std::string options() const;
   static Result<Dialect> agree(int version, std::span<const std::string> options);
   // What `client_connect` adds.
-  std::string_view confirmation() const { return !is_q2pro() ? "" : has_fragments ? " nc=1" : " nc=0"; }
+  std::string confirmation() const;
 
   bool is_original() const { return version == kOriginal; }
   bool is_r1q2() const { return version == kR1q2; }

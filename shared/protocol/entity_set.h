@@ -13,6 +13,7 @@ class EntitySet {
  public:
   bool contains(unsigned number) const { return (words_[number / 64] >> number % 64 & 1) != 0; }
   void insert(unsigned number) { insert_if(true, number); }
+  void erase(unsigned number) { words_[number / 64] &= ~(std::uint64_t{1} << number % 64); }
   void insert_if(bool wanted, unsigned number) {
     words_[number / 64] |= std::uint64_t{wanted} << number % 64;
   }

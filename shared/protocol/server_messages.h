@@ -36,6 +36,7 @@ enum class ServerOp : std::uint8_t {
   kSetting,
   kConfigstringList,
   kBaselineList,
+  kExtension = 30,  // Bulkhead's own.
 };
 
 // A client may ask not to be sent the lower levels.

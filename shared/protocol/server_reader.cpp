@@ -109,6 +109,7 @@ svc::GameState read_game_state(ServerOp op, Reader& in, const Dialect& dialect) 
 bool is_spoken(ServerOp op, const Dialect& dialect) {
   if (op == ServerOp::kPacked || op == ServerOp::kPackedDownload) return dialect.has_zlib;
   if (op == ServerOp::kSetting) return dialect.has_settings();
+  if (op == ServerOp::kExtension) return dialect.has_extensions;
   return op < ServerOp::kPlayerInfo ||
          (op >= ServerOp::kGameState && op <= ServerOp::kBaselineList && dialect.has_game_state_lists());
 }
@@ -157,6 +158,8 @@ Result<ServerMessage> read_unchecked(ServerOp op, Reader& in, const Dialect& dia
     case ServerOp::kConfigstringList:
     case ServerOp::kBaselineList:
       return message(read_game_state(op, in, dialect));
+    case ServerOp::kExtension:
+      return message(read_extension(in));
     default:
       return fail("it has a message of the unknown type {}", static_cast<int>(op));
   }

@@ -6,6 +6,7 @@
 
 #include "shared/base/result.h"
 #include "shared/protocol/configstrings.h"
+#include "shared/protocol/extension_messages.h"
 #include "shared/protocol/server_messages.h"
 #include "shared/protocol/temp_entity.h"
 
@@ -90,10 +91,11 @@ struct Download {
 
 }  // namespace svc
 
-using ServerMessage = std::variant<svc::Nop, svc::Disconnect, svc::Reconnect, svc::MuzzleFlash, TempEntity,
-                                   svc::Layout, svc::Inventory, SoundStart, svc::Print, svc::CenterPrint,
-                                   svc::StuffText, svc::LevelStart, svc::Configstring, svc::Baseline,
-                                   svc::Download, svc::FrameRate, svc::Packed, svc::GameState>;
+using ServerMessage =
+    std::variant<svc::Nop, svc::Disconnect, svc::Reconnect, svc::MuzzleFlash, TempEntity, svc::Layout,
+                 svc::Inventory, SoundStart, svc::Print, svc::CenterPrint, svc::StuffText, svc::LevelStart,
+                 svc::Configstring, svc::Baseline, svc::Download, svc::FrameRate, svc::Packed, svc::GameState,
+                 svc::Extension>;
 
 // Nothing can be read after an error.
 Result<ServerMessage> read_server_message(Reader& in, const Dialect& dialect = {});

@@ -94,4 +94,14 @@ Bounds4 place_edict(Edict& edict, Excerpts& excerpts) {
   return box;
 }
 
+bool is_in_sight(const Placement& place, const Map& map, ByteView areas, ByteView clusters) {
+  // A door stands in two areas.
+  if (!has_cluster(areas, place.areanum) && (place.areanum2 == 0 || !has_cluster(areas, place.areanum2)))
+    return false;
+  if (place.num_clusters < 0) return map.any_cluster_under(place.headnode, clusters);
+  return std::ranges::any_of(
+      std::span(place.clusternums).first(std::min(place.num_clusters, kMaxEntityClusters)),
+      [&](int cluster) { return has_cluster(clusters, cluster); });
+}
+
 }  // namespace bulkhead

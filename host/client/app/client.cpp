@@ -58,6 +58,10 @@ ClientApp::ClientApp(EventLoop& loop, Log& log, std::unique_ptr<LocalServer> ser
                  [this](std::string_view text) {
                    output_.write_for_server(fmt::format("{}\n", text), facilities_.now);
                  }),
+      module_(facilities_, {loop, places.game_process, files_, console_.cvars(), bindings_, seed},
+              {console_.cvars(), [this](std::string_view text) { shell_.submit_for_server(text); },
+               [this](std::string_view name) { return shell_.is_engines_name(name); }},
+              controls_, downloads_),
       navigator_(facilities_,
                  {controls_, downloads_, [this](std::string_view text) { shell_.submit_for_server(text); }},
                  network_, *server_,
@@ -87,6 +91,8 @@ ClientApp::ClientApp(EventLoop& loop, Log& log, std::unique_ptr<LocalServer> ser
         return visit != nullptr;
       },
       [this] { return navigator_.remote().has_value(); });
+  facilities_.companion = &module_;
+  shell_.set_guest(module_);
   declare_commands();
   limit_server_rights(console_);
   preferences_.emplace(console_.cvars(), bindings_, files_.folders().homedir);
@@ -104,6 +110,7 @@ void ClientApp::declare_commands() {
                  "Makes the window and the renderer afresh, and loads all pictures again.",
                  [this] { wants_video_restart_ = true; });
   declare_action(console_, "snd_restart", "Opens the sound device afresh.", [this] { sound_.restart(); });
+  declare_module_commands(console_, module_);
   console_.cvars().declare({.name = "version",
                             .initial = "Bulkhead " BULKHEAD_VERSION,
                             .help = "The engine and its version.",
@@ -206,6 +213,7 @@ void ClientApp::run_commands() {
 
 void ClientApp::run_frame() {
   const Duration took = facilities_.now - std::exchange(last_frame_at_, facilities_.now);
+  focus_.take_declined_keys();
   for (const InputEvent& event : video_.take_events()) {
     if (std::holds_alternative<CloseEvent>(event)) outcome_ = kOk;
     if (const auto* focus = std::get_if<FocusEvent>(&event)) sound_.set_focus(focus->gained);

@@ -63,11 +63,12 @@ class ClientApp {
   Facilities facilities_;
   ClientDownloads downloads_;
   Shell shell_{console_, output_, *server_, facilities_.now};
+  ClientModule module_;
   Navigator navigator_;
   Menu menu_;
   Rcon rcon_{console_, facilities_, navigator_};
-  Focus focus_{facilities_, shell_, navigator_, menu_, bindings_, controls_};
-  Screen screen_{facilities_, video_, navigator_, menu_};
+  Focus focus_{facilities_, shell_, navigator_, menu_, bindings_, controls_, module_.inbox()};
+  Screen screen_{facilities_, video_, navigator_, menu_, module_};
   std::optional<Preferences> preferences_;  // Made once every cvar is declared.
 
   std::set<std::string> configured_games_;

@@ -17,6 +17,9 @@ void declare_travel_commands(Console& console, Navigator& navigator, LocalServer
 void declare_visit_commands(Console& console, Facilities& facilities, Navigator& navigator,
                             ClientDownloads& downloads);
 
+// csqc.
+void declare_module_commands(Console& console, ClientModule& module);
+
 // The console, the menu, the chat line, screenshots, exec and toggle.
 void declare_screen_commands(Console& console, Facilities& facilities, Focus& focus, Menu& menu,
                              Screen& screen);

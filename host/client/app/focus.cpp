@@ -23,6 +23,7 @@ void Focus::take(const InputEvent& event) {
   if (const auto* focus = std::get_if<FocusEvent>(&event)) window_has_it_ = focus->gained;
   if (const auto* key = std::get_if<KeyEvent>(&event)) {
     if (!key->down) release(key->key);
+    if (!key->down) module_.offer(*key);
     if (key->down && take_fixed_key(*key)) return;
   }
   Hud& hud = facilities_.hud;
@@ -76,14 +77,24 @@ void Focus::take_escape() {
 }
 
 void Focus::take_for_game(const InputEvent& event) {
-  if (const auto* mouse = std::get_if<MouseEvent>(&event); mouse != nullptr && wants_mouse())
-    controls_.take(*mouse);
+  const auto* mouse = std::get_if<MouseEvent>(&event);
+  if (mouse != nullptr && wants_mouse() && !module_.offer(*mouse)) controls_.take(*mouse);
   if (const auto* sticks = std::get_if<SticksEvent>(&event)) controls_.take(*sticks);
   const auto* key = std::get_if<KeyEvent>(&event);
-  if (key == nullptr || !key->down || key->repeated) return;
+  if (key != nullptr && key->down && !key->repeated && !module_.offer(*key)) press(key->key);
+}
+
+void Focus::take_declined_keys() {
+  for (const KeyEvent& key : module_.take_declined_keys()) {
+    if (!key.down) release(key.key);
+    if (key.down && game_has_it() && window_has_it_) press(key.key);
+  }
+}
+
+void Focus::press(Key key) {
   asked_to_put_away_ = false;
   if (ServerSession* visit = navigator_.visit(); visit != nullptr && visit->skip_interlude()) return;
-  if (std::optional<Script> script = bindings_.press(key->key)) shell_.submit_for_key(std::move(*script));
+  if (std::optional<Script> script = bindings_.press(key)) shell_.submit_for_key(std::move(*script));
 }
 
 void Focus::release(Key key) {

@@ -128,13 +128,18 @@ void Navigator::set_userinfo(const std::string& userinfo) {
   if (visit_) visit_->set_userinfo(userinfo);
 }
 
+// A demo goes at the speed at which it was played, and by the player's own timescale too. It has no frames
+// from the time of a pause.
 float Navigator::time_scale() {
-  if (demo_) return parse_number<float>(trim(server_.value_of("timescale"))).value_or(1);
-  return is_local() ? static_cast<float>(local_.time_scale) : 1;
+  if (is_local()) return static_cast<float>(local_.time_scale);
+  const float told = session()->level().time_scale;
+  if (!demo_) return told;
+  return (told > 0 ? told : 1) * parse_number<float>(trim(server_.value_of("timescale"))).value_or(1);
 }
 
 void Navigator::advance(float real_seconds) {
-  if (Session* const running = session()) running->advance({real_seconds, time_scale()});
+  tick_ = {real_seconds, session() != nullptr ? time_scale() : 1};
+  if (Session* const running = session()) running->advance(tick_);
   if (awaits_local_game_) join_local_game();
   const Session* const current = session();
   if (current == nullptr) return;

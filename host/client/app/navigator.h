@@ -52,6 +52,8 @@ class Navigator {
   const std::optional<Address>& remote() const { return remote_; }
   Rights remote_chosen_by() const { return chosen_by_; }
   bool is_local() const { return visit_ && !remote_; }
+  // Of the last advance().
+  Tick tick() const { return tick_; }
   bool awaits_local_game() const { return awaits_local_game_; }
 
   // Opens a socket on first use, so that playing alone needs none.
@@ -78,6 +80,7 @@ class Navigator {
   std::unique_ptr<ServerSession> visit_;
   std::unique_ptr<DemoSession> demo_;
   Hold hold_;
+  Tick tick_;
   bool awaits_local_game_ = false;
 };
 

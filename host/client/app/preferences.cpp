@@ -18,7 +18,7 @@ constexpr std::string_view kDefaultKeys = R"(
 bind w +forward; bind s +back; bind a +moveleft; bind d +moveright
 bind UPARROW +forward; bind DOWNARROW +back; bind LEFTARROW +left; bind RIGHTARROW +right
 bind SPACE +moveup; bind MOUSE2 +moveup; bind c +movedown; bind CTRL +movedown; bind SHIFT +speed
-bind MOUSE1 +attack; bind e +use; bind MWHEELUP weapnext; bind MWHEELDOWN weapprev
+bind MOUSE1 +attack; bind e +use; bind z +zoom; bind MWHEELUP weapnext; bind MWHEELDOWN weapprev
 bind 1 "use Blaster"; bind 2 "use Shotgun"; bind 3 "use Super Shotgun"; bind 4 "use Machinegun"
 bind 5 "use Chaingun"; bind 6 "use Grenade Launcher"; bind 7 "use Rocket Launcher"; bind 8 "use HyperBlaster"
 bind 9 "use Railgun"; bind 0 "use BFG10K"; bind g "use Grenades"

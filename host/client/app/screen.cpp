@@ -59,15 +59,20 @@ void Screen::draw_game(Session& session, const Rect& window) {
   const VideoSettings& settings = video_.settings();
   const int eyes = settings.stereo.is_on() ? 2 : 1;
   const float width = std::floor(window.width / static_cast<float>(eyes));
-  Scene& scene = session.compose({0, 0, width, window.height});
+  HudTarget target{canvas_, video_.renderer(), {0, 0, width, window.height}, facilities_.now};
+  module_.take_turn({session, navigator_.visit(), navigator_.is_local(), navigator_.tick()}, target);
+  Scene& scene = session.compose(target.area, module_.overrides());
   if (facilities_.tape.is_on()) check_view(scene, facilities_.tape);
   for (int eye = 0; eye < eyes; eye++) {
     scene.viewport.x = static_cast<float>(eye) * width;
     scene.eye_offset = eyes == 1 ? 0 : (static_cast<float>(eye) - 0.5F) * settings.separation.number();
     if (eye == 1) scene.viewport.width = window.width - width;
-    video_.renderer().draw(scene);
-    facilities_.hud.draw_game({canvas_, video_.renderer(), scene.viewport, facilities_.now}, session.level(),
-                              session.signs());
+    target.area = scene.viewport;
+    if (!module_.paint(session, scene, target)) {
+      video_.renderer().draw(scene);
+      facilities_.hud.draw_status(target, session.level(), {});
+    }
+    facilities_.hud.draw_messages(target, session.signs());
   }
 }
 

@@ -3,6 +3,7 @@
 #include "host/client/app/navigator.h"
 #include "host/client/app/video.h"
 #include "host/client/menu/menu.h"
+#include "host/client/module/client_module.h"
 
 namespace bulkhead {
 
@@ -10,8 +11,8 @@ namespace bulkhead {
 // console.
 class Screen {
  public:
-  Screen(Facilities& facilities, Video& video, Navigator& navigator, Menu& menu)
-      : facilities_(facilities), video_(video), navigator_(navigator), menu_(menu) {}
+  Screen(Facilities& facilities, Video& video, Navigator& navigator, Menu& menu, ClientModule& module)
+      : facilities_(facilities), video_(video), navigator_(navigator), menu_(menu), module_(module) {}
 
   void draw();
 
@@ -32,6 +33,7 @@ class Screen {
   Video& video_;
   Navigator& navigator_;
   Menu& menu_;
+  ClientModule& module_;
   Canvas canvas_;
   std::optional<Order> screenshot_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "host/client/module/client_module.h"
 #include "shared/base/text.h"
 
 namespace bulkhead {
@@ -72,6 +73,7 @@ void Shell::forget_server() {
 std::vector<std::string> Shell::names() const {
   std::vector<std::string> all = console_.names();
   std::ranges::move(server_.names(), std::back_inserter(all));
+  if (guest_ != nullptr) std::ranges::move(guest_->commands(), std::back_inserter(all));
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
   return all;
@@ -97,6 +99,7 @@ bool Shell::may_pass_on(const Invocation& call) const {
 
 std::optional<Status> Shell::route(const Invocation& call) {
   const Words& words = call.words;
+  if (guest_ != nullptr && guest_->takes_command(words)) return kOk;
   const std::string name = to_lower(words[0]);
   if ((name == "set" || name == "seta" || name == "sets") && words.size() > 2) {
     return route_setting(call, words[1], requoted(words));
@@ -109,8 +112,11 @@ std::optional<Status> Shell::route(const Invocation& call) {
   if (is_own(name, call.rights) && !asks_server) return std::nullopt;
 
   const CvarTable::Entry* made = console_.cvars().find_typed(words[0]);
-  // Otherwise a server could hide one of the player's commands for good, behind a cvar of that name.
-  if (made != nullptr && made->author == Rights::kMod && call.rights != Rights::kMod) made = nullptr;
+  // Otherwise a server could hide one of the player's commands for good, behind a cvar of that name. A client
+  // module's are there to be set, and it could take those names as commands anyway.
+  const bool has_module = guest_ != nullptr && guest_->is_running() && !server_.knows(name);
+  if (made != nullptr && made->author == Rights::kMod && call.rights != Rights::kMod && !has_module)
+    made = nullptr;
   if (made != nullptr && words.size() > 1) return route_setting(call, words[0], "set " + requoted(words));
 
   const bool known_there = server_.knows(words[0]);

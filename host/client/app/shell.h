@@ -8,6 +8,8 @@
 
 namespace bulkhead {
 
+class ClientModule;
+
 // The client's console: who has commands waiting, and where a statement goes.
 //
 // The player sees one console, but the listen server has its own. A name that the client does not have goes
@@ -23,6 +25,13 @@ class Shell {
   // `is_away` says whether the game is another machine's, whose commands then come before the listen
   // server's.
   void connect(SendToGame send, std::function<bool()> is_away);
+
+  // Its commands come before all else.
+  void set_guest(ClientModule& module) { guest_ = &module; }
+  // Whether a command or a setting of the client's or of the listen server's has that name.
+  bool is_engines_name(std::string_view name) const {
+    return console_.has_command(name) || is_own_cvar(name) || server_.knows(name);
+  }
 
   // Each runs by itself, so that one that waits for a level holds up no other.
   void submit(Script script);
@@ -56,6 +65,7 @@ class Shell {
   LocalServer& server_;
   SendToGame send_to_game_;
   std::function<bool()> is_away_;
+  ClientModule* guest_ = nullptr;
   Audience player_;
   CommandBuffer keys_, autoexec_, stuffed_;
   std::list<CommandBuffer> scripts_;

@@ -57,4 +57,17 @@ void declare_visit_commands(Console& console, Facilities& facilities, Navigator&
   declare_action(console, "stopsound", "Stops all sounds.", [&audio] { audio.stop_sounds(); });
 }
 
+void declare_module_commands(Console& console, ClientModule& module) {
+  console.declare({.name = "csqc",
+                   .arguments = "status|restart",
+                   .help = "Says how the mod's client module is, or starts that afresh.",
+                   .gives_way = true,
+                   .run = [&module](const Invocation& call) -> Status {
+                     const std::string verb = to_lower(call.words[1]);
+                     if (verb != "status" && verb != "restart") return fail("usage: csqc status|restart");
+                     verb == "status" ? call.print("{}\n", module.status()) : module.restart();
+                     return kOk;
+                   }});
+}
+
 }  // namespace bulkhead

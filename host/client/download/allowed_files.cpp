@@ -7,6 +7,7 @@
 #include "host/core/files/disk.h"
 #include "host/core/files/search_path.h"
 #include "shared/base/text.h"
+#include "shared/protocol/client_program.h"
 
 namespace bulkhead {
 namespace {
@@ -22,6 +23,7 @@ struct Folder {
 };
 
 constexpr Folder kFolders[] = {
+    {kProgramFolder, {".dat"}, DownloadKind::kOthers},
     {"env", {".pcx", ".tga", ".png", ".jpg"}, DownloadKind::kTextures},
     {"maps", {".bsp"}, DownloadKind::kMaps},
     {"models", {".md2", ".sp2", ".pcx", ".tga", ".png", ".jpg"}, DownloadKind::kModels},

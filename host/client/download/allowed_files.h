@@ -1,5 +1,6 @@
 // The one list of what a server may put on the player's disk: assets, in the folders where the game keeps
-// them. Nothing on it is ever run, as a library, a config or a map's entities would be.
+// them. Nothing on it is run as a library, a config or a map's entities would be. A client module's
+// bytecode is only interpreted, in the sandbox.
 #pragma once
 
 #include <cstdint>

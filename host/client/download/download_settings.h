@@ -28,7 +28,7 @@ class DownloadSettings : PreferenceCvars {
                                             &allow("_players", "players' models and skins"),
                                             &allow("_sounds", "sounds"),
                                             &allow("_textures", "textures and skies"),
-                                            &allow("_others", "music and cinematics")};
+                                            &allow("_others", "music, cinematics and client modules")};
 
   const Cvar& max_file =
       number("cl_download_max_file", "128", 1, 2048, "The largest file that is downloaded, in MiB.");

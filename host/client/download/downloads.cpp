@@ -12,6 +12,7 @@
 #include "host/client/files/game_files.h"
 #include "host/core/files/disk.h"
 #include "shared/base/text.h"
+#include "shared/protocol/client_program.h"
 
 namespace bulkhead {
 namespace {
@@ -29,6 +30,22 @@ Need take_first(std::deque<Need>& queue) {
   Need need = std::move(queue.front());
   queue.pop_front();
   return need;
+}
+
+Result<Bytes> content_of(DraftFile& draft, std::size_t most_bytes) {
+  const Result<DiskFile> file = DiskFile::open(draft.path());
+  if (!file) return file.error();
+  return file->size() <= most_bytes ? file->read(0, file->size())
+                                    : fail("it is larger than {} bytes", most_bytes);
+}
+
+// Otherwise one server could take the name that another's client module needs.
+Status check_if_program(const std::string& name, DraftFile& draft) {
+  if (split_path(name).front() != kProgramFolder) return kOk;
+  const Result<Bytes> program = content_of(draft, kMaxProgramBytes);
+  if (!program) return program.error();
+  return name == program_download_name(program_checksum(*program)) ? Status(kOk)
+                                                                   : fail("it does not match its checksum");
 }
 
 class Speedometer {
@@ -208,13 +225,13 @@ class ClientDownloads::Visit {
   // Most sites have no lists, so one that fails is not worth a word.
   void read_list(Transfer& transfer) {
     if (transfer.state() != State::kWhole) return;
-    const Result<DiskFile> file = DiskFile::open(transfer.file().path());
-    const Result<Bytes> text = file ? file->read(0, file->size()) : file.error();
+    const Result<Bytes> text = content_of(transfer.file(), mebibytes(settings_.max_file));
     if (text) wishes_.add(needs_named_in(Kind::kList, *text));
   }
 
   Status store(Transfer& transfer) {
     const std::string name = to_lower(transfer.need().name);
+    if (Status genuine = check_if_program(name, transfer.file()); !genuine) return genuine;
     if (transfer.need().kind != Kind::kArchive) return transfer.file().publish(name);
 
     const auto archive = (name.ends_with(".pak") ? open_pak : open_pkz)(transfer.file().path());

@@ -48,14 +48,23 @@ void Hud::add_frame(Duration took) {
 }
 
 void Hud::draw_game(const HudTarget& target, const LevelState& level, GameSigns signs) {
+  draw_status(target, level, {});
+  draw_messages(target, signs);
+}
+
+void Hud::draw_status(const HudTarget& target, const LevelState& level, StatusParts parts) {
+  if (!level.has_frame()) return;
   const Painter painter = game_painter(target);
-  if (level.has_frame()) {
-    const WirePlayer& player = level.frame.player;
-    if (aims(player)) draw_crosshair(painter, pictures_, settings_.crosshair.integer());
-    layouts_.draw(painter, level, level.configstrings[kCsStatusBar]);
-    if ((player.stats[kStatLayouts] & kShowsLayout) != 0) layouts_.draw(painter, level, level.layout);
-    if ((player.stats[kStatLayouts] & kShowsInventory) != 0) draw_inventory(painter, level, bindings_);
-  }
+  const WirePlayer& player = level.frame.player;
+  const int layouts = parts.layouts ? player.stats[kStatLayouts] : 0;
+  if (parts.crosshair && aims(player)) draw_crosshair(painter, pictures_, settings_.crosshair.integer());
+  if (parts.status_bar) layouts_.draw(painter, level, level.configstrings[kCsStatusBar]);
+  if ((layouts & kShowsLayout) != 0) layouts_.draw(painter, level, level.layout);
+  if ((layouts & kShowsInventory) != 0) draw_inventory(painter, level, bindings_);
+}
+
+void Hud::draw_messages(const HudTarget& target, GameSigns signs) {
+  const Painter painter = game_painter(target);
   centre_.draw(painter);
   if (signs.paused) draw_pause_sign(painter);
   if (signs.connection_lost) draw_connection_sign(painter);

@@ -20,6 +20,11 @@ struct GameSigns {
   bool connection_lost = false;
 };
 
+struct StatusParts {
+  bool crosshair = true, status_bar = true;
+  bool layouts = true;  // The scoreboard and the inventory.
+};
+
 class Hud {
  public:
   Hud(CvarTable& cvars, const AssetSource& assets, const Bindings& bindings, Completer completer);
@@ -35,14 +40,18 @@ class Hud {
   // Once a frame, with the time since the last: for the counter and the graph.
   void add_frame(Duration took);
 
-  // The crosshair, status bar, scoreboard, inventory, centre print, recent lines, chat line and signs.
   void draw_game(const HudTarget& target, const LevelState& level, GameSigns signs = {});
+  // Its two halves. The second is the centre print, recent lines, chat line and signs.
+  void draw_status(const HudTarget& target, const LevelState& level, StatusParts parts);
+  void draw_messages(const HudTarget& target, GameSigns signs);
   void draw_loading(const HudTarget& target, const LoadingScreen& screen) const;
   // The graphs, frame counter, console and notices. With `console_fills`, the console is all there is to see.
   void draw_overlays(const HudTarget& target, bool console_fills = false);
 
- private:
+  // With the status bar's units.
   Painter game_painter(const HudTarget& target) const;
+
+ private:
   Painter console_painter(const HudTarget& target) const;
 
   HudSettings settings_;

@@ -21,13 +21,13 @@ Size in_units(Size pixels, int scale) {
   return {(pixels.width + scale - 1) / scale, (pixels.height + scale - 1) / scale};
 }
 
-Rect cell_of(int letter) {
+}  // namespace
+
+Rect part_of_font(int letter) {
   constexpr float kCell = 1.0F / kFontColumns;
   const int column = letter % kFontColumns, row = letter / kFontColumns;
   return {static_cast<float>(column) * kCell, static_cast<float>(row) * kCell, kCell, kCell};
 }
-
-}  // namespace
 
 Rgba faded(Rgba colour, float share) {
   colour.a = static_cast<std::uint8_t>(static_cast<float>(colour.a) * share);
@@ -104,7 +104,7 @@ void Painter::letters(Spot at, std::string_view line, Ink ink, Rgba tint) const 
     if (ink == Ink::kColoured) letter |= kTopBit;
     if (ink == Ink::kSwapped) letter ^= kTopBit;
     if (!is_space(byte) && shows(at, {kGlyph, kGlyph})) {
-      target_.canvas.picture(font_, in_pixels(at, {kGlyph, kGlyph}), cell_of(letter), tint);
+      target_.canvas.picture(font_, in_pixels(at, {kGlyph, kGlyph}), part_of_font(letter), tint);
     }
     at.x += kGlyph;
   }

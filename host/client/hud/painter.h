@@ -23,6 +23,9 @@ struct Spot {
   int x = 0, y = 0;
 };
 
+// Where a letter is in the picture "conchars".
+Rect part_of_font(int letter);
+
 // In either colour.
 constexpr bool is_space(char letter) { return (letter & 127) == ' '; }
 

@@ -79,7 +79,7 @@ void Controls::declare_button(Console& console, Action action, const std::string
 }
 
 void Controls::take(const MouseEvent& mouse) {
-  const float sensitivity = settings_.sensitivity.number();
+  const float sensitivity = settings_.sensitivity.number() * sensitivity_scale_;
   angles_[kYaw] -= mouse.dx * sensitivity * settings_.mouse_yaw.number();
   if (!settings_.free_look.is_on() && !is_on(kMouseLook)) return;
   const float down = settings_.mouse_invert.is_on() ? -mouse.dy : mouse.dy;
@@ -112,10 +112,11 @@ void Controls::advance(float real_seconds, float game_seconds, const Shorts3& de
   const float finesse = std::hypot(across, down);  // Squares the travel, for aiming.
   const float stick_down = settings_.stick_invert.is_on() ? -down : down;
   const float key_turn = is_on(kStrafe) ? 0 : axis(kLeft, kRight);
-  angles_[kYaw] += real_seconds *
-                   (key_turn * settings_.key_yaw.number() - across * finesse * settings_.stick_yaw.number());
-  angles_[kPitch] += real_seconds * (axis(kLookDown, kLookUp) * settings_.key_pitch.number() +
-                                     stick_down * finesse * settings_.stick_pitch.number());
+  angles_[kYaw] += real_seconds * (key_turn * settings_.key_yaw.number() -
+                                   across * finesse * sensitivity_scale_ * settings_.stick_yaw.number());
+  angles_[kPitch] +=
+      real_seconds * (axis(kLookDown, kLookUp) * settings_.key_pitch.number() +
+                      stick_down * finesse * sensitivity_scale_ * settings_.stick_pitch.number());
 
   for (int i = 0; i < 3; i++) delta_[i] = delta_angles[i] * kDegreesPerUnit;
   angles_[kYaw] = wrapped(angles_[kYaw]);

@@ -42,6 +42,8 @@ class Controls {
 
   void take(const MouseEvent& mouse);
   void take(const SticksEvent& sticks) { sticks_ = sticks; }
+  // How fast the mouse and the right stick turn, for a zoom.
+  void set_sensitivity_scale(float scale) { sensitivity_scale_ = scale; }
   // For when the game loses the keyboard.
   void release_all();
   // Angles are counted from the server's delta angles, which a new level starts afresh.
@@ -89,7 +91,7 @@ class Controls {
   std::array<Button, kActionCount> buttons_;
   SticksEvent sticks_;
   Vec3 angles_, delta_;
-  float milliseconds_ = 0;
+  float milliseconds_ = 0, sensitivity_scale_ = 1;
   std::uint8_t impulse_ = 0;
 };
 

@@ -28,6 +28,10 @@ void DemoSession::advance(Tick tick) {
   moment_ = clock_.settle(level());
 }
 
+void DemoSession::on_message(const ServerMessage& message, ByteView /*as_sent*/) {
+  if (std::holds_alternative<svc::StuffText>(message)) facilities_.companion->takes(message);
+}
+
 void DemoSession::read_frame() {
   const int before = frames_read_;
   for (int blocks = 0; blocks < kMostBlocksAtOnce && frames_read_ == before && !ending(); blocks++) {

@@ -5,7 +5,7 @@
 
 namespace bulkhead {
 
-// Plays a demo. What its server stuffed is not run.
+// Plays a demo. What its server stuffed is not run, though a client module may read it.
 class DemoSession final : public Session {
  public:
   // One that is `timed` draws each of its frames once, as fast as it can, and prints the rate at the end.
@@ -21,7 +21,7 @@ class DemoSession final : public Session {
   DemoCamera* camera() { return demo_.camera(); }
 
  private:
-  void on_message(const ServerMessage&, ByteView) override {}
+  void on_message(const ServerMessage& message, ByteView as_sent) override;
   void on_frame() override { frames_read_++; }
 
   void read_frame();

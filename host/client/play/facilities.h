@@ -2,6 +2,7 @@
 
 #include "host/client/files/game_files.h"
 #include "host/client/hud/hud.h"
+#include "host/client/play/companion.h"
 #include "host/client/play/output.h"
 #include "host/client/play/settings.h"
 #include "host/client/sound/audio.h"
@@ -21,6 +22,7 @@ struct Facilities {
   std::uint64_t seed;
   Time now{};  // Of the event or the frame being handled.
   Tape& tape = Tape::none();
+  Companion* companion = &Companion::none();
 };
 
 // One turn of the main loop, in seconds.

@@ -23,6 +23,7 @@ class Pilot {
   // For each packet from the server, once it has been read.
   void packet_read(const Netchan::Incoming& packet, bool had_frame);
 
+  PendingMoves pending_moves() const { return predictor_.pending(controls_.move_so_far()); }
   int misses() const { return misses_; }
 
  private:

@@ -18,7 +18,14 @@ ServerSession::ServerSession(Facilities& facilities, Equipment equipment, Link l
       equipment_(std::move(equipment)),
       link_(std::move(link)),
       userinfo_(std::move(userinfo)),
-      connection_(link_.send, link_.qport, facilities.now, facilities.settings.protocol.integer()) {}
+      connection_(new_connection()) {}
+
+// A journal from before there were extensions has no note of them, and must be played without.
+Connection ServerSession::new_connection() const {
+  Tape& tape = facilities_.tape;
+  return {link_.send, link_.qport, facilities_.now, facilities_.settings.protocol.integer(),
+          tape.observe(Tape::Subject::kClientModule, [&] { return !tape.is_playing(); })};
+}
 
 ServerSession::~ServerSession() {
   ServerSession::leave_level();
@@ -61,7 +68,9 @@ void ServerSession::read_packet(const Netchan::Incoming& packet) {
 void ServerSession::on_message(const ServerMessage& message, ByteView as_sent) {
   if (ending()) return;
   if (recording_) recording_->writer().take(message, as_sent);
-  std::visit(Overloaded{[&](const svc::StuffText& stuffed) { equipment_.stuff(stuffed.text); },
+  std::visit(Overloaded{[&](const svc::StuffText& stuffed) {
+                          if (!facilities_.companion->takes(message)) equipment_.stuff(stuffed.text);
+                        },
                         [&](const svc::Download& chunk) { equipment_.downloads.take(chunk); },
                         [&](const svc::Print& print) { last_print_ = trim(print.text); },
                         [&](const svc::LevelStart& start) {
@@ -95,6 +104,7 @@ void ServerSession::precache(std::string_view level_id) {
   if (phase() != Phase::kWaiting || awaited_level_ || in_interlude_ || ending()) return;
   awaited_level_ = level_id;
   if (!link_.in_memory) equipment_.downloads.begin_level(level().configstrings);
+  facilities_.companion->level_described(level());
 }
 
 void ServerSession::reconnect() {
@@ -107,7 +117,7 @@ void ServerSession::start_over() {
   dismissal_.reset();
   leave_level();
   connection_.say_goodbye();
-  connection_ = Connection(link_.send, link_.qport, facilities_.now, facilities_.settings.protocol.integer());
+  connection_ = new_connection();
 }
 
 void ServerSession::begin_interlude() {

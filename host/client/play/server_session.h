@@ -34,6 +34,7 @@ class ServerSession final : public Session {
 
   void receive(ByteView packet);
   void advance(Tick tick) override;
+  PendingMoves pending_moves() const override { return pilot_ ? pilot_->pending_moves() : PendingMoves{}; }
   GameSigns signs() const override;
   LoadingScreen loading_screen() const override;
   bool draw_interlude(Canvas& canvas, Size window) override;
@@ -57,12 +58,14 @@ class ServerSession final : public Session {
 
   Status record(const std::filesystem::path& path);
   Status stop_recording();
+  bool is_recording() const { return recording_ != nullptr; }
 
  private:
   void on_message(const ServerMessage& message, ByteView as_sent) override;
   void on_frame() override;
   void leave_level() override;
 
+  Connection new_connection() const;
   void read_packet(const Netchan::Incoming& packet);
   void begin_interlude();
   void enter_level();

@@ -6,8 +6,13 @@
 
 namespace bulkhead {
 
-Scene& Session::compose(Rect viewport) {
-  stage_->view().compose(moment_, viewport, scene_);
+const Scene& Session::aim(Rect viewport) {
+  stage_->view().aim(moment_, viewport, scene_);
+  return scene_;
+}
+
+Scene& Session::compose(Rect viewport, const ViewOverrides& overrides) {
+  stage_->view().compose(moment_, viewport, scene_, overrides);
   return scene_;
 }
 
@@ -22,6 +27,7 @@ void Session::renderer_changed() {
 }
 
 void Session::leave_level() {
+  facilities_.companion->level_left();
   phase_ = Phase::kWaiting;
   stage_.reset();
   facilities_.audio.stop_sounds();
@@ -74,7 +80,8 @@ void Session::show(const ServerMessage& message) {
   };
   std::visit(Overloaded{[&](const svc::Print& text) { print(text); },
                         [&](const svc::CenterPrint& centre) {
-                          facilities_.hud.centre_print(centre.text, facilities_.now);
+                          if (!facilities_.companion->takes(message))
+                            facilities_.hud.centre_print(centre.text, facilities_.now);
                         },
                         [&](const svc::Configstring& string) {
                           if (stage_) stage_->view().configstring_changed(string.index);
@@ -87,7 +94,8 @@ void Session::show(const ServerMessage& message) {
 
 void Session::print(const svc::Print& print) {
   const bool chat = print.level == PrintLevel::kChat;
-  facilities_.output.write_for_server(print.text, facilities_.now, chat);
+  if (!facilities_.companion->takes(print))
+    facilities_.output.write_for_server(print.text, facilities_.now, chat);
   if (!chat) return;
   Audio& audio = facilities_.audio;
   audio.play({.sound = audio.sound("misc/talk.wav"), .channel = 1, .attenuation = 0});

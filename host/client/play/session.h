@@ -13,6 +13,7 @@ namespace bulkhead {
 class Session : private LevelReader::Listener {
  public:
   explicit Session(Facilities& facilities) : facilities_(facilities) {}
+  ~Session() override { facilities_.companion->level_left(); }
 
   // Once for each drawn frame.
   virtual void advance(Tick tick) = 0;
@@ -24,7 +25,10 @@ class Session : private LevelReader::Listener {
   const LevelState& level() const { return reader_.level(); }
 
   // While it is playing.
-  Scene& compose(Rect viewport);
+  Stage& stage() { return *stage_; }
+  const Scene& aim(Rect viewport);  // As WorldView::aim().
+  Scene& compose(Rect viewport, const ViewOverrides& overrides = {});
+  virtual PendingMoves pending_moves() const { return {}; }
   virtual GameSigns signs() const = 0;
   // While it is not.
   virtual LoadingScreen loading_screen() const;
@@ -57,7 +61,6 @@ class Session : private LevelReader::Listener {
   void end(std::string why);
 
   Phase phase() const { return phase_; }
-  Stage& stage() { return *stage_; }
   const Scene& scene() const { return scene_; }
 
   Facilities& facilities_;

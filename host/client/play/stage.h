@@ -15,6 +15,7 @@ class Stage {
   static Result<std::unique_ptr<Stage>> load(const LevelState& level, Facilities& facilities);
 
   const Map& map() const { return *map_; }
+  ByteView map_file() const { return file_; }
   WorldView& view() { return *view_; }
 
   // Registers a few more assets, few enough to keep a loading screen moving. Returns whether any are left.

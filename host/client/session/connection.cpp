@@ -62,6 +62,7 @@ Result<Connection::Received> Connection::hear(std::string_view text) {
   if (stage_ == Stage::kChallenging && words[0] == "challenge") {
     challenge_ = parse_number<std::int64_t>(words[1]).value_or(0);
     if (offers(words, protocol_)) dialect_ = Dialect::newest(protocol_);
+    dialect_.has_extensions = offers_extensions_;
     stage_ = Stage::kConnecting;
   } else if (stage_ == Stage::kConnecting && words[0] == "print") {
     return fail("it says: {}", trim(text.substr(words[0].size())));
@@ -73,6 +74,7 @@ Result<Connection::Received> Connection::hear(std::string_view text) {
       download_url_ = rest.substr(0, rest.find_first_of(" \n"));
     }
     if (std::ranges::count(words.list, "nc=0") > 0) dialect_.has_fragments = false;
+    if (std::ranges::count(words.list, Dialect::kExtensionWord) == 0) dialect_.has_extensions = false;
     channel_ = Netchan(Netchan::End::kClient, dialect_.qport_from(qport_), dialect_);
     stage_ = Stage::kEstablished;
     return Received{Received::Kind::kAdmitted};

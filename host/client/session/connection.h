@@ -28,8 +28,13 @@ class Connection {
   };
 
   // It speaks `protocol` if the server offers that, and otherwise 34.
-  Connection(Send send, std::uint16_t qport, Time now, int protocol = Dialect::kOriginal)
-      : send_(std::move(send)), qport_(qport), protocol_(protocol), heard_at_(now) {}
+  Connection(Send send, std::uint16_t qport, Time now, int protocol = Dialect::kOriginal,
+             bool offers_extensions = false)
+      : send_(std::move(send)),
+        qport_(qport),
+        protocol_(protocol),
+        offers_extensions_(offers_extensions),
+        heard_at_(now) {}
 
   // Once it is established.
   const Dialect& dialect() const { return dialect_; }
@@ -67,6 +72,7 @@ class Connection {
   Send send_;
   std::uint16_t qport_;
   int protocol_;
+  bool offers_extensions_;
   Dialect dialect_;
   Stage stage_ = Stage::kChallenging;
   Time heard_at_, sent_at_ = Time::min();

@@ -40,11 +40,28 @@ DemoWriter::DemoWriter(const LevelState& level, Sink sink) : level_(level), sink
   for (const WireEntity& baseline : level.baselines) {
     if (baseline.number != 0) add(baseline_message(baseline));
   }
+  add_custom_state();
   add(stuff_text_message("precache\n"));
   write_block();
 }
 
+void DemoWriter::add_custom_state() {
+  const CustomState& custom = level_.custom;
+  if (!custom.program.empty()) add_extension(svc::Program{custom.program});
+  if (level_.time_scale != 1) add_extension(svc::TimeScale{level_.time_scale});
+  for (const auto& [id, entity] : custom.entities)
+    add_extension(svc::CustomEntity{id, entity.life, entity.revision, entity.data});
+  for (int index = kMaxStats; index < kCustomValues; index++) {
+    if (custom.values[index] != 0) add_extension(svc::CustomValue{index, custom.values[index]});
+  }
+}
+
+void DemoWriter::add_extension(const svc::Extension& extension) {
+  add(disguise_for_demo(extension_message(extension)));
+}
+
 void DemoWriter::take(const ServerMessage& message, ByteView as_sent) {
+  if (const auto* extension = std::get_if<svc::Extension>(&message)) return add_extension(*extension);
   if (!is_one_of<svc::Nop, svc::Disconnect, svc::Reconnect, svc::StuffText, svc::LevelStart, svc::Baseline,
                  svc::Download, svc::FrameRate>(message)) {
     add(as_sent);

@@ -52,6 +52,8 @@ class DemoWriter {
   void finish();
 
  private:
+  void add_custom_state();
+  void add_extension(const svc::Extension& extension);
   void add(ByteView message);
   void write_block();
 

@@ -64,10 +64,40 @@ Status LevelReader::take(const ServerMessage& message, ByteView as_sent, Reading
     for (const WireEntity& baseline : state->baselines) note(svc::Baseline{baseline});
     return kOk;
   }
+  if (const auto* stuffed = std::get_if<svc::StuffText>(&message); stuffed != nullptr && is_demo_) {
+    if (const std::optional<Bytes> hidden = undisguise(stuffed->text))
+      return take_disguised(*hidden, reading);
+  }
   if (std::holds_alternative<svc::LevelStart>(message) && std::exchange(reading.started_level, true))
     return fail("it starts two levels at once");
   note(message);
   return reading.listener.take(message, as_sent);
+}
+
+Status LevelReader::take_disguised(ByteView message, Reading& reading) {
+  Reader in(message);
+  const bool is_extension = in.get<ServerOp>() == ServerOp::kExtension;
+  const svc::Extension extension = read_extension(in);
+  if (!is_extension || !in.ok()) return fail("a message for the client module is damaged");
+  return take(extension, message, reading);
+}
+
+void LevelReader::note_extension(const svc::Extension& extension) {
+  LevelState& level = *level_;
+  CustomState& custom = level.custom;
+  const auto note_entity = [&](const svc::CustomEntity& sent) {
+    if (sent.life == 0) return void(custom.entities.erase(sent.entity));
+    CustomState::Entity& entity = custom.entities[sent.entity];
+    if (entity.life == sent.life && entity.revision == sent.revision &&
+        std::ranges::equal(entity.data, sent.data))
+      return;
+    entity = {sent.life, sent.revision, Bytes(sent.data.begin(), sent.data.end()),
+              level.timing.time_of(std::max(level.frame.number, 0)), ++custom.serials};
+  };
+  std::visit(Overloaded{[&](const svc::Program& program) { custom.program = program.checksum; },
+                        [&](const svc::TimeScale& time) { level.time_scale = time.scale; }, note_entity,
+                        [&](const svc::CustomValue& value) { custom.values[value.index] = value.bits; }},
+             extension);
 }
 
 void LevelReader::note(const ServerMessage& message) {
@@ -92,6 +122,7 @@ void LevelReader::note(const ServerMessage& message) {
           },
           [&](const svc::Configstring& string) { level.configstrings.set(string.index, string.text); },
           [&](const svc::Baseline& baseline) { level.baselines[baseline.entity.number] = baseline.entity; },
+          [&](const svc::Extension& extension) { note_extension(extension); },
           [&](const svc::Layout& layout) { level.layout = layout.text; },
           [&](const svc::Inventory& inventory) { level.inventory = inventory.counts; }, [](const auto&) {}},
       message);

@@ -23,8 +23,11 @@ class LevelReader {
   // The same object for every level.
   const LevelState& level() const { return *level_; }
 
-  // For a new connection. A demo is in protocol 34.
-  void set_dialect(const Dialect& dialect) { dialect_ = dialect; }
+  // For a new connection. Without one it reads a demo, which is in protocol 34.
+  void set_dialect(const Dialect& dialect) {
+    dialect_ = dialect;
+    is_demo_ = false;
+  }
 
   // An error is the end of a sentence about the packet.
   Status read(ByteView messages, Listener& listener);
@@ -44,14 +47,16 @@ class LevelReader {
   Status read_all(ByteView messages, Reading& reading);
   Status unpack(const svc::Packed& packed, Reading& reading);
   Status take(const ServerMessage& message, ByteView as_sent, Reading& reading);
+  Status take_disguised(ByteView message, Reading& reading);
   void note(const ServerMessage& message);
+  void note_extension(const svc::Extension& extension);
   // False if its base is gone. It has then been skipped.
   bool take_frame(Reader& in);
 
   std::unique_ptr<LevelState> level_ = std::make_unique<LevelState>();
   std::vector<Frame> frames_ = std::vector<Frame>(2 * kFrameBackup);  // By number, round and round.
   Dialect dialect_;
-  bool in_step_ = false;
+  bool in_step_ = false, is_demo_ = true;
 };
 
 }  // namespace bulkhead

@@ -10,13 +10,6 @@ constexpr int kTeleport = 80 * 8;
 constexpr int kLowestStair = 6 * 8, kHighestStair = 20 * 8;
 constexpr float kSlideSeconds = 0.1F;
 
-PmoveState state_of(const WirePlayer& player) {
-  const auto type =
-      static_cast<PmoveType>(std::min<int>(player.move_type, static_cast<int>(PmoveType::kFreeze)));
-  return {type,           player.origin,      player.velocity, player.move_flags, player.move_time,
-          player.gravity, player.delta_angles};
-}
-
 int distance(const Shorts3& a, const Shorts3& b) {
   return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]);
 }
@@ -38,14 +31,6 @@ bool Predictor::is_allowed() const {
   return state_ && (level_.frame.player.move_flags & kPmoveNoPrediction) == 0;
 }
 
-PmoveState Predictor::after(PmoveState state, const UserCmd& move) {
-  Pmove step{};
-  step.s = state;
-  step.cmd = move;
-  move_player(step, rules_, &world_);
-  return step.s;
-}
-
 void Predictor::move_sent(std::uint32_t packet, const UserCmd& move) {
   if (!state_ || sent_.size() >= kMostMoves) return;
   state_ = after(*state_, move);
@@ -56,23 +41,31 @@ int Predictor::frame_arrived(std::uint32_t packet) {
   const WirePlayer& player = level_.frame.player;
   int miss = 0;
   for (; !sent_.empty() && sent_.front().packet <= packet; sent_.pop_front()) {
+    settled_++;
     if (sent_.front().packet == packet && is_allowed())
       miss = distance(sent_.front().leads_to, player.origin);
   }
 
-  world_.show(level_);
+  world_.show(level_.frame, level_.slot + 1, level_.configstrings);
   predict_afresh();
   return miss <= kTeleport ? miss : 0;
 }
 
 void Predictor::forget_moves(std::uint32_t packet) {
-  if (std::erase_if(sent_, [&](const Sent& sent) { return sent.packet <= packet; }) > 0) predict_afresh();
+  const auto forgotten = std::erase_if(sent_, [&](const Sent& sent) { return sent.packet <= packet; });
+  settled_ += forgotten;
+  if (forgotten > 0) predict_afresh();
+}
+
+PendingMoves Predictor::pending(const UserCmd& unsent) const {
+  PendingMoves pending{settled_, {}};
+  for (const Sent& sent : sent_) pending.moves.push_back(sent.move);
+  pending.moves.push_back(unsent);
+  return pending;
 }
 
 void Predictor::predict_afresh() {
-  rules_.air_accelerate = std::strtof(std::string(level_.configstrings[kCsAirAccelerate]).c_str(), nullptr);
-  rules_.style = level_.move_style;
-  PmoveState state = state_of(level_.frame.player);
+  PmoveState state = move_state_of(level_.frame.player);
   for (Sent& sent : sent_) {
     state = after(state, sent.move);
     sent.leads_to = state.origin;

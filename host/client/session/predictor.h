@@ -2,7 +2,8 @@
 
 #include <deque>
 
-#include "host/client/session/known_world.h"
+#include "host/client/session/level_state.h"
+#include "shared/prediction/known_world.h"
 
 namespace bulkhead {
 
@@ -26,6 +27,9 @@ class Predictor {
   // turned prediction off.
   std::optional<Vec3> origin(const UserCmd& unsent, float seconds);
 
+  // Those that the frame does not show, and then `unsent`.
+  PendingMoves pending(const UserCmd& unsent) const;
+
  private:
   struct Sent {
     std::uint32_t packet;
@@ -44,13 +48,15 @@ class Predictor {
 
   bool is_allowed() const;
   void predict_afresh();
-  PmoveState after(PmoveState state, const UserCmd& move);
+  PmoveState after(const PmoveState& state, const UserCmd& move) {
+    return world_.after(state, move, level_.move_style).s;
+  }
   void notice_stair(const PmoveState& shown);
 
   const LevelState& level_;
   KnownWorld world_;
-  MoveRules rules_;
   std::deque<Sent> sent_;
+  std::uint32_t settled_ = 0;        // How many came before those.
   std::optional<PmoveState> state_;  // After all of those.
   std::optional<PmoveState> shown_;
   Slide error_, stair_;

@@ -21,12 +21,6 @@ float fov_of(const WirePlayer& player) {
   return player.fov == 0 ? kUsualFov : std::min<float>(player.fov, kWidestFov);
 }
 
-// The field of a picture that is `ratio` times as long as one that takes in `degrees`.
-float scaled_fov(float degrees, float ratio) {
-  constexpr float kHalfRadians = std::numbers::pi_v<float> / 360;
-  return std::atan(std::tan(degrees * kHalfRadians) * ratio) / kHalfRadians;
-}
-
 SceneEntity held_weapon(const Camera& camera, const WirePlayer& before, const WirePlayer& now, float share) {
   const bool animates = now.gun.frame != 0 && now.gun_model == before.gun_model;
   return {
@@ -39,14 +33,13 @@ SceneEntity held_weapon(const Camera& camera, const WirePlayer& before, const Wi
       .mirrored = camera.weapon_side < 0};
 }
 
-// A style is a letter for each frame, over and over: "a" is dark and "m" is normal.
+}  // namespace
+
 float brightness(std::string_view style, double time) {
   if (style.empty()) return 1;
   const char letter = style[static_cast<std::uint64_t>(time / kFrameSeconds) % style.size()];
   return static_cast<float>(std::max(letter - 'a', 0)) / ('m' - 'a');
 }
-
-}  // namespace
 
 Camera Camera::at(const Moment& moment, const LevelState& level, const ViewSettings& settings,
                   bool teleported) {

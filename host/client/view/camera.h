@@ -22,6 +22,9 @@ struct Camera {
                    bool teleported);
 };
 
+// A style is a letter for each frame, over and over: "a" is dark and "m" is normal.
+float brightness(std::string_view style, double time);
+
 // Sets all that a scene has besides its lists.
 void frame_scene(const Camera& camera, const LevelState& level, const ViewSettings& settings, Rect viewport,
                  double time, Scene& scene);

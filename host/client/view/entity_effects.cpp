@@ -8,29 +8,9 @@ namespace {
 
 // Trails.
 
-constexpr Trail streak(int colour, float scatter, float life) {
-  return {{.colours = only(colour),
-           .scatter = cube(scatter),
-           .drift = cube(5),
-           .weight = 0,
-           .life = {life, life + 0.2F}}};
-}
-constexpr Trail drips(const Colours& colours) {
-  return {.spray = {.colours = colours,
-                    .scatter = cube(1),
-                    .drift = cube(5),
-                    .rise = -40,
-                    .weight = 0,
-                    .life = {1, 1.4F}},
-          .thins = true};
-}
-constexpr Trail kYellowBolt = streak(0xe0, 1, 0.3F), kGreenBolt = streak(0xd0, 1, 0.3F),
-                kRedFlag = streak(242, 16, 0.8F), kBlueFlag = streak(115, 16, 0.8F),
-                kTag = streak(220, 16, 0.8F), kRedDrips = drips(kGore), kGreenDrips = drips(shades(0xdb));
-constexpr Trail kSmokeTrail{
-    .spray = {.colours = kSmoke, .scatter = cube(1), .drift = cube(5), .weight = -40, .life = {1, 1.2F}},
-    .thins = true};
-constexpr Trail kFireTrail{{.colours = kFire, .scatter = cube(5), .drift = cube(20), .life = {1, 1.2F}}, 8};
+constexpr Trail kGreenBolt = streak(0xd0, 1, 0.3F), kRedFlag = streak(242, 16, 0.8F),
+                kBlueFlag = streak(115, 16, 0.8F), kTag = streak(220, 16, 0.8F),
+                kGreenDrips = drips(shades(0xdb));
 constexpr Trail kIonTrail{
     {.colours = shades(0xe4, 4), .drift = {10, 0, 0}, .weight = 0, .life = {0.15F, 0.25F}, .alpha = 0.5F}};
 constexpr Trail kDarkSpiral{{.colours = only(0), .reach = {8}, .rise = 5, .weight = 0, .life = {0.5F}}, 3, 1};

@@ -141,6 +141,15 @@ void show_entity(const Track& track, Stage& stage, Scene& scene) {
   if ((state.effects & kEffectPowerScreen) != 0) show_power_screen(pose, stage.wardrobe, scene);
 }
 
+void show_own_body(Stage& stage, Scene& scene) {
+  const Track& track = stage.tracks[stage.camera.entity];
+  if (track.seen != stage.level.frame.number || track.state.models[0] == 0) return;
+  SceneEntity pose = pose_of(track, stage);
+  pose.origin = stage.camera.body;
+  show_body(track.state, pose, stage.wardrobe, scene);
+  show_linked(track.state, pose, stage, scene);
+}
+
 void show_weapon(Stage& stage, Scene& scene) {
   const int needed = stage.camera.weapon_side == 0 ? 2 : 1;
   if (stage.settings.gun.integer() < needed) return;

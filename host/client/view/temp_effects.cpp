@@ -23,9 +23,6 @@ constexpr Spray bolt_sparks(const Colours& colours) {
   return {
       .count = 40, .colours = colours, .scatter = cube(4), .reach = {0, 15}, .drift = cube(40), .push = {30}};
 }
-constexpr Spray blast(const Colours& colours, int count = 256, float speed = 192, Range life = {0.63F, 1}) {
-  return {.count = count, .colours = colours, .scatter = cube(16), .drift = cube(speed), .life = life};
-}
 constexpr Spray steam(const Colours& colours, int count, float speed) {
   return {.count = count,
           .colours = colours,
@@ -58,21 +55,7 @@ constexpr Spray kWidowBurst{.count = 256,
 
 // Trails.
 
-constexpr Trail kRailSpiral{
-    {.colours = kRailBlue, .reach = {3}, .push = {6}, .weight = 0, .life = {1, 1.2F}}, 1, 0.1F};
-constexpr Trail kRailCore{
-    {.colours = shades(0, 16), .scatter = cube(3), .drift = cube(3), .weight = 0, .life = {0.6F, 0.8F}},
-    0.75F};
 constexpr Trail kDebugLine{{.colours = kRailBlue, .weight = 0, .life = {10}}, 3};
-constexpr Trail bubbles(float spacing, float drift, float rise) {
-  return {{.colours = kSmoke,
-           .scatter = cube(2),
-           .drift = cube(drift),
-           .rise = rise,
-           .weight = 0,
-           .life = {1, 1.2F}},
-          spacing};
-}
 constexpr Trail kFewBubbles = bubbles(32, 5, 6), kManyBubbles = bubbles(8, 10, 20);
 
 // Explosions.

@@ -6,6 +6,7 @@
 #include "host/client/view/entity_effects.h"
 #include "host/client/view/entity_models.h"
 #include "host/client/view/muzzle_flashes.h"
+#include "host/client/view/named_effects.h"
 #include "host/client/view/temp_effects.h"
 #include "shared/base/overloaded.h"
 
@@ -21,7 +22,7 @@ constexpr int kCueFrames = 10;  // What has waited through more frames than this
 
 // Something told once. It starts with the next picture, so that even the briefest flash is in one.
 struct Cue {
-  std::variant<TempEntity, svc::MuzzleFlash, SoundStart, EventAt> what;
+  std::variant<TempEntity, svc::MuzzleFlash, SoundStart, EventAt, ParticleOrder> what;
   std::uint64_t arrivals;  // Of frames, when it came.
 };
 
@@ -32,15 +33,6 @@ float take_number(std::string_view& text) {
   text.remove_prefix(word.size());
   const float value = parse_number<float>(word).value_or(0);
   return std::isfinite(value) ? value : 0;
-}
-
-void keep_nearest_lights(Scene& scene) {
-  if (scene.lights.size() <= WorldView::kMaxLights) return;
-  const auto last = scene.lights.begin() + WorldView::kMaxLights;
-  std::ranges::nth_element(scene.lights, last, {}, [&](const DynamicLight& light) {
-    return length(light.origin - scene.origin) - light.radius;
-  });
-  scene.lights.erase(last, scene.lights.end());
 }
 
 }  // namespace
@@ -57,7 +49,7 @@ struct WorldView::Parts {
   void set_moment(Moment moment);
   void show(Scene& scene);
   Vec3 sound_origin(int entity);
-  void listen();
+  void listen(const ViewOverrides& overrides);
 
   Renderer& renderer;
   Audio& audio;
@@ -71,6 +63,7 @@ struct WorldView::Parts {
   std::uint64_t arrivals = 0;
   std::int32_t newest_frame = -1;
   std::vector<SoundLoop> loops;
+  EntitySet replaced;  // In the last picture.
 };
 
 void WorldView::Parts::plan_loading() {
@@ -105,15 +98,16 @@ void WorldView::Parts::cue(const decltype(Cue::what)& what) {
 
 void WorldView::Parts::start(const Cue& cue) {
   if (arrivals - cue.arrivals > kCueFrames) return;
-  std::visit(Overloaded{[&](const TempEntity& effect) { start_temp_effect(effect, stage); },
-                        [&](const svc::MuzzleFlash& flash) {
-                          const auto start_flash =
-                              flash.of_monster ? start_monster_flash : start_player_flash;
-                          start_flash(number(flash.entity), flash.weapon, stage);
-                        },
-                        [&](const SoundStart& sound) { stage.speaker.play(sound); },
-                        [&](const EventAt& event) { start_event(event, stage); }},
-             cue.what);
+  std::visit(
+      Overloaded{[&](const TempEntity& effect) { start_temp_effect(effect, stage); },
+                 [&](const svc::MuzzleFlash& flash) {
+                   const auto start_flash = flash.of_monster ? start_monster_flash : start_player_flash;
+                   start_flash(number(flash.entity), flash.weapon, stage);
+                 },
+                 [&](const SoundStart& sound) { stage.speaker.play(sound); },
+                 [&](const EventAt& event) { start_event(event, stage); },
+                 [&](const ParticleOrder& order) { start_particles(order, stage.time, stage.particles); }},
+      cue.what);
 }
 
 void WorldView::Parts::set_moment(Moment moment) {
@@ -132,6 +126,7 @@ void WorldView::Parts::show(Scene& scene) {
 
   show_weapon(stage, scene);
   for (const int entity : stage.tracks.present()) {
+    if (replaced.contains(entity)) continue;
     show_entity(stage.tracks[entity], stage, scene);
     show_aura(stage.tracks[entity], stage, scene);
   }
@@ -161,16 +156,20 @@ Vec3 WorldView::Parts::sound_origin(int entity) {
   return {nearest(0), nearest(1), nearest(2)};
 }
 
-void WorldView::Parts::listen() {
+void WorldView::Parts::listen(const ViewOverrides& overrides) {
   loops.clear();
+  for (const auto& [name, origin] : overrides.loops) {
+    if (const SoundId sound = audio.sound(name); sound != SoundId::kNone) loops.push_back({sound, origin});
+  }
   for (const int entity : stage.tracks.present()) {
     const std::uint8_t index = stage.tracks[entity].state.sound;
     const SoundId sound = index != 0 ? stage.speaker.sound(index, entity) : SoundId::kNone;
     if (sound != SoundId::kNone) loops.push_back({sound, sound_origin(entity)});
   }
   const Camera& camera = stage.camera;
-  audio.update({camera.eye, camera.basis.right, camera.entity}, loops,
-               [this](int entity) { return sound_origin(entity); });
+  Listener listener = overrides.listener.value_or(Listener{camera.eye, camera.basis.right});
+  listener.entity = camera.entity;
+  audio.update(listener, loops, [this](int entity) { return sound_origin(entity); });
 }
 
 WorldView::WorldView(const LevelState& level, Renderer& renderer, Audio& audio, const AssetSource& assets,
@@ -183,6 +182,15 @@ WorldView::WorldView(const LevelState& level, Renderer& renderer, Audio& audio, 
 }
 
 WorldView::~WorldView() = default;
+
+void WorldView::keep_nearest_lights(Scene& scene) {
+  if (scene.lights.size() <= kMaxLights) return;
+  const auto last = scene.lights.begin() + kMaxLights;
+  std::ranges::nth_element(scene.lights, last, {}, [&](const DynamicLight& light) {
+    return length(light.origin - scene.origin) - light.radius;
+  });
+  scene.lights.erase(last, scene.lights.end());
+}
 
 void WorldView::set_inline_bounds(std::vector<Bounds> bounds) { parts_->inline_bounds = std::move(bounds); }
 
@@ -213,7 +221,7 @@ void WorldView::frame_arrived() {
 
   for (const int entity : stage.tracks.present()) {
     Track& track = stage.tracks[entity];
-    emit_particles(track, stage);
+    if (!parts_->replaced.contains(entity)) emit_particles(track, stage);
     if (track.state.event != 0)
       parts_->cue(EventAt{static_cast<EntityEvent>(track.state.event), entity, track.origin()});
   }
@@ -222,16 +230,36 @@ void WorldView::frame_arrived() {
 void WorldView::take(const TempEntity& effect) { parts_->cue(effect); }
 void WorldView::take(const svc::MuzzleFlash& flash) { parts_->cue(flash); }
 void WorldView::take(const SoundStart& sound) { parts_->cue(sound); }
+void WorldView::take(const ParticleOrder& order) { parts_->cue(order); }
 
-void WorldView::compose(const Moment& moment, Rect viewport, Scene& scene) {
+void WorldView::aim(const Moment& moment, Rect viewport, Scene& scene) {
   const Stage& stage = parts_->stage;
   parts_->set_moment(moment);
+  frame_scene(stage.camera, stage.level, stage.settings, viewport, stage.time, scene);
+}
+
+void WorldView::compose(const Moment& moment, Rect viewport, Scene& scene, const ViewOverrides& overrides) {
+  aim(moment, viewport, scene);
+  for (const auto& [style, letters] : overrides.light_styles)
+    scene.light_styles[style] = brightness(letters, scene.time);
   for (const Cue& cue : parts_->cues) parts_->start(cue);
   parts_->cues.clear();
 
-  frame_scene(stage.camera, stage.level, stage.settings, viewport, stage.time, scene);
+  parts_->replaced = overrides.replaced;
   parts_->show(scene);
-  parts_->listen();
+  parts_->listen(overrides);
+}
+
+void WorldView::show_own_body(Scene& scene) {
+  const int own = parts_->stage.camera.entity;
+  if (own > 0 && !parts_->replaced.contains(own)) view::show_own_body(parts_->stage, scene);
+}
+
+void WorldView::dress(SceneEntity& entity, std::uint8_t index, std::uint8_t slot) {
+  Wardrobe& wardrobe = parts_->stage.wardrobe;
+  const Outfit outfit = index == kPlayerModel ? wardrobe.outfit(slot, false) : Outfit{wardrobe.model(index)};
+  entity.model = outfit.model;
+  entity.skin = outfit.skin;
 }
 
 }  // namespace bulkhead

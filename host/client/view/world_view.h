@@ -9,11 +9,26 @@
 #include "host/client/sound/audio.h"
 #include "host/client/view/view_settings.h"
 #include "renderer/api/renderer.h"
+#include "shared/abi/particle_effects.h"
 #include "shared/math/bounds.h"
 #include "shared/media/asset_source.h"
+#include "shared/protocol/entity_set.h"
 #include "shared/protocol/server_reader.h"
 
 namespace bulkhead {
+
+// What a client module changes of the engine's own picture and sound.
+struct ViewOverrides {
+  struct Loop {
+    std::string sound;
+    Vec3 origin;
+  };
+
+  EntitySet replaced;  // These are still heard, but not seen.
+  std::optional<Listener> listener;
+  std::vector<Loop> loops;
+  std::map<std::uint8_t, std::string> light_styles;
+};
 
 // Made for each level, after Renderer::begin_level() and Audio::begin_level(), since it keeps their ids. It
 // may be made in mid-level. Any call may come at any time, also before loading is done.
@@ -21,6 +36,7 @@ class WorldView {
  public:
   // In a scene. The lights that are kept are the nearest.
   static constexpr std::size_t kMaxEntities = 2048, kMaxLights = 32;
+  static void keep_nearest_lights(Scene& scene);
 
   WorldView(const LevelState& level, Renderer& renderer, Audio& audio, const AssetSource& assets,
             const ViewSettings& settings, std::uint64_t seed);
@@ -40,9 +56,17 @@ class WorldView {
   void take(const TempEntity& effect);
   void take(const svc::MuzzleFlash& flash);
   void take(const SoundStart& sound);
+  void take(const ParticleOrder& order);
 
+  // Fills all of `scene` but its lists.
+  void aim(const Moment& moment, Rect viewport, Scene& scene);
   // Starts what was taken since the last call, fills all of `scene`, and calls Audio::update().
-  void compose(const Moment& moment, Rect viewport, Scene& scene);
+  void compose(const Moment& moment, Rect viewport, Scene& scene, const ViewOverrides& overrides = {});
+
+  // These are for a client module's views, after compose().
+  void show_own_body(Scene& scene);
+  // Gives the entity the level's model of that index. kPlayerModel is that of the player in `slot`.
+  void dress(SceneEntity& entity, std::uint8_t index, std::uint8_t slot);
 
  private:
   struct Parts;

@@ -27,6 +27,8 @@ class Tape {
     kDownloads,
     kConsoleText,
     kListing,
+    kClientProgram,
+    kClientModule,
     // What is checked.
     kPacket = 64,
     kWorld,

@@ -261,4 +261,19 @@ Result<FoundFile> SearchPath::find_game_library() const {
               fmt::join(kLibraryNames, " or "), fmt::join(looked, ", "));
 }
 
+std::optional<FoundFile> SearchPath::find_mods_own(std::string_view name) const {
+  const Result<FoundFile> file = find(name, ModData::kNever);
+  if (!file || !file->in_mod_folder || file->provenance == Provenance::kModData) return std::nullopt;
+  return *file;
+}
+
+std::vector<std::filesystem::path> SearchPath::places_of_mods_own(std::string_view name) const {
+  std::vector<std::filesystem::path> places;
+  for (const std::filesystem::path& folder : folders_.installed(folders_.game))
+    places.push_back(folder / name);
+  if (const std::optional<FoundFile> file = find_mods_own(name); file && !file->archive)
+    places.push_back(file->path);
+  return places;
+}
+
 }  // namespace bulkhead

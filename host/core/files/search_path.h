@@ -73,6 +73,11 @@ class SearchPath {
   // named from that folder and sorted, and each is given once, in whatever letter cases it is there.
   std::vector<std::string> list(std::string_view folder, std::string_view ending) const;
 
+  // The same as find(), but only in the mod's own installed folders.
+  std::optional<FoundFile> find_mods_own(std::string_view name) const;
+  // The paths to watch for a loose file of that name to come, change or go there.
+  std::vector<std::filesystem::path> places_of_mods_own(std::string_view name) const;
+
   // One line for each place, in the order of the search.
   std::vector<std::string> describe() const;
 

@@ -91,6 +91,7 @@ void Client::reset_level() {
   has_had_frame = false;
   frames.forget_frames();
   last_move = {};
+  extended = {};
 }
 
 }  // namespace bulkhead

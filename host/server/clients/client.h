@@ -9,6 +9,7 @@
 #include "host/server/access/move_budget.h"
 #include "host/server/access/rate.h"
 #include "host/server/clients/cadence.h"
+#include "host/server/clients/custom_feed.h"
 #include "host/server/clients/frame_history.h"
 #include "host/server/clients/offences.h"
 #include "host/server/clients/packing.h"
@@ -31,6 +32,14 @@ struct Client {
 
   // With the running game process, which may be younger than the connection.
   enum class Standing { kUnknown, kOffered, kAdmitted };
+
+  // What it has of Bulkhead's extensions in this level.
+  struct Extended {
+    std::string program;  // These two as it was told.
+    float time_scale = 1;
+    std::uint32_t viewing = 0;         // As in a RunFrame.
+    std::unique_ptr<CustomFeed> feed;  // From the first time that it runs a module.
+  };
 
   Client(ClientSlot slot, const Address& address, std::uint16_t qport, const Dialect& dialect, Time now);
 
@@ -109,6 +118,7 @@ struct Client {
   FrameHistory frames;
   Cadence cadence;
   Wishes wishes;
+  Extended extended;
 };
 
 }  // namespace bulkhead

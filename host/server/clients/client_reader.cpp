@@ -112,6 +112,7 @@ void ClientReader::take_moves(Client& client, std::int32_t last_frame,
                               std::span<const std::span<const UserCmd>> by_packet, std::uint32_t lost) {
   if (!client.spawned()) return;
   client.frames.acknowledge(last_frame, client.heard_at);
+  if (client.extended.feed) client.extended.feed->acknowledge(last_frame);
   const auto run = [&](const UserCmd& move, Conduct::Move kind) {
     if (access_.conduct.allows_move(client, move, kind) && take_turn(client))
       match_.tell({input::ClientThink{move, client.move_style}, client.slot});
@@ -152,7 +153,7 @@ void ClientReader::run_command(Client& client, std::string_view text) {
   const std::string_view name = words[0];
   access_.conduct.note_command(client, name);
 
-  if (usher_.take(client, words)) return;
+  if (usher_.take(client, words) || extensions_.take(client, words)) return;
   if (name == "disconnect") {
     roster_.drop(client, "");
   } else if (name == "download") {

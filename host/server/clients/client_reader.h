@@ -10,12 +10,13 @@ namespace bulkhead {
 // on to the mod.
 class ClientReader {
  public:
-  ClientReader(Services& services, Match& match, Roster& roster, Access& access)
+  ClientReader(Services& services, Match& match, Roster& roster, Access& access, Extensions& extensions)
       : services_(services),
         match_(match),
         roster_(roster),
         access_(access),
-        usher_(services, match, roster, access),
+        extensions_(extensions),
+        usher_(services, match, roster, access, extensions),
         downloads_(services, match) {}
 
   void read(const PacketEvent& packet);
@@ -34,6 +35,7 @@ class ClientReader {
   Match& match_;
   Roster& roster_;
   Access& access_;
+  Extensions& extensions_;
   Usher usher_;
   Downloads downloads_;
 

@@ -5,6 +5,7 @@
 #include "host/core/files/disk.h"
 #include "host/server/clients/admin_text.h"
 #include "shared/base/text.h"
+#include "shared/protocol/client_program.h"
 #include "shared/protocol/configstrings.h"
 
 namespace bulkhead {
@@ -63,6 +64,10 @@ bool Downloads::allowed(std::string_view name) const {
 }
 
 std::shared_ptr<const Bytes> Downloads::open(Client& client, std::string_view name) {
+  if (const Level::Program* program =
+          match_.playing() && match_.level->program ? &*match_.level->program : nullptr;
+      program != nullptr && name == program_download_name(program->checksum))
+    return services_.settings.allow_download.is_on() ? program->bytes : nullptr;
   if (!allowed(name)) return nullptr;
   const Result<FoundFile> found = match_.files().find(name, SearchPath::ModData::kNever);
   // A link may have an asset's name and lead to a config.

@@ -6,7 +6,8 @@
 namespace bulkhead {
 
 // Sends clients the assets that they lack, a chunk for each request. Only assets: the kind of a file is told
-// by its extension, so no config, log, save or library is ever sent, and nothing that a mod wrote.
+// by its extension, so no config, log, save or library is ever sent, and nothing that a mod wrote. The
+// level's QuakeC goes by its checksum.
 class Downloads {
  public:
   Downloads(Services& services, Match& match) : services_(services), match_(match) {}

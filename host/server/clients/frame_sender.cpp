@@ -20,7 +20,7 @@ input::RunFrame FrameSender::prepare_frame(Time due) {
   roster_.for_each([&](Client& client) {
     if (!client.spawned()) return;
     client.frame_receipt = client.channel.received();
-    frame.pings.push_back({client.slot, client.frames.ping()});
+    frame.pings.push_back({client.slot, client.frames.ping(), client.extended.viewing});
   });
   return frame;
 }
@@ -77,7 +77,10 @@ void FrameSender::send_frame_to(Client& client) {
     const std::size_t room = client.frame_room();
     const std::size_t extras =
         std::min(client.extras.size() + kSoundBytes * client.sounds.size(), kRoomForExtras);
-    encoders_[client.cadence.stride()]->write(body_, room - extras, base, sight, view_, dialect);
+    write_custom(client, sight, room);
+    encoders_[client.cadence.stride()]->write(body_, room - extras - custom_.size(), base, sight, view_,
+                                              dialect);
+    body_.bytes(custom_.view());
     add_extras(client, sight, room);
     client.has_had_frame = true;
   }
@@ -90,6 +93,16 @@ void FrameSender::send_frame_to(Client& client) {
   client.channel.acknowledge(*client.frame_receipt);
   roster_.transmit(client, body_.view());
   if (spill_.size() > 0) roster_.transmit(client, spill_.view());
+}
+
+void FrameSender::write_custom(Client& client, Sight& sight, std::size_t room) {
+  custom_.truncate(0);
+  if (client.extended.viewing == 0) return;
+  CustomFeed& feed = *client.extended.feed;
+  EntitySet hidden = feed.hidden();
+  hidden.erase(number(sight.own));
+  sight.entities.remove(hidden);
+  feed.write(custom_, CustomFeed::room_in(room), sight.number);
 }
 
 void FrameSender::add_extras(Client& client, const Sight& sight, std::size_t room) {

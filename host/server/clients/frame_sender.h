@@ -26,6 +26,7 @@ class FrameSender {
  private:
   void show_frame_to_encoders();
   void send_frame_to(Client& client);
+  void write_custom(Client& client, Sight& sight, std::size_t room);
   void add_extras(Client& client, const Sight& sight, std::size_t room);
 
   Services& services_;
@@ -33,7 +34,7 @@ class FrameSender {
   Roster& roster_;
   View view_;
   std::array<std::unique_ptr<FrameEncoder>, kMostFps / kUsualFps + 1> encoders_;  // By stride.
-  Writer body_, spill_;
+  Writer body_, spill_, custom_;
   Time due_{};
 
   const Cvar& longest_hold_ =

@@ -69,6 +69,7 @@ void Usher::begin_loading(Client& client, std::optional<ClientSlot> slot, std::s
 void Usher::send_level(Client& client) {
   begin_loading(client, client.slot, match_.level->configstrings[kCsName]);
   client.cadence = Cadence(match_.level->frame_divisor);
+  extensions_.introduce_level(client);
   access_.welcome.greet(client);
   if (client.dialect().has_zlib && client.packer.allows(services_.now)) return send_packed_state(client);
   client.stuff(fmt::format("cmd configstrings {} 0\n", client.load_id));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/server/access/access.h"
-#include "host/server/clients/roster.h"
+#include "host/server/clients/extensions.h"
 
 namespace bulkhead {
 
@@ -16,8 +16,8 @@ namespace bulkhead {
 // only a serverdata that names it, and the local player's `nextserver ID` ends it.
 class Usher {
  public:
-  Usher(Services& services, Match& match, Roster& roster, Access& access)
-      : services_(services), match_(match), roster_(roster), access_(access) {}
+  Usher(Services& services, Match& match, Roster& roster, Access& access, Extensions& extensions)
+      : services_(services), match_(match), roster_(roster), access_(access), extensions_(extensions) {}
 
   // Returns whether it is one of those commands.
   bool take(Client& client, const Words& words);
@@ -39,6 +39,7 @@ class Usher {
   Match& match_;
   Roster& roster_;
   Access& access_;
+  Extensions& extensions_;
   std::int32_t last_load_id_ = 0;
 
   const Cvar& strafe_jumps_ = declare_trait("sv_strafejump_hack", "may jump at once after a hard landing");

@@ -1,7 +1,9 @@
 #include "host/server/clients/view.h"
-#include "shared/abi/appearance.h"
 
 #include <utility>
+
+#include "shared/abi/appearance.h"
+#include "shared/world/placement.h"
 
 namespace bulkhead {
 namespace {
@@ -94,18 +96,12 @@ void View::look(ClientSlot slot, Sight& sight) {
 }
 
 bool View::sees(const Snapshot::Entity& entity, ByteView areas) const {
-  const Placement& place = entity.placement;
-  // A door stands in two areas.
-  if (!has_cluster(areas, place.areanum) && (place.areanum2 == 0 || !has_cluster(areas, place.areanum2)))
-    return false;
-
   // A beam is linked by one end only, so it is sent more widely.
   const bool beam = is_beam(entity);
   const ByteView row = beam ? audible_ : ByteView(visible_);
-  bool found = place.num_clusters < 0 && level_->map().any_cluster_under(place.headnode, row);
-  for (int i = 0; i < place.num_clusters && !found; i++) found = has_cluster(row, place.clusternums[i]);
-  return found && (beam || entity.state.models[0] != 0 ||
-                   distance_squared(entity.state.number) <= kEarshot * kEarshot);
+  return is_in_sight(entity.placement, level_->map(), areas, row) &&
+         (beam || entity.state.models[0] != 0 ||
+          distance_squared(entity.state.number) <= kEarshot * kEarshot);
 }
 
 }  // namespace bulkhead

@@ -13,6 +13,12 @@ namespace bulkhead {
 
 // The host's side of the level being played: what clients are sent.
 struct Level {
+  // The mod's QuakeC for clients.
+  struct Program {
+    std::string checksum;  // Empty if it has none.
+    std::shared_ptr<const Bytes> bytes;
+  };
+
   // Fills in the configstrings that are the engine's.
   Level(std::shared_ptr<const MapFile> map_file, int max_clients, float air_accelerate);
 
@@ -35,6 +41,7 @@ struct Level {
   std::shared_ptr<const MapFile> file;
   Configstrings configstrings;
   AreaPortals portals;
+  std::optional<Program> program;  // Once a client could use it.
   Baselines baselines{};
   Snapshot snapshot;
   std::int32_t frame =

@@ -34,6 +34,11 @@ double Match::time_scale() const {
   return paused() ? 0 : services_.settings.timescale.number();
 }
 
+// The game stands still behind an interlude, which itself must not.
+double Match::clients_time_scale() const {
+  return paused() && interludes.empty() ? 0 : services_.settings.timescale.number();
+}
+
 const SearchPath& Match::files() {
   if (plan.mod) {
     idle_files_.reset();

@@ -70,6 +70,8 @@ class Match {
   bool paused() const;
   // How fast frames come: 0 while it is paused, but for those of `game_step`.
   double time_scale() const;
+  // How fast its clients' time should run.
+  double clients_time_scale() const;
 
   // The running game's. With none running, they follow the cvar `game`.
   const SearchPath& files();

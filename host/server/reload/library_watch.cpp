@@ -1,9 +1,6 @@
 #include "host/server/reload/library_watch.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <utility>
 
 #include "host/core/files/disk.h"
 
@@ -28,31 +25,19 @@ bool differs(const Watched& watched) {
   return !bytes || *bytes != watched.content->bytes;
 }
 
+FileWatch::Paths paths_of(const Mod& mod) {
+  FileWatch::Paths paths;
+  for (const Watched& file : files_of(mod)) paths.push_back(file.path);
+  return paths;
+}
+
 }  // namespace
 
-std::vector<LibraryWatch::Stamp> LibraryWatch::stamps_of(const Mod& mod) {
-  std::vector<Stamp> stamps;
-  for (const Watched& file : files_of(mod)) {
-    struct stat status {};
-    // A linker begins by deleting or emptying it.
-    const bool is_there = stat(file.path.c_str(), &status) == 0 && status.st_size > 0;
-    stamps.push_back(is_there ? Stamp{static_cast<std::int64_t>(status.st_dev),
-                                      static_cast<std::int64_t>(status.st_ino), status.st_size,
-                                      status.st_ctim.tv_sec, status.st_ctim.tv_nsec}
-                              : Stamp{});
-  }
-  return stamps;
-}
-
 bool LibraryWatch::has_changed(const Mod& running, Time now) {
-  if (now < next_look_) return false;
-  // Frames come at this interval too, and one that is a little early is not skipped.
-  next_look_ = now + kInterval * 9 / 10;
-
-  const std::vector<Stamp> stamps = stamps_of(running);
-  const bool has_held = std::exchange(seen_, stamps) == stamps && std::ranges::count(stamps, Stamp{}) == 0;
-  return has_held && std::exchange(judged_, stamps) != stamps &&
+  return watch_.is_due(now) && watch_.has_changed(paths_of(running), FileWatch::Missing::kIsWaitedFor) &&
          std::ranges::any_of(files_of(running), differs);
 }
+
+void LibraryWatch::pass_over(const Mod& running) { watch_.pass_over(paths_of(running)); }
 
 }  // namespace bulkhead

@@ -59,9 +59,10 @@ class Launcher {
     check(posix_spawn_file_actions_addchdir_np(&actions_, "/"));
   }
 
-  Result<pid_t> launch(const std::filesystem::path& program, std::vector<std::string> settings) {
+  Result<pid_t> launch(const std::filesystem::path& program, std::vector<std::string> settings,
+                       std::string argument) {
     std::string path = std::filesystem::absolute(program);
-    char* const arguments[] = {path.data(), nullptr};
+    char* const arguments[] = {path.data(), argument.empty() ? nullptr : argument.data(), nullptr};
     // The mod's logs should keep the same time as the server's.
     if (const char* zone = std::getenv("TZ")) settings.push_back(fmt::format("TZ={}", zone));
     std::vector<char*> environment(settings.size() + 1);
@@ -103,11 +104,11 @@ ProcessEnd killed_by(int signal) {
 
 Result<std::unique_ptr<Child>> Child::spawn(const std::filesystem::path& program,
                                             std::span<const int> descriptors,
-                                            std::vector<std::string> environment) {
+                                            std::vector<std::string> environment, std::string argument) {
   Launcher launcher;
   launcher.pass_only(descriptors);
   launcher.detach();
-  const auto pid = launcher.launch(program, std::move(environment));
+  const auto pid = launcher.launch(program, std::move(environment), std::move(argument));
   if (!pid) return pid.error();
   std::unique_ptr<Child> child(new Child(*pid));
   if (!child->open_pidfd() || !child->tie_to_host()) {

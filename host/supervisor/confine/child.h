@@ -20,10 +20,12 @@ namespace bulkhead {
 class Child {
  public:
   // The child gets `descriptors` as 0, 1, 2 and so on, a session of its own, default signal handling, and
-  // `environment` with the host's TZ. It dies with the host, however the host dies.
+  // `environment` with the host's TZ. It dies with the host, however the host dies. An empty `argument` is
+  // none.
   static Result<std::unique_ptr<Child>> spawn(const std::filesystem::path& program,
                                               std::span<const int> descriptors,
-                                              std::vector<std::string> environment);
+                                              std::vector<std::string> environment,
+                                              std::string argument = {});
 
   // Kills and reaps.
   ~Child() noexcept;

@@ -55,8 +55,8 @@ class ConfinedProcess::Parts {
         quota_(spec.terms.limits, denials_),
         files_(PathMap(spec.folders, LibraryCopies::folder(), spec.library_path, spec.terms.folders),
                FileView(spec.folders, spec.own_place, spec.terms.folders, libraries_,
-                        spec.terms.sanitizer.empty() ? "" : spec.program, spec.is_hidden, quota_, history_,
-                        denials_),
+                        spec.terms.sanitizer.empty() ? "" : spec.program, spec.is_hidden, spec.assets, quota_,
+                        history_, denials_),
                quota_, history_, reads_, spec.folders.basedir),
         core_(spec.core_policy) {}
 
@@ -134,7 +134,8 @@ Status ConfinedProcess::Parts::launch(const Spec& spec) {
   std::vector<int> descriptors(kFirstPassedDescriptor, their_output);
   descriptors[kLaunchDescriptor] = their_socket;
   descriptors.insert(descriptors.end(), spec.descriptors.begin(), spec.descriptors.end());
-  auto child = Child::spawn(spec.program, descriptors, sanitizer_environment(terms_.sanitizer));
+  auto child =
+      Child::spawn(spec.program, descriptors, sanitizer_environment(terms_.sanitizer), spec.argument);
   if (!child) return child.error();
   child_ = std::move(*child);
 

@@ -36,6 +36,9 @@ class ConfinedProcess {
     Terms terms{};
     OwnPlace own_place{};
     CorePolicy core_policy{};
+    std::string argument{};  // For the program, if any.
+    AssetReader
+        assets{};  // If it is set, these are all that the game's folders hold, and nothing is written.
   };
 
   struct News {

@@ -70,8 +70,9 @@ int status_of(const std::optional<MergedFolder::Entry>& found, struct stat& stat
 // there and does not check.
 FileView::FileView(const GameFolders& folders, const OwnPlace& own, std::span<const FolderGrant> grants,
                    LibraryCopies& libraries, std::filesystem::path program, const HiddenTest& is_hidden,
-                   DiskQuota& quota, FileHistory& history, Denials& denials)
-    : own_{OwnFolder(own.folder.empty() ? folders.mod_data() : own.folder, quota, history, denials)},
+                   AssetReader assets, DiskQuota& quota, FileHistory& history, Denials& denials)
+    : assets_(std::move(assets)),
+      own_{OwnFolder(own.folder.empty() ? folders.mod_data() : own.folder, quota, history, denials)},
       game_({layers_beneath(own, folders), &own_.front(), {}}, is_hidden, denials),
       base_game_({folders.installed(kBaseGame), &own_.front(), {std::string(kBaseGame)}}, is_hidden, denials),
       libraries_(libraries),
@@ -97,6 +98,7 @@ FileView::FileView(const GameFolders& folders, const OwnPlace& own, std::span<co
 }
 
 MergedFolder* FileView::folder_of(const Place& place) {
+  if (assets_) return nullptr;
   if (place.area == Area::kGame) return &game_;
   if (place.area == Area::kGranted) return &granted_.at(place.grant);
   return place.area == Area::kBaseGame ? &base_game_ : nullptr;
@@ -107,21 +109,38 @@ MergedFolder* FileView::writable_folder_of(const Place& place) {
   return folder != nullptr && folder->is_writable() ? folder : nullptr;
 }
 
+std::string FileView::reason_for(const Place& place, std::string_view access, bool is_folder) const {
+  return assets_ ? "it can only read the game's assets" : reason_to_refuse(place, access, is_folder);
+}
+
+Opened FileView::open_asset(const Place& place) {
+  constexpr std::size_t kMostBytes = 256 << 20;
+  if (asset_bytes_ > kMostBytes) {
+    denials_.note("read more assets", fmt::format("it has read {} MiB", kMostBytes >> 20));
+    return Opened::failed(ENOMEM);
+  }
+  const std::optional<Bytes> content = assets_(join_path(place.parts));
+  asset_bytes_ += content ? content->size() : 0;
+  return content ? sealed_file("asset", *content) : Opened::failed(ENOENT);
+}
+
 int FileView::refuse_change(std::string_view verb, const Place& place) {
-  denials_.note(fmt::format("{} {}", verb, place.path), reason_to_refuse(place, "write"));
+  denials_.note(fmt::format("{} {}", verb, place.path), reason_for(place, "write"));
   return EACCES;
 }
 
 Opened FileView::open(const Place& place, int flags) {
   if ((flags & O_ACCMODE) == O_ACCMODE) return Opened::failed(EINVAL);
   // tmpfile() asks for one in /tmp. Having no name, it may as well be in the mod's own folder.
-  if ((flags & O_TMPFILE) == O_TMPFILE) return game_.open_nameless(flags);
+  if ((flags & O_TMPFILE) == O_TMPFILE)
+    return assets_ ? Opened::failed(refuse_change("write", place)) : game_.open_nameless(flags);
   if (place.area == Area::kNullDevice && place.parts.empty()) return open_now("/dev/null", flags & O_ACCMODE);
   if ((changes_content(flags) || (flags & O_CREAT) != 0) && writable_folder_of(place) == nullptr) {
     return Opened::failed(refuse_change("write", place));
   }
   if (std::optional<Opened> copy = changes_content(flags) ? std::nullopt : libraries_.open(place))
     return std::move(*copy);
+  if (is_asset(place)) return open_asset(place);
   MergedFolder* folder = folder_of(place);
   return folder != nullptr ? open_merged(*folder, place, flags) : open_outside(place, flags);
 }
@@ -167,13 +186,17 @@ Opened FileView::open_outside(const Place& place, int flags) {
       if (!program_.empty() && place.parts == PathParts{"maps"}) return Opened::failed(ENOENT);
       [[fallthrough]];
     default:
-      denials_.note("read " + place.path, reason_to_refuse(place, "read", (flags & O_DIRECTORY) != 0));
+      denials_.note("read " + place.path, reason_for(place, "read", (flags & O_DIRECTORY) != 0));
       return Opened::failed(place.area == Area::kAbove ? EACCES : ENOENT);
   }
 }
 
 int FileView::stat(const Place& place, struct stat& status) {
   if (const MergedFolder* folder = folder_of(place)) return status_of(folder->find(place.parts), status);
+  if (is_asset(place)) {
+    const Opened copy = open_asset(place);
+    return copy && fstat(copy.fd, &status) == 0 ? 0 : ENOENT;
+  }
   switch (place.area) {
     case Area::kAbove:
       status = {};
@@ -194,7 +217,7 @@ int FileView::stat(const Place& place, struct stat& status) {
     case Area::kRandomDevice:
       return ::stat(place.path.c_str(), &status) == 0 ? 0 : errno;
     case Area::kOutside:  // A mod that looks before it opens needs the same grant.
-      denials_.note("read " + place.path, reason_to_refuse(place, "read"));
+      denials_.note("read " + place.path, reason_for(place, "read"));
       return ENOENT;
     default:
       return ENOENT;

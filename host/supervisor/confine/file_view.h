@@ -22,9 +22,10 @@ class FileView {
  public:
   // `own` stands for moddata. `libraries` and the last three must outlive the view.
   // `program` is what /proc/self/exe leads to. It is empty unless the process runs under a sanitizer.
+  // With `assets`, those stand for the game's folders.
   FileView(const GameFolders& folders, const OwnPlace& own, std::span<const FolderGrant> grants,
            LibraryCopies& libraries, std::filesystem::path program, const HiddenTest& is_hidden,
-           DiskQuota& quota, FileHistory& history, Denials& denials);
+           AssetReader assets, DiskQuota& quota, FileHistory& history, Denials& denials);
 
   Opened open(const Place& place, int flags);
   // As kPrivateCopyCall.
@@ -41,9 +42,16 @@ class FileView {
   MergedFolder* writable_folder_of(const Place& place);
   Opened open_merged(MergedFolder& folder, const Place& place, int flags);
   Opened open_outside(const Place& place, int flags);
+  bool is_asset(const Place& place) const {
+    return assets_ && (place.area == Area::kGame || place.area == Area::kBaseGame);
+  }
+  Opened open_asset(const Place& place);
   int refuse_change(std::string_view verb, const Place& place);
+  std::string reason_for(const Place& place, std::string_view access, bool is_folder = false) const;
 
-  std::list<OwnFolder> own_;  // moddata first. A list, since the merged folders point into it.
+  AssetReader assets_;
+  std::size_t asset_bytes_ = 0;  // Of all the copies that have been made, which no other limit counts.
+  std::list<OwnFolder> own_;     // moddata first. A list, since the merged folders point into it.
   MergedFolder game_;
   MergedFolder base_game_;
   std::vector<MergedFolder> granted_;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "shared/base/bytes.h"
+
 namespace bulkhead {
 
 struct Limits {
@@ -46,6 +48,9 @@ struct Terms {
   bool extra_layers = true;  // Namespaces and Landlock, where the kernel offers them.
   std::string sanitizer{};   // The runtime to start with, if any. See sanitizer.h.
 };
+
+// Gives a file by its name in the game, or none.
+using AssetReader = std::function<std::optional<Bytes>(const std::string& name)>;
 
 struct CoreTerms {
   std::filesystem::path folder;

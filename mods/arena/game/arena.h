@@ -7,6 +7,8 @@
 
 #define GAME_DEFINES_STRUCTS
 #include "bulkhead/game.h"
+// After game.h, whose types it uses.
+#include "bulkhead/extensions.h"
 #include "vector.h"
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -68,6 +70,16 @@ typedef struct {
   int enemy_since;
 } Brain;
 
+// What the client module draws its HUD from. client/readout.qc has the numbers of these stats.
+typedef struct {
+  int frame;  // The level's.
+  int health, armour, rockets, weapon;
+  float readiness;  // Of the weapon, from 0 after a shot to 1.
+  int rank, players;
+  char leader[MAX_NAME];
+  int leader_frags;
+} Readout;
+
 struct gclient_s {
   GCLIENT_SHARED_FIELDS
   Role role;
@@ -80,6 +92,7 @@ struct gclient_s {
   int16_t command_angles[3];  // From the last usercmd.
   Life life;
   Brain brain;
+  Readout readout;
 };
 
 // A door or a lift.
@@ -99,8 +112,10 @@ struct edict_s {
   int freed_at;
   void (*think)(edict_t* self);  // Called every frame.
   void (*touch)(edict_t* self, edict_t* player);
-  int due;          // The frame in which an item returns or a rocket burns out.
-  vec3_t velocity;  // Of a rocket.
+  int due;             // The frame in which an item returns or a rocket burns out.
+  vec3_t velocity;     // Of a rocket.
+  send_entity_t send;  // Writes it for client modules, whenever `version` changes.
+  int version;
   const Item* item;
   Mover mover;
   bool is_start, is_portal;
@@ -174,10 +189,15 @@ Cue hud_cue(const char* image, int frames);
 void hud_update(edict_t* player);
 int rank_players(edict_t* ranking[MAX_CLIENTS]);  // Best first. Returns how many.
 
+// readout.c
+void readout_declare(void);
+void readout_frame(void);
+
 // weapons.c
 void weapons_precache(void);
 bool weapon_select(edict_t* player, Weapon weapon);  // False if the player cannot use it.
 void weapon_fire(edict_t* player);
+float weapon_readiness(const Life* life);
 void weapon_show(edict_t* player);
 enum { ROCKET_SPEED = 800 };
 

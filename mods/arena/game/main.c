@@ -27,6 +27,7 @@ static void init(void) {
   game.api.edicts = gi.TagMalloc(MAX_EDICTS * (int)sizeof(edict_t), TAG_GAME);
   game.api.max_edicts = MAX_EDICTS;
   game.api.num_edicts = game.max_clients + 1;
+  readout_declare();
 }
 
 static void shut_down(void) {
@@ -69,6 +70,7 @@ static void run_frame(void) {
   }
   match_frame();
   hud_frame();
+  readout_frame();
   for (int slot = 0; slot < game.max_clients; ++slot) {
     if (!player_in(slot)->inuse) continue;
     view_update(player_in(slot));

@@ -56,6 +56,16 @@ static void rocket_think(edict_t* rocket) {
   entity_free(rocket);
 }
 
+// It flies straight, so one version lasts it for life: client/rocket.qc works out where it is by now.
+static qboolean rocket_send(edict_t* rocket, edict_t* viewer) {
+  (void)viewer;
+  gi.WriteByte(rocket->s.modelindex);
+  gi.WriteLong(game.level.frame);
+  gi.WritePosition(rocket->s.origin);
+  gi.WritePosition(rocket->velocity);
+  return true;
+}
+
 static void fire_rocket(edict_t* player, const vec3_t eyes) {
   edict_t* rocket = entity_new();
   if (!rocket) return;
@@ -69,6 +79,7 @@ static void fire_rocket(edict_t* player, const vec3_t eyes) {
   rocket->s.effects = EF_ROCKET;
   rocket->owner = player;
   rocket->think = rocket_think;
+  rocket->send = rocket_send;
   rocket->due = game.level.frame + ROCKET_LIFE;
   gi.linkentity(rocket);
   if (--player->client->life.rockets == 0) weapon_select(player, WEAPON_RIFLE);
@@ -119,6 +130,11 @@ void weapon_fire(edict_t* player) {
   vec3_t eyes;
   player_eyes(player, eyes);
   kWeapons[life->weapon].fire(player, eyes);
+}
+
+float weapon_readiness(const Life* life) {
+  return clamp(1 - (float)(life->next_shot - game.level.frame - 1) / (float)kWeapons[life->weapon].reload, 0,
+               1);
 }
 
 void weapon_show(edict_t* player) {

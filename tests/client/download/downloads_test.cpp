@@ -13,6 +13,7 @@
 #include "host/core/files/disk.h"
 #include "mods/arena/mapbuilder/build_map.h"
 #include "shared/formats/bsp_file.h"
+#include "shared/protocol/client_program.h"
 #include "shared/protocol/server_reader.h"
 #include "tests/support/scratch.h"
 #include "web_site.h"
@@ -101,6 +102,19 @@ struct DownloadsTest : ::testing::Test {
   std::string_view unsent;
   Strings asked;
 };
+
+TEST_F(DownloadsTest, KeepsAClientModuleOnlyUnderItsOwnChecksum) {
+  const std::string name = program_download_name(program_checksum(as_bytes("genuine")));
+  offered = {{name, "forged"}};
+  fetch(name);
+  EXPECT_TRUE(said("it does not match its checksum"));
+  EXPECT_EQ(stored(), NameSet{});
+  offered = {{name, "genuine"}};
+  fetch(name);
+  EXPECT_EQ(stored(), NameSet{name});
+  for (const char* other : {"csprogs.dat", "cgame.so", "csprogs/a.so"})
+    EXPECT_FALSE(downloads.request(other));
+}
 
 TEST_F(DownloadsTest, FetchesAllThatALevelNamesAndAPaletteForIt) {
   fs::remove(root.path() / "base/baseq2/pics/colormap.pcx");

@@ -330,5 +330,25 @@ TEST(Demos, OfOtherEnginesAreReadToTheEnd) {
   }
 }
 
+// As they are in demos that players keep.
+TEST(DemoComments, OfVersion1AreReadOnlyInADemo) {
+  Writer block;
+  for (const char* comment :
+       {"HgAwMTIzNDU2Nzg5YWJjZGVmMDEyMzQ1Njc4OWFiY2RlZgA", "HgEAAAA/", "HgIsAQECAgBoaQ", "HgMoAAcAAAA"})
+    block.bytes(stuff_text_message(fmt::format("//bulkhead1 {}\n", comment)));
+  Hearer demo, visit;
+  ASSERT_EQ(demo.hear(block.view()), "");
+  const CustomState& custom = demo.level().custom;
+  EXPECT_EQ(custom.program, "0123456789abcdef0123456789abcdef");
+  EXPECT_EQ(demo.level().time_scale, 0.5F);
+  EXPECT_EQ(as_text(custom.entities.at(EntityId{300}).data), "hi");
+  EXPECT_EQ(custom.values[40], 7U);
+  EXPECT_EQ(demo.stuffed, "");
+
+  visit.reader.set_dialect({});
+  ASSERT_EQ(visit.hear(block.view()), "");
+  EXPECT_EQ(visit.level().custom.program, "");
+}
+
 }  // namespace
 }  // namespace bulkhead

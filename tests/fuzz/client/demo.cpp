@@ -21,7 +21,7 @@ std::vector<Bytes> seeds() {
                    first,
                    {kBlock, end_to_end({sample_frame(2, 1), sample_effects()})},
                    {kBlock, end_to_end({sample_frame(4, 2), sample_temp_entities()})},
-                   {kBlock, sample_frame(5, 3)},
+                   {kBlock, end_to_end({sample_frame(5, 3), disguise_for_demo(sample_extensions())})},
                    {kBlock, end_to_end({sample_frame(7, -1), sample_configstring(kCsModels + 3, "a.sp2")})},
                    {kLoose, "\xff\xff\xff\xff"}}),
       write_story(

@@ -50,7 +50,7 @@ class HostileServer {
   void admit(int protocol) {
     std::ignore = console_.cvars().set(Rights::kLocal, "cl_protocol", std::to_string(protocol));
     session_.start_over();
-    for (const std::string_view answer : {"challenge 5 p=34,35,36", "client_connect"}) {
+    for (const std::string_view answer : {"challenge 5 p=34,35,36", "client_connect ext=1"}) {
       rig_.turn(session_, 1ms);
       session_.receive(as_bytes(fmt::format("{}{}", kConnectionless, answer)));
     }
@@ -141,7 +141,7 @@ Bytes later_story(int protocol) {
        {kMessages, end_to_end({frame_rate_message(40), sample_frame(4, -1, dialect)})},
        {kType, "record"},
        {kType, "walk"},
-       {kMessages, sample_frame(5, 4, dialect)},
+       {kMessages, end_to_end({sample_frame(5, 4, dialect), sample_extensions()})},
        {kMessages, sample_frame(8, 5, dialect)}});
 }
 

@@ -131,6 +131,13 @@ inline Bytes sample_effects() {
   return out.copy();
 }
 
+inline Bytes sample_extensions() {
+  return end_to_end({extension_message(svc::Program{"0123456789abcdef0123456789abcdef"}),
+                     extension_message(svc::TimeScale{2}),
+                     extension_message(svc::CustomEntity{EntityId{300}, 1, 1, as_bytes("data")}),
+                     extension_message(svc::CustomValue{40, 7})});
+}
+
 inline Bytes sample_temp_entities() {
   Writer out;
   for (int number = 0; number < kTempTypes; number++) {

@@ -59,6 +59,17 @@ void set_reply(Out out, const std::string& userinfo) {
 
 void set_reloaded(Out out) { out.initReloaded().initChangedTypes(1).set(0, "edict_s (+armor)"); }
 
+void set_custom(Out out) {
+  auto custom = out.initCustom();
+  custom.setViewing(1);
+  auto entities = custom.initEntities(2);
+  entities[0].setNumber(3);
+  entities[0].initShown(4);
+  entities[1].setNumber(2);
+  entities[1].setHidden();
+  to_rpc({{kMaxStats, 7}}, custom.initValues(1));
+}
+
 constexpr void (*kEffects[])(Out) = {
     [](Out out) { out.setConsolePrint("to the console\n"); },
     [](Out out) { out.initBroadcastPrint().setText("to all\n"); },
@@ -75,6 +86,7 @@ constexpr void (*kEffects[])(Out) = {
     [](Out out) { out.setCommand("alias a \"say $rcon_password; wait\"; a; cvarlist rcon; map one\n"); },
     [](Out out) { out.initAreaPortal().setOpen(true); },
     set_reloaded,
+    set_custom,
     [](Out out) { set_reply(out, R"(\name\other\rate\2000)"); },
 };
 

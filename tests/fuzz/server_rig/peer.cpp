@@ -56,7 +56,8 @@ void Peer::read_message(Reader& in) {
   } else if (const auto* packed = std::get_if<svc::Packed>(&*message)) {
     read_messages(*Inflater().take(packed->data, packed->size));
   } else if (!std::holds_alternative<svc::Baseline>(*message) &&
-             !std::holds_alternative<svc::FrameRate>(*message)) {
+             !std::holds_alternative<svc::FrameRate>(*message) &&
+             !std::holds_alternative<svc::Extension>(*message)) {
     in.reject();
   }
 }

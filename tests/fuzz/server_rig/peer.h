@@ -14,7 +14,8 @@ class Peer {
  public:
   static constexpr std::uint16_t kQport = 7;
 
-  explicit Peer(int protocol) : channel_(Netchan::End::kClient, kQport, Dialect::newest(protocol)) {}
+  explicit Peer(int protocol)
+      : channel_(Netchan::End::kClient, kQport, extended(Dialect::newest(protocol))) {}
 
   const Dialect& dialect() const { return channel_.dialect(); }
   void receive(ByteView packet);
@@ -27,6 +28,11 @@ class Peer {
   std::int32_t last_frame() const { return last_frame_; }
 
  private:
+  static Dialect extended(Dialect dialect) {
+    dialect.has_extensions = true;
+    return dialect;
+  }
+
   void read_messages(ByteView messages);
   void read_message(Reader& in);
 

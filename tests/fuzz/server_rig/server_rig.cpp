@@ -187,6 +187,7 @@ void ServerRig::join(int peer) {
   command(peer, "new");
   for (const char* request : {"configstrings", "baselines", "begin"})
     command(peer, fmt::format("{} {} 0", request, parts_->peers.at(peer).load_id()));
+  command(peer, "csqc 1");
 }
 
 void ServerRig::move(int peer) {

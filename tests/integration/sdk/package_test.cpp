@@ -34,17 +34,19 @@ void send_move(TestClient& client, const UserCmd& move) {
   client.send_raw(payload.view());
 }
 
-TEST(Sdk, HeaderStandsAloneInEveryLanguage) {
+TEST(Sdk, HeadersStandAloneInEveryLanguage) {
   const Scratch folder;
-  fs::copy(SDK_SOURCE_DIR "/include/bulkhead/game.h", folder.path());
-  folder.put("mod", "#include \"game.h\"\n");
+  fs::copy(SDK_SOURCE_DIR "/include/bulkhead", folder.path());
+  folder.put("mod", "#include \"game.h\"\n#include \"extensions.h\"\n");
+  folder.put("module", "#include \"cgame.h\"\n");
   const std::pair<const char*, const char*> languages[] = {{C_COMPILER, "-xc -std=c99"},
                                                            {C_COMPILER, "-xc -std=c11"},
                                                            {CXX_COMPILER, "-xc++ -std=c++11"},
                                                            {CXX_COMPILER, "-xc++ -std=c++20"}};
   for (const auto& [compiler, language] : languages) {
-    EXPECT_TRUE(succeeds(folder, fmt::format("'{}' {} -Wall -Wextra -pedantic -Werror -fsyntax-only mod",
-                                             compiler, language)));
+    EXPECT_TRUE(succeeds(
+        folder,
+        fmt::format("'{}' {} -Wall -Wextra -pedantic -Werror -fsyntax-only mod module", compiler, language)));
   }
 }
 
@@ -55,7 +57,9 @@ TEST(Sdk, InstalledPackageBuildsACppModInTheChosenFolder) {
     cmake_minimum_required(VERSION 3.16)
     project(Duel LANGUAGES CXX)
     find_package(BulkheadSDK REQUIRED)
-    bulkhead_add_mod(duel duel.cpp FOLDER "../my games/duel"))");
+    bulkhead_add_mod(duel duel.cpp FOLDER "../my games/duel")
+    bulkhead_add_csprogs(hud "my hud.qc" FOLDER "../my games/duel"))");
+  folder.put("source/my hud.qc", "void() CSQC_UpdateView = { drawfill('0 0 0', '9 9 0', '1 0 0', 1); };\n");
   folder.put("source/duel.cpp", R"(
     #include <bulkhead/game.h>
     game_export_t duel_exports;
@@ -68,6 +72,7 @@ TEST(Sdk, InstalledPackageBuildsACppModInTheChosenFolder) {
   EXPECT_TRUE(succeeds(folder, "nm 'my games/duel/game.so' | grep duel_exports"));
   // Only full debug information names a struct's fields.
   EXPECT_THAT(read_file(folder.path() / "my games/duel/game.so"), HasSubstr("max_edicts"));
+  EXPECT_THAT(read_file(folder.path() / "my games/duel/csprogs.dat"), HasSubstr("CSQC_UpdateView"));
 }
 
 TEST(Sdk, BundledGameDescribesItsStructs) {
