@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "gameproc/autopsy/core_offer.h"
 #include "gameproc/autopsy/suspects.h"
@@ -108,6 +109,11 @@ void prepare_crash_note(Board::Crash& note, const EdictArray& edicts, const void
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int signal : kFatalSignals) sigaction(signal, &action, nullptr);
   std::atexit(write_crash_note);
+}
+
+const void* move_stack_base(const void* stack_base) {
+  return reinterpret_cast<const void*>(
+      std::exchange(scene.stack_base, reinterpret_cast<std::uintptr_t>(stack_base)));
 }
 
 void write_crash_note() {

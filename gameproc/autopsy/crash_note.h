@@ -11,6 +11,10 @@ namespace bulkhead {
 // process. `stack_base` is an address on the stack, above all of the mod's frames.
 void prepare_crash_note(Board::Crash& note, const EdictArray& edicts, const void* stack_base);
 
+// Moves that address, and returns the one before. The engine's frames have gaps with old pointers to edicts
+// in them, which would make suspects of those.
+const void* move_stack_base(const void* stack_base);
+
 // For a fault that is no signal: notes where the caller is. The process must end soon after.
 void write_crash_note();
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "gameproc/autopsy/crash_note.h"
 #include "gameproc/module/edict_share.h"
 #include "gameproc/module/lineage.h"
 #include "gameproc/module/runtime.h"
@@ -46,8 +47,10 @@ class GameService final : public rpc::Game::Server {
 
   // Calls an export, unless the mod left it out.
   template <typename... Parameters, typename... Arguments>
-  void call(void (*GameExport::*function)(Parameters...), Arguments... arguments) {
+  [[gnu::noinline]] void call(void (*GameExport::*function)(Parameters...), Arguments... arguments) {
+    const void* const outer = move_stack_base(__builtin_frame_address(0));
     if (runtime_.exports->*function != nullptr) (runtime_.exports->*function)(arguments...);
+    move_stack_base(outer);
     runtime_.refresh_edicts();
   }
 
