@@ -173,12 +173,17 @@ void CustomSender::compare_entities(Viewer& viewer, CustomChanges& changes) {
     const std::int32_t version = edict != nullptr ? field_of<std::int32_t>(edict, fields_->version) : 0;
     const bool is_seen = edict != nullptr && (number == own || edict->linkcount == 0 ||
                                               is_in_sight(edict->placement, map, areas, visible_));
-    if (!is_seen) {
-      if (std::exchange(known.state, State::kGone) != State::kGone)
-        changes.entities.push_back({static_cast<EntityId>(number), State::kGone});
-    } else if (known.state.value_or(State::kGone) == State::kGone || known.version != version) {
-      known = {changes.entities.emplace_back(write_entity(number, runtime_.edicts()[own])).state, version};
-    }
+    // An edict that has been freed and spawned again within a frame is another entity.
+    const auto writer = is_seen ? field_of<std::uintptr_t>(edict, fields_->send_entity) : 0;
+    const bool is_another =
+        is_seen && known.state && (writer != known.writer || edict->linkcount < known.links);
+    if ((!is_seen || is_another) && std::exchange(known.state, State::kGone) != State::kGone)
+      changes.entities.push_back({static_cast<EntityId>(number), State::kGone});
+    if (!is_seen) continue;
+    if (known.state.value_or(State::kGone) == State::kGone || known.version != version)
+      known = {changes.entities.emplace_back(write_entity(number, runtime_.edicts()[own])).state, version,
+               writer};
+    known.links = edict->linkcount;
   }
 }
 

@@ -54,6 +54,8 @@ class CustomSender {
     struct Entity {
       std::optional<State> state;
       std::int32_t version = 0;
+      std::uintptr_t writer = 0;  // Its SendEntity.
+      std::int32_t links = 0;
     };
 
     std::uint32_t viewing = 0;

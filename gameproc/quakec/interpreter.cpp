@@ -21,7 +21,10 @@ void copy_vector(Cell* to, const Cell* from) {
 }  // namespace
 
 void Interpreter::call(Cell function) {
+  // A builtin can call another without any frame between them.
+  if (++builtins_calling_ > kDeepestCall) trap("nests its calls too deeply");
   const Statement* at = enter(function, 0);
+  builtins_calling_--;
   if (at == nullptr) return;
   try {
     run(at);

@@ -53,6 +53,7 @@ class Interpreter {
   Engine& engine_;
   std::vector<Frame> frames_;
   std::int64_t allowed_ = 0, left_ = 0;
+  std::size_t builtins_calling_ = 0;
   bool is_tracing_ = false;
 };
 

@@ -95,7 +95,7 @@ effect::Reloaded reloaded_of(rpc::Effect::Reloaded::Reader in) {
 }
 
 CustomChanges custom_of(rpc::Effect::Custom::Reader in) {
-  require(in.getEntities().size() <= kMaxEdicts && in.getValues().size() <= kCustomValues,
+  require(in.getEntities().size() <= 2 * kMaxEdicts && in.getValues().size() <= kCustomValues,
           "a client module is told of too many changes");
   CustomChanges changes{static_cast<ClientSlot>(in.getClient()), in.getViewing()};
   for (const auto entity : in.getEntities()) {

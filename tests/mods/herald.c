@@ -37,6 +37,10 @@ static qboolean send_thing(edict_t* thing, edict_t* viewer) {
   return !thing->is_secret;
 }
 
+static qboolean send_successor(edict_t* thing, edict_t* viewer) {
+  return send_thing(thing, viewer) && thing->inuse;
+}
+
 static void init(void) {
   ge.edicts = gi.TagMalloc(kEdicts * sizeof(edict_t), TAG_GAME);
   ge.max_edicts = ge.num_edicts = kEdicts;
@@ -100,7 +104,8 @@ static qboolean is(const char* verb) { return strcmp(gi.argv(1), verb) == 0; }
 static void server_command(void) {
   edict_t *player = &ge.edicts[1], *thing = &ge.edicts[kFirstThing + strtol(gi.argv(2), NULL, 10) % kThings];
   if (is("crash")) abort();
-  if (is("remove")) thing->inuse = 0;
+  if (is("remove")) thing->inuse = thing->s.modelindex = 0;
+  if (is("replace")) thing->send = send_successor;
   if (is("hide")) thing->is_secret = ++thing->count != 0;
   if (is("viewing")) gi.dprintf("viewing: %d %d\n", csqc->HasModule(player), csqc->HasModule(player + 1));
   if (is("tell")) {

@@ -134,6 +134,7 @@ float Navigator::time_scale() {
   if (is_local()) return static_cast<float>(local_.time_scale);
   const float told = session()->level().time_scale;
   if (!demo_) return told;
+  if (demo_->signs().paused) return 0;
   return (told > 0 ? told : 1) * parse_number<float>(trim(server_.value_of("timescale"))).value_or(1);
 }
 

@@ -5,6 +5,7 @@
 
 #include "host/client/module/client_module.h"
 #include "shared/base/text.h"
+#include "shared/protocol/client_program.h"
 
 namespace bulkhead {
 
@@ -106,8 +107,8 @@ std::optional<Status> Shell::route(const Invocation& call) {
   }
   const bool asks_server = name == "help" && !is_own(words[1], call.rights) && server_.knows(words[1]);
   // Mods have commands of the same names as these, such as a jump mod's `save` and `reset`.
-  const bool is_for_mod =
-      words.size() == 1 && is_away_() && console_.gives_way(name) && !console_.author_of_alias(name);
+  const bool is_for_mod = words.size() == 1 && is_away_() && console_.gives_way(name) &&
+                          name != kModuleCommand && !console_.author_of_alias(name);
   if (is_for_mod && send_to_game_(words.list[0])) return kOk;
   if (is_own(name, call.rights) && !asks_server) return std::nullopt;
 

@@ -1,6 +1,7 @@
 #include "host/client/app/commands.h"
 #include "host/core/files/disk.h"
 #include "shared/base/text.h"
+#include "shared/protocol/client_program.h"
 
 namespace bulkhead {
 
@@ -58,7 +59,7 @@ void declare_visit_commands(Console& console, Facilities& facilities, Navigator&
 }
 
 void declare_module_commands(Console& console, ClientModule& module) {
-  console.declare({.name = "csqc",
+  console.declare({.name = std::string(kModuleCommand),
                    .arguments = "status|restart",
                    .help = "Says how the mod's client module is, or starts that afresh.",
                    .gives_way = true,

@@ -102,6 +102,8 @@ Status check_archive(const Archive& archive, const SearchPath& installed, const 
   for (const std::string_view name : archive.names()) {
     if (const Result<std::string> allowed = allowed_asset(name, settings); !allowed)
       return fail("it holds {}, and {}", printable(name.substr(0, kMaxName)), allowed.error().message);
+    if (equal_ignoring_case(split_path(name).front(), kProgramFolder))
+      return fail("it holds {}, and a client module must come by itself", name);
     const Archive::Entry& entry = *archive.find(name);
     if (entry.size > mebibytes(settings.max_file))
       return fail("it holds {}, which is larger than {}", name, settings.max_file.name);

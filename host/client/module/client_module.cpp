@@ -73,10 +73,12 @@ void ClientModule::take_turn(const Whereabouts& where, const HudTarget& target) 
   }
   if (code_ && !run_ && facilities_.now >= starts_at_)
     run_.emplace(means_, *code_, Performer(facilities_, access_, visit_ == nullptr), facilities_.now);
-  if (run_ && run_->turn_since) finish_turn(where, kGlance);
-  if (run_ && !run_->turn_since) {
+  if (run_) run_->unspent_seconds += where.tick.real;
+  if (run_ && run_->is_in_turn) finish_turn(where, kGlance);
+  if (run_ && !run_->is_in_turn) {
     begin_turn(where, target);
     finish_turn(where, kPatience);
+    if (run_ && !run_->is_in_turn) run_->late_since.reset();
   }
   tell_server(run_.has_value());
 }
@@ -94,14 +96,14 @@ void ClientModule::begin_turn(const Whereabouts& where, const HudTarget& target)
                    where.visit == nullptr,
                    where.is_local,
                    session.pending_moves(),
-                   where.tick,
+                   {std::exchange(run_->unspent_seconds, 0), where.tick.time_scale},
                    view.time,
                    view.origin,
                    view.angles,
                    view.fov_y,
                    {painter.width(), painter.height()}},
                   inbox_.hand_over());
-  run_->turn_since = facilities_.now;
+  run_->is_in_turn = true;
 }
 
 void ClientModule::finish_turn(const Whereabouts& where, Duration patience) {
@@ -112,7 +114,8 @@ void ClientModule::finish_turn(const Whereabouts& where, Duration patience) {
   if (!reply.fault.empty()) return stop_for(reply.fault, !reply.outcome || reply.outcome->entries.any());
   if (reply.outcome) return take_outcome(where, std::move(*reply.outcome));
 
-  if (facilities_.now - *run_->turn_since > std::chrono::milliseconds(settings_.timeout.integer()))
+  if (!run_->late_since) run_->late_since = facilities_.now;
+  if (facilities_.now - *run_->late_since > std::chrono::milliseconds(settings_.timeout.integer()))
     return stop_for(
         fmt::format("hangs: it has not drawn a frame in {} ms (cl_csqc_timeout)", settings_.timeout.value),
         true);
@@ -124,7 +127,7 @@ void ClientModule::finish_turn(const Whereabouts& where, Duration patience) {
 
 void ClientModule::take_outcome(const Whereabouts& where, Outcome outcome) {
   const auto has = [&](Entry entry) { return outcome.entries[static_cast<int>(entry)]; };
-  run_->turn_since.reset();
+  run_->is_in_turn = false;
   run_->drawing = has(Entry::kUpdateView) ? std::optional(std::move(outcome.drawing)) : std::nullopt;
   EntitySet& replaced = run_->performer.overrides.replaced = {};
   if (run_->drawing && has(Entry::kEntityUpdate)) {
@@ -136,7 +139,7 @@ void ClientModule::take_outcome(const Whereabouts& where, Outcome outcome) {
 }
 
 void ClientModule::stop() {
-  if (run_ && !run_->turn_since) {
+  if (run_ && !run_->is_in_turn) {
     run_->link.send_last();
     const ModuleLink::Reply reply = run_->link.await(kPatience);
     say(reply.output);
@@ -179,7 +182,7 @@ void ClientModule::hand_back(const std::vector<ModuleText>& texts) {
 
 void ClientModule::tell_server(bool runs) {
   if (visit_ != nullptr && visit_->dialect().has_extensions && std::exchange(server_knows_, runs) != runs)
-    visit_->send_command(runs ? "csqc 1" : "csqc 0");
+    visit_->send_command(fmt::format("{} {:d}", kModuleCommand, runs));
 }
 
 const ViewOverrides& ClientModule::overrides() const {

@@ -56,7 +56,9 @@ class ClientModule final : public Companion {
     ModuleLink link;
     Performer performer;
     Time started_at;
-    std::optional<Time> turn_since;
+    bool is_in_turn = false;
+    std::optional<Time> late_since;  // The first of the turns that have all been late.
+    float unspent_seconds = 0;       // Real ones, since its last turn began.
     std::optional<Drawing> drawing;
   };
 

@@ -51,6 +51,8 @@ class DrawingPainter::Pass {
   void paint_flat(const Flat& flat) {
     const Rgba colour = std::bit_cast<Rgba>(flat.colour);
     Rect where = in_pixels(flat.x, flat.y, flat.width, flat.height);
+    if (flat.kind == Flat::Kind::kPicture && flat.first >= pictures_.size())
+      return;  // It is yet to be loaded.
     if (flat.kind != Flat::Kind::kText) {
       const ImageId image = flat.kind == Flat::Kind::kPicture ? picture(flat.first) : ImageId::kNone;
       return coat(image, where, Canvas::kWholeImage, colour);
@@ -129,6 +131,7 @@ class DrawingPainter::Pass {
   }
 
   void add(const Model& model) {
+    if (~model.index >= std::ssize(from_.assets.models)) return;  // It is yet to be loaded.
     const auto has = [&](std::uint16_t flag) { return (model.flags & flag) != 0; };
     SceneEntity entity{.skin_number = model.skin,
                        .origin = model.origin,

@@ -29,6 +29,10 @@ Result<std::optional<ModuleCode>> CodeFinder::search(std::string_view checksum) 
     if (bytes && program_checksum(*bytes) == checksum)
       return std::optional(ModuleCode{std::string(kProgramName), false, std::move(*bytes)});
   }
+  // A download replaces no file, so one that is damaged must go first.
+  std::error_code missing;
+  if (const auto kept = files_.place_for(program_download_name(checksum)))
+    std::filesystem::remove(*kept, missing);
   return std::optional<ModuleCode>();
 }
 

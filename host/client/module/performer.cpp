@@ -7,10 +7,12 @@ namespace bulkhead {
 
 void Performer::perform(const Outcome& outcome, WorldView* view) {
   sounds_in_turn_ = 0;
+  loads_left_ = kMostLoadsInTurn;
   for (const Deed& deed : outcome.deeds) {
     if (outcome.error.empty() || std::holds_alternative<deed::Print>(deed)) perform_at_console(deed);
     if (outcome.error.empty() && view != nullptr) perform_in_world(deed, *view);
   }
+  if (view != nullptr) load_some();
   overrides.listener.reset();
   if (outcome.listener) overrides.listener = {outcome.listener->origin, outcome.listener->right};
 }
@@ -33,18 +35,33 @@ void Performer::perform_at_console(const Deed& deed) {
 }
 
 void Performer::perform_in_world(const Deed& deed, WorldView& view) {
-  Renderer& renderer = *facilities_.renderer;
+  const auto load_later = [&] { unloaded_.push_back(deed); };
   std::visit(
-      Overloaded{[&](const deed::AddModel& model) { renderer.model(models.emplace_back(model.file)); },
-                 [&](const deed::AddPicture& picture) {
-                   renderer.picture(pictures.emplace_back("/" + picture.file));
+      Overloaded{[&](const deed::AddModel&) { load_later(); }, [&](const deed::AddPicture&) { load_later(); },
+                 [&](const deed::LoadSound&) {
+                   if (unloaded_.size() < Outcome::kMostAssets) load_later();
                  },
-                 [&](const deed::LoadSound& sound) { sound_named(sound.name); },
                  [&](const deed::Sound& sound) { play(sound); },
                  [&](const deed::Particles& order) { view.take(order); },
                  [&](const deed::LightStyle& style) { overrides.light_styles[style.number] = style.letters; },
                  [](const auto&) {}},
       deed);
+}
+
+void Performer::load_some() {
+  Renderer& renderer = *facilities_.renderer;
+  for (; loads_left_ > 0 && !unloaded_.empty(); unloaded_.pop_front()) {
+    const Deed& deed = unloaded_.front();
+    if (const auto* sound = std::get_if<deed::LoadSound>(&deed)) {
+      sound_named(sound->name);
+      continue;
+    }
+    loads_left_--;
+    if (const auto* model = std::get_if<deed::AddModel>(&deed))
+      renderer.model(models.emplace_back(model->file));
+    if (const auto* picture = std::get_if<deed::AddPicture>(&deed))
+      renderer.picture(pictures.emplace_back("/" + picture->file));
+  }
 }
 
 // With one of the engine's names, it could read a password that is typed, or keep the player from leaving.
@@ -62,7 +79,9 @@ void Performer::add_command(const std::string& name) {
 }
 
 SoundId Performer::sound_named(const std::string& name) {
-  if (sounds_.size() < Outcome::kMostAssets && !name.empty()) sounds_.insert(name);
+  if (loads_left_ > 0 && sounds_.size() < Outcome::kMostAssets && !name.empty() &&
+      sounds_.insert(name).second)
+    loads_left_--;
   return sounds_.contains(name) ? facilities_.audio.sound(name) : SoundId::kNone;
 }
 

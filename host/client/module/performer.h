@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "host/client/play/facilities.h"
@@ -13,6 +14,8 @@ namespace bulkhead {
 class Performer {
  public:
   static constexpr std::size_t kMostCommands = 256, kMostLoops = 64, kMostSoundsInTurn = 64;
+  // As few as while a level loads, so that the window keeps answering. The others wait for later turns.
+  static constexpr int kMostLoadsInTurn = 24;
 
   struct Access {
     CvarTable& cvars;
@@ -28,7 +31,8 @@ class Performer {
   void perform(const Outcome& outcome, WorldView* view);
   bool is_in_demo() const { return is_demo_; }
 
-  std::vector<std::string> models, pictures;    // As the renderer takes them.
+  // Those that have been loaded, by the names that the renderer takes.
+  std::vector<std::string> models, pictures;
   std::set<std::string, std::less<>> commands;  // In lower case.
   ViewOverrides overrides;
 
@@ -37,6 +41,7 @@ class Performer {
   void perform_at_console(const Deed& deed);
   void perform_in_world(const Deed& deed, WorldView& view);
   void add_command(const std::string& name);
+  void load_some();
   SoundId sound_named(const std::string& name);
   void play(const deed::Sound& sound);
 
@@ -44,7 +49,9 @@ class Performer {
   const Access& access_;
   bool is_demo_;
   std::set<std::string> sounds_;
+  std::deque<Deed> unloaded_;
   std::size_t sounds_in_turn_ = 0;
+  int loads_left_ = 0;
 };
 
 }  // namespace bulkhead

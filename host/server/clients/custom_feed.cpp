@@ -34,6 +34,14 @@ void CustomFeed::take(const CustomChanges& changes) {
   }
 }
 
+void CustomFeed::withdraw_entities() {
+  hidden_ = {};
+  for (int entity = 0; entity < kMaxEdicts; entity++) {
+    if (std::exchange(entities_[entity].is_shown, false))
+      owe(entity, svc::CustomEntity{static_cast<EntityId>(entity), 0, 0, {}});
+  }
+}
+
 void CustomFeed::write(Writer& out, std::size_t room, std::int32_t frame) {
   std::vector<std::pair<const Key, Owed>*> queue;
   queue.reserve(owed_.size());

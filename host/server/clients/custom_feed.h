@@ -17,6 +17,8 @@ class CustomFeed {
   static std::size_t room_in(std::size_t frame_room);
 
   void take(const CustomChanges& changes);
+  // For a module that has stopped, so that the next does not start with what is stale by then.
+  void withdraw_entities();
   // Those that the mod keeps from this client.
   const EntitySet& hidden() const { return hidden_; }
 

@@ -22,11 +22,12 @@ void Extensions::introduce_level(Client& client) {
 }
 
 bool Extensions::take(Client& client, const Words& words) {
-  if (words[0] != "csqc" || !client.dialect().has_extensions) return false;
+  if (words[0] != kModuleCommand || !client.dialect().has_extensions) return false;
   Client::Extended& extended = client.extended;
-  if (words[1] != "1" || !is_to_be_told(client)) {
+  if (words[1] == "0") {
     extended.viewing = 0;
-  } else if (extended.viewing == 0) {
+    if (extended.feed) extended.feed->withdraw_entities();
+  } else if (words[1] == "1" && extended.viewing == 0 && is_to_be_told(client)) {
     extended.viewing = ++viewings_;
     if (!extended.feed) extended.feed = std::make_unique<CustomFeed>();
   }

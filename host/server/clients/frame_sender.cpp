@@ -97,7 +97,7 @@ void FrameSender::send_frame_to(Client& client) {
 
 void FrameSender::write_custom(Client& client, Sight& sight, std::size_t room) {
   custom_.truncate(0);
-  if (client.extended.viewing == 0) return;
+  if (!client.extended.feed) return;
   CustomFeed& feed = *client.extended.feed;
   EntitySet hidden = feed.hidden();
   hidden.erase(number(sight.own));

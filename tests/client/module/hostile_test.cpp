@@ -25,6 +25,7 @@ TEST_F(ClientModuleTest, EachMistakeIsNamedWithTheStack) {
       {"world.think();", "calls a function that is null"},
       {"deeper();", "nests its calls too deeply"},
       {"e = spawn(); e.drawmask = 4; e.predraw = again; again();", "nests its calls too deeply"},
+      {"e = spawn(); e.drawmask = 4; e.predraw = add_again; addentities(4);", "nests its calls too deeply"},
       {"while (1) spawn();", "has more than 4096 entities"},
       {"remove(world);", "removes the world"},
       {"readbyte();", "reads a message outside CSQC_Ent_Update"},
@@ -35,7 +36,7 @@ TEST_F(ClientModuleTest, EachMistakeIsNamedWithTheStack) {
       {"while (1) precache_pic(ftos(w_x++));", "names more than 1024 pictures"}};
   for (const auto& [statements, words] : kMistakes) {
     EXPECT_THAT(run(fmt::format("spawn(); {}", statements), R"(
-                  void() unknown = #499; void() bprint = #23; void(float x) forged_entity = #15;
+                  void() unknown = #499; void() add_again = #301; void() bprint = #23; void(float x) forged_entity = #15;
                   void(float x) forged_string = #339; void(entity a, float b, float c) forged_field = #98;
                   void() deeper = { deeper(); }; void() again = { addentities(4); };)"),
                 AllOf(HasSubstr(fmt::format("FAULT {}", words)), HasSubstr(" (test.qc), statement ")));

@@ -106,6 +106,20 @@ TEST_F(Showing, SoundsParticlesAndStylesReachTheWorld) {
   EXPECT_EQ(renderer.scenes[0].particles.size(), 25U);
 }
 
+TEST_F(Showing, ManyAssetsAreLoadedOverSeveralTurns) {
+  Outcome outcome;
+  for (std::uint32_t i = 0; i < 30; i++) {
+    outcome.deeds.emplace_back(deed::AddPicture{fmt::format("{}.pcx", i)});
+    outcome.drawing.flats.push_back({Drawing::Flat::Kind::kPicture, 0, 0, 9, 9, ~0U, i});
+  }
+  show(outcome);
+  EXPECT_EQ(canvas.batches().size(), 24U);
+  outcome.deeds.clear();
+  canvas.clear();
+  show(outcome);
+  EXPECT_EQ(canvas.batches().size(), 30U);
+}
+
 TEST_F(Showing, TheScreenIsCoveredOnlySoManyTimes) {
   Outcome outcome;
   outcome.drawing.flats.resize(1000, {Drawing::Flat::Kind::kFill, 9999, 9999, -99999, -99999, ~0U});

@@ -23,7 +23,7 @@ constexpr std::string_view kCensus = R"(
   void() CSQC_Init = { registercommand("fail"); registercommand("meddle"); registercommand("pass"); registercommand("quit"); print("init ", EDITION, "\n"); };
   void() CSQC_Shutdown = { print("shutdown ", EDITION, "\n"); };
   void(float is_new) CSQC_Ent_Update = { self.count = readshort(); self.viewer = readbyte(); };
-  void() CSQC_Remove = { remove(self); };
+  void() CSQC_Remove = { print("removed ", ftos(self.entnum), "\n"); remove(self); };
   void(string text) CSQC_Parse_Print = { print("print<", text); };
   void(string text) CSQC_Parse_CenterPrint = { print("centre<", text, "\n"); };
   void(string text) CSQC_Parse_StuffCmd = { print("stuff<", text); localcmd(text); };
@@ -116,6 +116,7 @@ TEST_F(ModuleInClient, IsDownloadedOnceAndDrawsWhileAStockClientPlaysOn) {
   EXPECT_TRUE(client->has_printed("Downloaded " +
                                   program_download_name(program_checksum(as_bytes(census_program(1))))));
   EXPECT_TRUE(is_red());
+  EXPECT_THAT(client->run("csqc"), HasSubstr("usage: csqc"));
   TestClient& stock = server.join("Stock");
   until_viewing("1 0");
 
@@ -125,6 +126,9 @@ TEST_F(ModuleInClient, IsDownloadedOnceAndDrawsWhileAStockClientPlaysOn) {
   const auto& ordinary = stock.frames.back().entities;
   EXPECT_EQ(std::ranges::count_if(ordinary, [](const WireEntity& it) { return it.number >= 20; }), 39);
 
+  server.run("sv replace 2");
+  client->wait_for("removed 22");
+
   server.run("gamemap two");
   client->wait_for("shutdown 1");
   EXPECT_THAT(client->wait_for("Downloaded "), HasSubstr("maps/two.bsp"));
@@ -133,6 +137,11 @@ TEST_F(ModuleInClient, IsDownloadedOnceAndDrawsWhileAStockClientPlaysOn) {
   client->run("cl_csqc 0; wait 2");
   EXPECT_FALSE(is_red());
   until_viewing("0 0");
+  desktop.folder().put("home/puppet/" + program_download_name(program_checksum(as_bytes(census_program(1)))),
+                       "damaged");
+  client->type("cl_csqc 1");
+  client->wait_for("Downloaded csprogs/");
+  client->wait_for(census_of(40, 0));
 }
 
 TEST_F(ModuleInClient, GetsEveryNewestVersionAndPredictsOnABadLine) {

@@ -39,7 +39,7 @@ void set_layout(rpc::EdictLayout::Builder out, std::uint32_t offset, std::uint32
 void fill_with_every_effect(rpc::Answer::Builder out) {
   auto completed = out.initCompleted();
   set_layout(completed.initEdicts(), kEdictPages, 1000, 50);
-  auto list = completed.initEffects(12);
+  auto list = completed.initEffects(13);
   list[0].setConsolePrint("console");
   list[1].initBroadcastPrint().setText("all");
   list[2].initClientPrint().setText("one");
@@ -53,6 +53,8 @@ void fill_with_every_effect(rpc::Answer::Builder out) {
   list[10].initReply().setUserinfo("\\a\\b");
   list[11].setInput(1);
   list[11].initReloaded().initChangedTypes(1).set(0, "edict_s");
+  list[12].initCustom().initEntities(1)[0].setShown(data({1, 2}));
+  list[12].getCustom().initValues(1)[0].setIndex(kMaxStats);
 }
 
 Result<Answer> check_every_effect(const AnswerWords& words) {
@@ -116,6 +118,12 @@ TEST(Answer, AnEffectOutOfBoundsBreaksTheProtocol) {
        [](Out out) { out.initConfigstring().setIndex(kMaxConfigstrings); }},
       {"a sound's entity or channel is out of range", [](Out out) { out.initSound().setEntity(kMaxEdicts); }},
       {"a sound's entity or channel is out of range", [](Out out) { out.initSound().setChannel(8); }},
+      {"a custom entity's number or size is out of range",
+       [](Out out) { out.initCustom().initEntities(1)[0].setNumber(kMaxEdicts); }},
+      {"a custom entity's number or size is out of range",
+       [](Out out) { out.initCustom().initEntities(1)[0].initShown(kMaxCustomBytes + 1); }},
+      {"a custom stat is out of range",
+       [](Out out) { out.initCustom().initValues(1)[0].setIndex(kCustomValues); }},
       {"a recipient is named twice", [](Out out) { out.initSound().initDelivery().initClients(2); }}};
   for (const auto& [expected, fill] : cases) EXPECT_EQ(complaint(one_effect(fill)), expected);
 

@@ -21,10 +21,12 @@ extern "C" {
 enum { MAX_CUSTOM_BYTES = 512, FIRST_CUSTOM_STAT = 32, LAST_CUSTOM_STAT = 127 };
 
 // Writes `self` for `viewer` with gi.WriteByte and its kind, in MAX_CUSTOM_BYTES at most, and sends nothing.
-// If it returns false, that player gets neither this nor the ordinary entity.
+// If it returns false, that player gets neither this nor the ordinary entity, for as long as their module
+// runs. So it keeps no secret: a client without a module gets the ordinary one.
 //
 // It is called after RunFrame, when the entity comes into the viewer's sight and when its Version changes
-// there, and again after a recovery or a reload. An entity that was never linked is in everybody's sight.
+// there, and again after a recovery or a reload. An entity that was never linked is in everybody's sight. If
+// an edict may be freed and spawned again within a frame, give the new entity another Version.
 typedef qboolean (*send_entity_t)(edict_t* self, edict_t* viewer);
 
 typedef enum {
