@@ -54,8 +54,7 @@ class NativeProgram final : public Program {
 
   std::string stack() const override {
     std::string lines;
-    for (auto command = commands_.rbegin(); command != commands_.rend(); ++command)
-      lines += fmt::format("  in vmMain, command {}\n", *command);
+    for (const int command : commands_) lines.insert(0, fmt::format("  in vmMain, command {}\n", command));
     return lines;
   }
 

@@ -8,7 +8,7 @@ namespace {
 using Flat = Drawing::Flat;
 
 std::uint32_t byte_of(float share) {
-  return static_cast<std::uint32_t>(std::clamp(tamed(share), 0.F, 1.F) * 255 + 0.5F);
+  return static_cast<std::uint32_t>(std::lround(std::clamp(tamed(share), 0.F, 1.F) * 255));
 }
 
 // The place is the first argument. The size, the colour and the alpha are those from `size_at` on.

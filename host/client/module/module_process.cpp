@@ -82,9 +82,9 @@ void ModuleProcess::send(const std::function<void(rpc::Turn::Builder)>& write) {
 }
 
 // A channel that merely closed says nothing: the process's end will say more.
-void ModuleProcess::note_break(std::string how) {
+void ModuleProcess::note_break(const std::string& how) {
   if (channel_.open() || !channel_.offence().empty())
-    news_.end = channel_.offence().empty() ? std::move(how) : channel_.offence();
+    news_.end = channel_.offence().empty() ? how : channel_.offence();
 }
 
 ModuleProcess::News ModuleProcess::await(Duration patience) {

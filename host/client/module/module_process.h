@@ -41,7 +41,7 @@ class ModuleProcess {
   ModuleProcess(EventLoop& loop, kj::AutoCloseFd socket, std::unique_ptr<ConfinedProcess> process);
 
   void serve(Duration patience);
-  void note_break(std::string how);
+  void note_break(const std::string& how);
 
   EventLoop& loop_;
   std::unique_ptr<ConfinedProcess> process_;
