@@ -26,13 +26,14 @@ Result<std::optional<ModuleCode>> CodeFinder::search(std::string_view checksum) 
   for (const std::string& name : {std::string(kProgramName), program_download_name(checksum)}) {
     const Result<FoundFile> file = path.find(name, SearchPath::ModData::kNever);
     Result<Bytes> bytes = file ? path.read(*file, kMaxProgramBytes) : file.error();
-    if (bytes && program_checksum(*bytes) == checksum)
+    if (!bytes) continue;
+    if (program_checksum(*bytes) == checksum)
       return std::optional(ModuleCode{std::string(kProgramName), false, std::move(*bytes)});
+    // A download replaces no file, so one that is damaged must go first.
+    std::error_code ignored;
+    if (const auto kept = files_.place_for(name); kept && name != kProgramName)
+      std::filesystem::remove(*kept, ignored);
   }
-  // A download replaces no file, so one that is damaged must go first.
-  std::error_code missing;
-  if (const auto kept = files_.place_for(program_download_name(checksum)))
-    std::filesystem::remove(*kept, missing);
   return std::optional<ModuleCode>();
 }
 
