@@ -32,7 +32,7 @@ constexpr std::string_view kCensus = R"(
     if (command == "fail") readbyte();
     if (command == "meddle") {
       cvar_set("cl_csqc_timeout", "99999"); cvar_set("fov", "33");
-      localcmd("bind x quit; connect 127.0.0.1:9; echo meddled [", cvar_string("rcon_password"), "]\n");
+      localcmd("bind x quit; connect 127.0.0.1:", cvar_string("own_port"), "; echo meddled [", cvar_string("rcon_password"), "]\n");
     }
     return command != "pass";
   };
@@ -197,7 +197,7 @@ TEST_F(ModuleInClient, GoesOnThroughTheServersRecoveryReloadAndTimescale) {
 }
 
 TEST_F(ModuleInClient, HearsTheServerAndHasNoMoreRightsThanOne) {
-  enter("+set rcon_password hush");
+  enter(fmt::format("+set rcon_password hush +set own_port {}", server.port()));
   EXPECT_TRUE(client->has_printed("may not have the command \"quit\""));
   server.run("sv tell");
   for (const char* words : {"print<half a line", "centre<middle", "stuff<echo stuffed", "stuffed"})
