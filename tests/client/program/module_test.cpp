@@ -271,8 +271,9 @@ TEST(BundledModule, DrawsItsHudAndAnInsetAndZooms) {
     client.run(line + "; wait 20");
     return client.picture();
   };
-  const Image whole = after("wait 20"), plain = after("arena_rearview 0"), zoomed = after("+zoom"),
-              engines = after("cl_csqc 0");
+  // Time stands still for the pictures, since some starts face water or a flickering light.
+  const Image whole = after("wait 20; timescale 0"), plain = after("arena_rearview 0"),
+              zoomed = after("+zoom"), engines = after("cl_csqc 0");
   const auto differs = [](const Image& a, const Image& b, int left, int top, Size size) {
     return unlikeness(part_of(a, left, top, size), part_of(b, left, top, size)) > 0.3;
   };
