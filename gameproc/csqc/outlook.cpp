@@ -39,10 +39,9 @@ bool Outlook::update(rpc::Turn::Reader turn) {
   height = now.getHeight();
 
   if (!turn.hasFrame()) return false;
-  static const Baselines kNone{};
   Reader in({turn.getFrame().begin(), turn.getFrame().size()});
   frame = read_frame(
-      in, [](int) { return nullptr; }, kNone);
+      in, [](int) { return nullptr; }, kNoBaselines);
   return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "shared/base/bytes.h"
+
 namespace bulkhead::csqc {
 namespace {
 
@@ -26,9 +28,7 @@ Vec3 jpeg_size(const Head& head) {
   return {};
 }
 
-}  // namespace
-
-Vec3 picture_size(ByteView file) {
+Vec3 size_in_head(ByteView file) {
   const Head head{file};
   if (as_text(file).starts_with("\x89PNG")) return size_of(head.big(18), head.big(22));
   if (as_text(file).starts_with("\xff\xd8")) return jpeg_size(head);
@@ -37,6 +37,8 @@ Vec3 picture_size(ByteView file) {
   return size_of(head.little(12), head.little(14));
 }
 
+}  // namespace
+
 Vec3 picture_size(const std::string& name) {
   const std::string stem = name.substr(0, name.rfind('.'));
   for (const std::string& path : {name, stem + ".png", stem + ".tga", stem + ".jpg"}) {
@@ -44,7 +46,7 @@ Vec3 picture_size(const std::string& name) {
     if (!file) continue;
     std::string head(kLongestHead, '\0');
     head.resize(file.read(head.data(), kLongestHead).gcount());
-    return picture_size(as_bytes(head));
+    return size_in_head(as_bytes(head));
   }
   return {};
 }

@@ -13,7 +13,6 @@ namespace {
 
 using SendEntity = int (*)(Edict* self, Edict* viewer);
 
-constexpr int kStatsInString = 4;
 // Past this many bytes in one frame, the other viewers wait for the next, in which the order is another.
 constexpr std::size_t kCustomAllowance = kMaxAnswerBytes / 4, kBytesPerChange = 32;
 constexpr std::uint64_t kFramesPerPing = 10;

@@ -84,14 +84,10 @@ void CvarMirror::restate(std::string_view name) {
   if (const auto found = entries_.find(name); found != entries_.end()) effects_.cvar(found->second.cvar);
 }
 
-float CvarMirror::number(std::string_view name) const {
+const Cvar& CvarMirror::operator[](std::string_view name) const {
+  static const Cvar kEmpty;
   const auto found = entries_.find(name);
-  return found == entries_.end() ? 0 : found->second.cvar.number();
-}
-
-int CvarMirror::integer(std::string_view name) const {
-  const auto found = entries_.find(name);
-  return found == entries_.end() ? 0 : found->second.cvar.integer();
+  return found == entries_.end() ? kEmpty : found->second.cvar;
 }
 
 }  // namespace bulkhead

@@ -23,8 +23,8 @@ class CvarMirror {
   GameCvar* get(std::string_view name, const char* value, int flags);
   GameCvar* set(std::string_view name, std::string_view value, SetMode mode);
 
-  int integer(std::string_view name) const;
-  float number(std::string_view name) const;
+  // An empty one if there is none.
+  const Cvar& operator[](std::string_view name) const;
   bool is_cvar(const void* address) const { return views_.contains(address); }
   // Tells the host of its value, changed or not.
   void restate(std::string_view name);

@@ -227,7 +227,7 @@ void GameService::run_frame(capnp::List<Input::Ping>::Reader pings) {
   }
   runtime_.custom.take_viewers(pings);
   runtime_.frame_timer.begin_frame(static_cast<float>(kFrameSeconds / frame_divisor_),
-                                   runtime_.cvars.number("timescale"));
+                                   runtime_.cvars["timescale"].number());
   call(&GameExport::run_frame);
   runtime_.custom.publish();
   publish_frame();
@@ -319,7 +319,7 @@ void GameService::publish_frame() {
     board.owners[i] = edict.owner != nullptr ? std::max(edicts.index_of(edict.owner), 0) : 0;
   }
 
-  const bool has_client_num = Features{runtime_.cvars.integer("g_features")}.has(Feature::kClientNum);
+  const bool has_client_num = Features{runtime_.cvars["g_features"].integer()}.has(Feature::kClientNum);
   for (const ClientSlot slot : runtime_.connected) {
     Board::Player& player = board.players[number(slot)];
     const GameClient* client = edict_of(slot).client;

@@ -45,7 +45,7 @@ GameCvar* set_cvar(const char* name, const char* value, SetMode mode) noexcept {
 
 // Only a server with a player of its own has a graph to draw on.
 void debug_graph(float value, int colour) noexcept {
-  if (runtime->on_main_thread() && runtime->cvars.integer("dedicated") == 0)
+  if (runtime->on_main_thread() && runtime->cvars["dedicated"].integer() == 0)
     runtime->effects.graph(value, colour);
 }
 

@@ -88,7 +88,7 @@ extern "C" {
 // Returns whether to pop the result's address.
 [[gnu::used]] bool bulkhead_serve_trace(const TraceCall* call) noexcept {
   *call->result = served.trace(call->start, call->mins, call->maxs, call->end, call->skip, call->mask);
-  const auto popper = static_cast<Popper>(served.cvars->integer("sv_game_trace_return"));
+  const auto popper = static_cast<Popper>((*served.cvars)["sv_game_trace_return"].integer());
   return popper == Popper::kDetect ? served.sites.expects_pop(call->return_address)
                                    : popper == Popper::kCallee;
 }

@@ -26,7 +26,6 @@ class Memory {
   Cell* entities() { return entities_.get(); }
 
   Cell field_cells() const { return field_cells_; }
-  Cell entity_count() const { return entity_count_; }
   Cell add_entity();
 
   Cell* entity(Cell number) {

@@ -1,10 +1,9 @@
 #include "host/supervisor/answer.h"
 
-#include <capnp/serialize.h>
-
 #include <bitset>
 #include <cmath>
 
+#include "host/supervisor/distrust.h"
 #include "ipc/memory/shared_region.h"
 #include "ipc/rpc/convert.h"
 #include "ipc/rpc/limits.h"
@@ -20,15 +19,7 @@ using What = decltype(Effect::what);
 constexpr std::size_t kMaxErrorText = 1024;
 constexpr std::size_t kMaxMessages = 16384;
 
-// Cap'n Proto's readers throw at a malformed message. These checks do too, so that one place catches both.
-void require(bool condition, const char* otherwise) {
-  if (!condition) kj::throwFatalException({kj::Exception::Type::FAILED, "", 0, kj::str(otherwise)});
-}
-
-std::string text_of(capnp::Text::Reader text, std::size_t limit = kMaxEffectBytes) {
-  require(text.size() <= limit, "a text is too long");
-  return std::string(from_rpc(text));
-}
+std::string text_of(capnp::Text::Reader text) { return text_within(text, kMaxEffectBytes); }
 
 PrintLevel level_of(rpc::Effect::Print::Reader print) { return static_cast<PrintLevel>(print.getLevel()); }
 ClientSlot client_of(rpc::Effect::Print::Reader print) { return static_cast<ClientSlot>(print.getClient()); }
@@ -76,7 +67,7 @@ effect::Messages messages_of(rpc::Effect::Message::Reader in, std::size_t& room)
 
 effect::Configstring configstring_of(rpc::Configstring::Reader in) {
   require(Configstrings::valid(in.getIndex()), "a configstring's index is out of range");
-  return {in.getIndex(), text_of(in.getText(), Configstrings::capacity(in.getIndex()))};
+  return {in.getIndex(), text_within(in.getText(), Configstrings::capacity(in.getIndex()))};
 }
 
 Cvar cvar_of(rpc::Cvar::Reader in) {
@@ -90,7 +81,7 @@ effect::Reloaded reloaded_of(rpc::Effect::Reloaded::Reader in) {
   require(in.getChangedTypes().size() <= kMaxChangedTypes, "too many types are said to have changed");
   effect::Reloaded reloaded{in.getVariables(), in.getPointers(), {}};
   for (const capnp::Text::Reader name : in.getChangedTypes())
-    reloaded.changed_types.push_back(text_of(name, kMaxChangedTypeBytes));
+    reloaded.changed_types.push_back(text_within(name, kMaxChangedTypeBytes));
   return reloaded;
 }
 
@@ -142,14 +133,13 @@ What what_of(rpc::Effect::Reader in, std::size_t& message_room) {
                                 in.getAreaPortal().getOpen()};
     case rpc::Effect::REPLY:
       return effect::Reply{in.getReply().getAccepted(),
-                           text_of(in.getReply().getUserinfo(), 2 * kMaxInfoString)};
+                           text_within(in.getReply().getUserinfo(), 2 * kMaxInfoString)};
     case rpc::Effect::RELOADED:
       return reloaded_of(in.getReloaded());
     case rpc::Effect::CUSTOM:
       return custom_of(in.getCustom());
   }
-  require(false, "an effect is of no known kind");
-  return {};
+  reject("an effect is of no known kind");
 }
 
 std::vector<Effect> effects_of(capnp::List<rpc::Effect>::Reader list, std::span<const Input> inputs) {
@@ -224,16 +214,8 @@ const std::string* Effect::console_text() const {
 
 Result<Answer> check_answer(const Unchecked<std::vector<std::uint64_t>>& message,
                             std::span<const Input> inputs) {
-  return message.check([&](const std::vector<std::uint64_t>& words) -> Result<Answer> {
-    try {
-      capnp::ReaderOptions options;
-      options.traversalLimitInWords = 4 * words.size() + 64;  // Some fields are read more than once.
-      capnp::FlatArrayMessageReader reader({reinterpret_cast<const capnp::word*>(words.data()), words.size()},
-                                           options);
-      return answer_of(reader.getRoot<rpc::Answer>(), inputs);
-    } catch (const kj::Exception& exception) {
-      return Error{exception.getDescription().cStr()};
-    }
+  return message.check([&](const std::vector<std::uint64_t>& words) {
+    return read_distrusted<rpc::Answer>(words, [&](rpc::Answer::Reader in) { return answer_of(in, inputs); });
   });
 }
 

@@ -98,11 +98,9 @@ class RunningProcess final : public GameProcess {
     channel_.reset();
   }
 
-  // A channel that merely closed says nothing: the process's end will say more.
   void report_break(std::string how) {
     if (ended_) return;
-    if (!channel_->offence().empty()) how = channel_->offence();
-    if (channel_->open() || !channel_->offence().empty()) push(GameEvent::Broke{std::move(how)});
+    if (auto cause = cause_of_break(*channel_, std::move(how))) push(GameEvent::Broke{std::move(*cause)});
     process_->kill();
   }
 

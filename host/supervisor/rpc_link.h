@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <cstring>
+#include <optional>
 
 #include "ipc/rpc/channel.h"
 #include "shared/base/result.h"
@@ -32,6 +33,13 @@ std::vector<std::uint64_t> flatten(Reader answer) {
   std::vector<std::uint64_t> words;
   append_message(words, copy.getSegmentsForOutput());
   return words;
+}
+
+// Why a call failed: the channel's own complaint, or else `symptom`. A channel that merely closed says
+// nothing, since the process's end will say more.
+inline std::optional<std::string> cause_of_break(const Channel& channel, std::string symptom) {
+  if (!channel.offence().empty()) return channel.offence();
+  return channel.open() ? std::optional(std::move(symptom)) : std::nullopt;
 }
 
 // It offers the process nothing to call.

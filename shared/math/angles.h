@@ -20,6 +20,11 @@ inline float yaw_of(const Vec3& direction) {
   return degrees < 0 ? degrees + 360 : degrees;
 }
 
+// From -90 to 90, and never -0.
+inline float pitch_of(const Vec3& direction) {
+  return std::atan2(0 - direction[2], std::hypot(direction[0], direction[1])) / kRadiansInDegree;
+}
+
 // The field of view of a picture that is `ratio` times as long as one that takes in `degrees`.
 inline float scaled_fov(float degrees, float ratio) {
   constexpr float kHalfRadians = kRadiansInDegree / 2;

@@ -19,6 +19,7 @@ namespace bulkhead {
 inline constexpr std::size_t kMaxCustomBytes = 512;  // Of one entity.
 // Custom values are the stats from kMaxStats on, and then a score for each slot.
 inline constexpr int kFirstScore = 128, kCustomValues = kFirstScore + kMaxClients;
+inline constexpr int kStatsInString = 4;
 inline constexpr float kFastestTimeScale = 10;
 
 struct Score {

@@ -24,6 +24,7 @@ namespace bulkhead {
 inline constexpr int kFrameBackup = 16;  // How many frames a client keeps.
 
 using Baselines = std::array<WireEntity, kMaxEdicts>;
+inline constexpr Baselines kNoBaselines{};
 
 struct FrameHead {
   std::int32_t number = -1;

@@ -7,8 +7,6 @@
 namespace bulkhead::csqc {
 namespace {
 
-constexpr int kStringStats = 4;
-
 int stat_index(Call call, int stats = 1) {
   if (call.whole(0) < 0 || call.whole(0) > kFirstScore - stats)
     trap("reads stat {}, which does not exist", call.number(0));
@@ -43,10 +41,10 @@ std::string_view configstring_at(const Outlook& outlook, int index) {
 // One of Quake II's own stats names a configstring.
 void string_stat(Module& module, Call call) {
   const Outlook& outlook = module.outlook;
-  const int index = stat_index(call, kStringStats);
+  const int index = stat_index(call, kStatsInString);
   call.give_text(index < kMaxStats ? configstring_at(outlook, stat_at(outlook, index))
                                    : std::string_view(reinterpret_cast<const char*>(&outlook.values[index]),
-                                                      kStringStats * sizeof outlook.values[index]));
+                                                      kStatsInString * sizeof outlook.values[index]));
 }
 
 Score score_of(const Outlook& outlook, int slot) { return Score::of(outlook.values[kFirstScore + slot]); }

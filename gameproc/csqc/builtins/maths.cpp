@@ -25,8 +25,7 @@ void make_vectors(Module&, Call call) {
 // Looking down is positive, as for makevectors and for Quake II's models.
 void vector_to_angles(Module&, Call call) {
   const Vec3 vector = call.vector(0);
-  call.give(
-      {std::atan2(0 - vector[2], std::hypot(vector[0], vector[1])) / kRadiansInDegree, yaw_of(vector), 0});
+  call.give({pitch_of(vector), yaw_of(vector), 0});
 }
 
 template <typename Better>

@@ -12,12 +12,11 @@ constexpr int kRenderFlagBits = 31;
 
 // The inverse of Basis::of().
 Vec3 angles_of(const Basis& basis) {
-  const float level = std::hypot(basis.forward[0], basis.forward[1]);
-  const float pitch = std::atan2(-basis.forward[2], level);
-  const Vec3 radians = level < 0.0001F ? Vec3{pitch, std::atan2(basis.right[0], -basis.right[1]), 0}
-                                       : Vec3{pitch, std::atan2(basis.forward[1], basis.forward[0]),
-                                              std::atan2(-basis.right[2], basis.up[2])};
-  return radians * (1 / kRadiansInDegree);
+  const auto degrees = [](float y, float x) { return std::atan2(y, x) / kRadiansInDegree; };
+  const auto& [forward, right, up] = basis;
+  if (std::hypot(forward[0], forward[1]) < 0.0001F)
+    return {pitch_of(forward), degrees(right[0], -right[1]), 0};
+  return {pitch_of(forward), degrees(forward[1], forward[0]), degrees(-right[2], up[2])};
 }
 
 // Leaves out one that has no model.

@@ -47,11 +47,6 @@ void Hud::add_frame(Duration took) {
   graphs_.add_frame(took);
 }
 
-void Hud::draw_game(const HudTarget& target, const LevelState& level, GameSigns signs) {
-  draw_status(target, level, {});
-  draw_messages(target, signs);
-}
-
 void Hud::draw_status(const HudTarget& target, const LevelState& level, StatusParts parts) {
   if (!level.has_frame()) return;
   const Painter painter = game_painter(target);

@@ -1,5 +1,5 @@
-// All that is drawn flat in the game's own font and pictures. A frame is draw_game() or draw_loading(), or
-// neither, and then draw_overlays(). Times are real, not the game's.
+// All that is drawn flat in the game's own font and pictures. A frame is draw_status() and draw_messages(),
+// or draw_loading(), or neither, and then draw_overlays(). Times are real, not the game's.
 #pragma once
 
 #include "host/client/hud/chat_line.h"
@@ -40,9 +40,8 @@ class Hud {
   // Once a frame, with the time since the last: for the counter and the graph.
   void add_frame(Duration took);
 
-  void draw_game(const HudTarget& target, const LevelState& level, GameSigns signs = {});
-  // Its two halves. The second is the centre print, recent lines, chat line and signs.
   void draw_status(const HudTarget& target, const LevelState& level, StatusParts parts);
+  // The centre print, recent lines, chat line and signs.
   void draw_messages(const HudTarget& target, GameSigns signs);
   void draw_loading(const HudTarget& target, const LoadingScreen& screen) const;
   // The graphs, frame counter, console and notices. With `console_fills`, the console is all there is to see.

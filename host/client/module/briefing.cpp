@@ -135,11 +135,10 @@ void Briefing::write_values(const CustomState& custom, rpc::Turn::Builder out) {
 
 void Briefing::write_solids(const Frame& frame, rpc::Turn::Builder out) {
   if (std::exchange(frame_, frame.number) == frame.number) return;
-  static const Baselines kNone{};
   Frame solids = frame;
   std::erase_if(solids.entities, [](const WireEntity& entity) { return entity.solid == 0; });
   Writer bytes;
-  write_frame(bytes, nullptr, solids, {kNone, 0});
+  write_frame(bytes, nullptr, solids, {kNoBaselines, 0});
   out.setFrame({bytes.view().data(), bytes.size()});
 }
 

@@ -81,10 +81,8 @@ void ModuleProcess::send(const std::function<void(rpc::Turn::Builder)>& write) {
   loop_.run_promises();
 }
 
-// A channel that merely closed says nothing: the process's end will say more.
 void ModuleProcess::note_break(const std::string& how) {
-  if (channel_.open() || !channel_.offence().empty())
-    news_.end = channel_.offence().empty() ? how : channel_.offence();
+  if (auto cause = cause_of_break(channel_, how)) news_.end = std::move(*cause);
 }
 
 ModuleProcess::News ModuleProcess::await(Duration patience) {

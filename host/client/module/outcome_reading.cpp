@@ -1,7 +1,6 @@
 #include "host/client/module/outcome_reading.h"
 
-#include <capnp/serialize.h>
-
+#include "host/supervisor/distrust.h"
 #include "ipc/rpc/convert.h"
 #include "shared/protocol/configstrings.h"
 
@@ -10,30 +9,19 @@ namespace {
 
 using Sent = rpc::Outcome;
 
-struct Flaw {
-  std::string_view what;
-};
-
-void insist(bool holds, std::string_view otherwise) {
-  if (!holds) throw Flaw{otherwise};
-}
-
 float within(float number, float least = -Outcome::kFarthest, float most = Outcome::kFarthest) {
-  insist(number >= least && number <= most, "a number is out of range");
+  require(number >= least && number <= most, "a number is out of range");
   return number;
 }
 
 Vec3 vector_of(rpc::Vector::Reader in) { return {within(in.getX()), within(in.getY()), within(in.getZ())}; }
 
-std::string text_of(capnp::Text::Reader text, std::size_t longest = Outcome::kLongestText) {
-  insist(text.size() <= longest, "a text is too long");
-  return std::string(from_rpc(text));
-}
-std::string short_text_of(capnp::Text::Reader text) { return text_of(text, Outcome::kLongestName); }
+std::string text_of(capnp::Text::Reader text) { return text_within(text, Outcome::kLongestText); }
+std::string short_text_of(capnp::Text::Reader text) { return text_within(text, Outcome::kLongestName); }
 
 template <typename List, typename Read>
 auto list_of(List list, std::size_t most, const Read& read) {
-  insist(list.size() <= most, "a list is too long");
+  require(list.size() <= most, "a list is too long");
   std::vector<decltype(read(list[0]))> items;
   items.reserve(list.size());
   for (const auto item : list) items.push_back(read(item));
@@ -47,7 +35,7 @@ deed::Sound sound_of(Sent::Sound::Reader in) {
 }
 
 deed::Particles particles_of(Sent::Particles::Reader in) {
-  insist(in.getEffect() < kParticleEffectNames.size(), "an effect does not exist");
+  require(in.getEffect() < kParticleEffectNames.size(), "an effect does not exist");
   return {static_cast<ParticleEffect>(in.getEffect()),
           vector_of(in.getOrigin()),
           vector_of(in.getToward()),
@@ -69,10 +57,10 @@ Deed deed_of(Sent::Deed::Reader in, AssetCounts& assets) {
     case Sent::Deed::ADD_COMMAND:
       return deed::AddCommand{short_text_of(in.getAddCommand())};
     case Sent::Deed::ADD_MODEL:
-      insist(++assets.models <= Outcome::kMostAssets, "it has too many models");
+      require(++assets.models <= Outcome::kMostAssets, "it has too many models");
       return deed::AddModel{short_text_of(in.getAddModel())};
     case Sent::Deed::ADD_PICTURE:
-      insist(++assets.pictures <= Outcome::kMostAssets, "it has too many pictures");
+      require(++assets.pictures <= Outcome::kMostAssets, "it has too many pictures");
       return deed::AddPicture{short_text_of(in.getAddPicture())};
     case Sent::Deed::LOAD_SOUND:
       return deed::LoadSound{short_text_of(in.getLoadSound())};
@@ -83,7 +71,7 @@ Deed deed_of(Sent::Deed::Reader in, AssetCounts& assets) {
     case Sent::Deed::LIGHT_STYLE:
       return deed::LightStyle{in.getLightStyle().getNumber(), short_text_of(in.getLightStyle().getLetters())};
   }
-  throw Flaw{"a deed is of no known kind"};
+  reject("a deed is of no known kind");
 }
 
 // Texts do not share letters, so that there are no more to draw than were sent.
@@ -97,9 +85,9 @@ Drawing::Flat flat_of(Sent::Flat::Reader in, std::size_t pictures, std::size_t& 
                            in.getColour(),
                            in.getFirst(),
                            in.getCount()};
-  insist(flat.kind == kFill || (flat.kind == kPicture && flat.first < pictures) ||
-             (flat.kind == kText && flat.first == std::exchange(letters_used, letters_used + flat.count)),
-         "something is drawn that does not exist");
+  require(flat.kind == kFill || (flat.kind == kPicture && flat.first < pictures) ||
+              (flat.kind == kText && flat.first == std::exchange(letters_used, letters_used + flat.count)),
+          "something is drawn that does not exist");
   return flat;
 }
 
@@ -119,9 +107,9 @@ Drawing::View view_of(Sent::View::Reader in) {
 }
 
 Drawing::Model model_of(Sent::Model::Reader in, std::size_t models) {
-  insist(in.getIndex() < 0 ? std::cmp_less(~in.getIndex(), models) : in.getIndex() < kMaxAssets,
-         "a model does not exist");
-  insist(in.getPlayer() >= 0 && in.getPlayer() < kMaxClients, "a player does not exist");
+  require(in.getIndex() < 0 ? std::cmp_less(~in.getIndex(), models) : in.getIndex() < kMaxAssets,
+          "a model does not exist");
+  require(in.getPlayer() >= 0 && in.getPlayer() < kMaxClients, "a player does not exist");
   return {in.getIndex(),
           in.getPlayer(),
           in.getSkin(),
@@ -140,7 +128,7 @@ Drawing::Light light_of(Sent::Light::Reader in) {
 
 Drawing drawing_of(Sent::Reader in, const AssetCounts& assets) {
   std::size_t letters = 0, flats = 0, models = 0, lights = 0;
-  insist(in.getLetters().size() <= Drawing::kMostLetters, "it draws too many letters");
+  require(in.getLetters().size() <= Drawing::kMostLetters, "it draws too many letters");
   Drawing drawing{list_of(in.getFlats(), Drawing::kMostFlats,
                           [&](auto flat) { return flat_of(flat, assets.pictures, letters); }),
                   std::string(in.getLetters().begin(), in.getLetters().end()),
@@ -149,13 +137,13 @@ Drawing drawing_of(Sent::Reader in, const AssetCounts& assets) {
                           [&](auto model) { return model_of(model, assets.models); }),
                   list_of(in.getLights(), Drawing::kMostLights, light_of)};
   for (const Drawing::View& view : drawing.views) {
-    insist(std::exchange(flats, view.flats_before) <= view.flats_before, "its views are out of order");
+    require(std::exchange(flats, view.flats_before) <= view.flats_before, "its views are out of order");
     models += view.model_count;
     lights += view.light_count;
   }
-  insist(letters <= drawing.letters.size() && flats <= drawing.flats.size() &&
-             models <= drawing.models.size() && lights <= drawing.lights.size(),
-         "something is drawn that was not sent");
+  require(letters <= drawing.letters.size() && flats <= drawing.flats.size() &&
+              models <= drawing.models.size() && lights <= drawing.lights.size(),
+          "something is drawn that was not sent");
   return drawing;
 }
 
@@ -177,17 +165,7 @@ Outcome outcome_of(Sent::Reader in, AssetCounts& assets) {
 }  // namespace
 
 Result<Outcome> read_outcome(std::span<const std::uint64_t> message, AssetCounts& assets) {
-  try {
-    capnp::ReaderOptions options;
-    options.traversalLimitInWords = 4 * message.size() + 64;  // Some fields are read more than once.
-    capnp::FlatArrayMessageReader reader(
-        {reinterpret_cast<const capnp::word*>(message.data()), message.size()}, options);
-    return outcome_of(reader.getRoot<Sent>(), assets);
-  } catch (const kj::Exception& exception) {
-    return fail("{:.200}", exception.getDescription().cStr());
-  } catch (const Flaw& flaw) {
-    return Error{std::string(flaw.what)};
-  }
+  return read_distrusted<Sent>(message, [&](Sent::Reader in) { return outcome_of(in, assets); });
 }
 
 }  // namespace bulkhead

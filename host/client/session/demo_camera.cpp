@@ -102,7 +102,7 @@ void DemoCamera::rewrite_frame(Reader& in) {
     if (item != frame.entities.end()) view_ = view_from(*item);
   }
   frame.player = view_.value_or(WirePlayer{});
-  write_frame(out_, nullptr, frame, {*no_baselines_, max_clients_});
+  write_frame(out_, nullptr, frame, {kNoBaselines, max_clients_});
 }
 
 WireEntity* DemoCamera::choose_player(std::vector<WireEntity>& entities) {

@@ -31,7 +31,6 @@ class DemoCamera {
   WireEntity* choose_player(std::vector<WireEntity>& entities);
 
   Writer out_;
-  std::unique_ptr<const Baselines> no_baselines_ = std::make_unique<const Baselines>();
   std::array<std::string, kMaxClients> names_;
   int max_clients_ = 0;
   int followed_ = 0;  // An entity's number.

@@ -1,6 +1,7 @@
 #include "host/client/view/explosions.h"
 
 #include "shared/abi/appearance.h"
+#include "shared/math/angles.h"
 
 namespace bulkhead::view {
 namespace {
@@ -25,11 +26,7 @@ void fade(const ExplosionLook& look, float frames, SceneEntity& entity) {
 
 }  // namespace
 
-Vec3 angles_along(const Vec3& direction) {
-  constexpr float kDegrees = 180 / std::numbers::pi_v<float>;
-  return {-std::atan2(direction[2], std::hypot(direction[0], direction[1])) * kDegrees,
-          std::atan2(direction[1], direction[0]) * kDegrees, 0};
-}
+Vec3 angles_along(const Vec3& direction) { return {pitch_of(direction), yaw_of(direction), 0}; }
 
 void Explosions::add(const ExplosionLook& look, const Vec3& origin, const Vec3& normal, double time,
                      Random& random) {

@@ -18,7 +18,8 @@ struct HudScreen {
   HudTarget target() { return {canvas, renderer, window, now}; }
   void draw(GameSigns signs = {}) {
     canvas.clear();
-    hud.draw_game(target(), level, signs);
+    hud.draw_status(target(), level, {});
+    hud.draw_messages(target(), signs);
     hud.draw_overlays(target());
   }
   bool set(std::string_view cvar, std::string_view value) {

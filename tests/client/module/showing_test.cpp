@@ -1,11 +1,10 @@
 // What the client makes of an outcome, and of the events that wait for one.
 #include <gmock/gmock.h>
 
-#include "host/client/input/bindings.h"
 #include "host/client/module/drawing_painter.h"
 #include "host/client/module/module_inbox.h"
 #include "shared/abi/appearance.h"
-#include "tests/client/fakes/fakes.h"
+#include "tests/client/fakes/fake_facilities.h"
 #include "tests/support/scratch.h"
 
 namespace bulkhead::testing {
@@ -13,10 +12,15 @@ namespace {
 
 using View = Drawing::View;
 
+struct Surroundings {
+  Scratch disk;
+  CvarTable cvars;
+};
+
 // In a window of 1280 by 720, where a unit is two pixels. The player is entity 1, and a box is 30.
-class Showing : public ::testing::Test {
+class Showing : public ::testing::Test, protected Surroundings, protected FakeFacilities {
  protected:
-  Showing() {
+  Showing() : FakeFacilities(cvars, {disk.path(), disk.path(), disk.path()}, [](std::string_view) {}) {
     level->slot = 0;
     level->configstrings.set(kCsModels + 2, "box.md2");
     level->configstrings.set(kCsModels + 3, "gun.md2");
@@ -43,18 +47,6 @@ class Showing : public ::testing::Test {
     return names;
   }
 
-  Scratch disk;
-  CvarTable cvars;
-  Log log{[](std::string_view) {}};
-  Output output{log};
-  PlaySettings settings{cvars};
-  ViewSettings view_settings{cvars};
-  GameFiles files{{disk.path(), disk.path(), disk.path()}, [](std::string_view) {}};
-  Bindings bindings;
-  Hud hud{cvars, files, bindings, {}};
-  FakeAudio audio;
-  FakeRenderer renderer;
-  Facilities facilities{output, settings, view_settings, files, hud, audio, &renderer, 1};
   std::unique_ptr<LevelState> level = std::make_unique<LevelState>();
   WorldView view{*level, renderer, audio, files, view_settings, 1};
   Performer::Access access{cvars, [](std::string_view) {}, [](std::string_view) { return false; }};

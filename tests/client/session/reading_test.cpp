@@ -57,8 +57,6 @@ struct Hearer : LevelReader::Listener {
   std::size_t longest_block = 0, most_frames_in_block = 0;
 };
 
-const Baselines kNoBaselines{};
-
 // Entities come, move and go as the number rises.
 Frame frame_numbered(int number, int crowd = 12) {
   Frame frame;

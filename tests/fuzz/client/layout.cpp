@@ -55,7 +55,8 @@ void run(ByteView input) {
     }
     Canvas canvas;
     const HudTarget target{canvas, renderer, {0, 0, 640, 480}, {}};
-    hud.draw_game(target, level);
+    hud.draw_status(target, level, {});
+    hud.draw_messages(target, {});
     hud.draw_overlays(target, true);
     expect(canvas.vertices().size() < kMostVertices, "a server's text draws without bound");
   }

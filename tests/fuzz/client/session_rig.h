@@ -4,10 +4,9 @@
 
 #include <cmath>
 
-#include "host/client/input/bindings.h"
 #include "host/client/play/session.h"
 #include "shared/base/text.h"
-#include "tests/client/fakes/fakes.h"
+#include "tests/client/fakes/fake_facilities.h"
 #include "tests/fuzz/rig/target.h"
 #include "tests/support/sample_media.h"
 #include "tests/support/scratch.h"
@@ -17,23 +16,27 @@ namespace bulkhead::fuzz {
 // The disk has maps/small.bsp and pics/end.pcx. Whatever an earlier run wrote is gone.
 class SessionRig {
  public:
-  explicit SessionRig(CvarTable& cvars) : cvars_(cvars) { std::filesystem::remove_all(home()); }
+  explicit SessionRig(CvarTable& cvars)
+      : parts_(cvars, {disk().path() / "base", home(), disk().path() / "bundled"}, check_terminal) {
+    std::filesystem::remove_all(home());
+  }
 
   static std::filesystem::path home() { return disk().path() / "home"; }
-  Facilities& facilities() { return facilities_; }
+  Facilities& facilities() { return parts_.facilities; }
 
   // One turn of the main loop.
   void turn(Session& session, std::chrono::milliseconds took) {
-    facilities_.now += took;
+    parts_.facilities.now += took;
     session.advance({std::min(std::chrono::duration<float>(took).count(), 0.25F)});
     Canvas canvas;
-    const HudTarget target{canvas, renderer_, {0, 0, 640, 480}, facilities_.now};
+    const HudTarget target{canvas, parts_.renderer, {0, 0, 640, 480}, parts_.facilities.now};
     if (session.playing()) {
       const Scene& scene = session.compose({0, 0, 640, 480});
       expect(std::isfinite(length(scene.origin)), "the eye is nowhere");
-      hud_.draw_game(target, session.level(), session.signs());
+      parts_.hud.draw_status(target, session.level(), {});
+      parts_.hud.draw_messages(target, session.signs());
     } else if (!session.draw_interlude(canvas, {640, 480})) {
-      hud_.draw_loading(target, session.loading_screen());
+      parts_.hud.draw_loading(target, session.loading_screen());
     }
   }
 
@@ -46,19 +49,11 @@ class SessionRig {
     return kDisk;
   }
 
-  CvarTable& cvars_;
-  Log log_{[](std::string_view text) {
+  static void check_terminal(std::string_view text) {
     expect(text.find('\x1b') == text.npos, "an escape sequence reaches the terminal");
-  }};
-  Output output_{log_};
-  PlaySettings settings_{cvars_};
-  ViewSettings view_settings_{cvars_};
-  GameFiles files_{{disk().path() / "base", home(), disk().path() / "bundled"}, [](std::string_view) {}};
-  Bindings bindings_;
-  Hud hud_{cvars_, files_, bindings_, {}};
-  testing::FakeAudio audio_;
-  testing::FakeRenderer renderer_;
-  Facilities facilities_{output_, settings_, view_settings_, files_, hud_, audio_, &renderer_, 1};
+  }
+
+  testing::FakeFacilities parts_;
 };
 
 inline Bytes end_to_end(std::initializer_list<Bytes> messages) {
@@ -111,9 +106,8 @@ inline Bytes sample_frame(int number, int base, const Dialect& dialect = {}) {
     return frame;
   };
   const Frame from = numbered(std::max(base, 0));
-  const auto baselines = std::make_unique<Baselines>();
   Writer out;
-  write_frame(out, base < 0 ? nullptr : &from, numbered(number), {*baselines, 2, dialect});
+  write_frame(out, base < 0 ? nullptr : &from, numbered(number), {kNoBaselines, 2, dialect});
   return out.copy();
 }
 

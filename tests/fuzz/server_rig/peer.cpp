@@ -7,12 +7,7 @@
 #include "tests/fuzz/rig/target.h"
 
 namespace bulkhead::fuzz {
-namespace {
-
-// Baselines decide what a delta means, and never whether it parses.
-const Baselines kNoBaselines{};
-
-}  // namespace
+namespace {}  // namespace
 
 void Peer::receive(ByteView packet) {
   expect(packet.size() <= kMaxPacket, "a packet is too long");
@@ -40,6 +35,7 @@ void Peer::read_message(Reader& in) {
     const auto earlier = [&](int number) {
       return frames_.contains(number) ? &frames_[number] : dialect().has_fragments ? &blank : nullptr;
     };
+    // Baselines decide what a delta means, and never whether it parses.
     const Frame frame = read_frame(in, earlier, kNoBaselines, dialect());
     expect(frame.entities.size() <= dialect().most_entities(),
            "a frame has more entities than a client can hold");
