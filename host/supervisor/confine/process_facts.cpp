@@ -19,31 +19,43 @@ std::chrono::nanoseconds read_clock(clockid_t clock) {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+// The kernel composes all of it at each opening.
+std::string status_of(pid_t id) {
+  std::string text;
+  std::getline(std::ifstream(fmt::format("/proc/{}/status", id)), text, '\0');
+  return text;
+}
+
+// The first line is the name, in which the kernel escapes any line break.
+std::int64_t number_labelled(std::string_view status, std::string_view label) {
+  const std::size_t start = status.find(fmt::format("\n{}:", label));
+  if (start == status.npos) return 0;
+  std::string_view line = status.substr(start, status.find('\n', start + 1) - start);
+  if (line.ends_with(" kB")) line.remove_suffix(3);
+  return parse_number<std::int64_t>(line.substr(line.find_last_of(" \t") + 1)).value_or(0);
+}
+
+std::uint64_t private_memory_told_by(pid_t thread) {
+  const std::string status = status_of(thread);
+  const std::int64_t tables = number_labelled(status, "VmPTE");
+  return tables > 0 ? (tables + number_labelled(status, "RssAnon") + number_labelled(status, "VmSwap")) << 10
+                    : 0;
+}
+
 }  // namespace
 
-std::int64_t status_number(pid_t id, std::string_view label) {
-  std::ifstream status(fmt::format("/proc/{}/status", id));
-  const std::string start = fmt::format("{}:", label);
-  std::int64_t last = 0;
-  for (std::string line; std::getline(status, line);) {
-    if (!line.starts_with(start)) continue;
-    std::istringstream numbers(line.substr(start.size()));
-    for (std::int64_t number = 0; numbers >> number;) last = number;
-  }
-  return last;
-}
+std::int64_t status_number(pid_t id, std::string_view label) { return number_labelled(status_of(id), label); }
 
 std::uint64_t address_space(pid_t id) { return status_number(id, "VmSize") << 10; }
 
 // Once the first thread has ended, only the others tell.
 std::uint64_t private_memory(pid_t process) {
+  if (const std::uint64_t bytes = private_memory_told_by(process)) return bytes;
   std::error_code error;
   std::filesystem::directory_iterator entry(fmt::format("/proc/{}/task", process), error);
   for (; !error && entry != end(entry); entry.increment(error)) {
     const pid_t thread = parse_number<pid_t>(entry->path().filename().native()).value_or(0);
-    const std::int64_t tables = status_number(thread, "VmPTE");
-    if (tables > 0)
-      return (tables + status_number(thread, "RssAnon") + status_number(thread, "VmSwap")) << 10;
+    if (const std::uint64_t bytes = private_memory_told_by(thread)) return bytes;
   }
   return 0;
 }
