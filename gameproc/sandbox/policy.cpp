@@ -76,6 +76,7 @@ struct SocketOption {
   int name;
 };
 
+// With SO_REUSEPORT, a socket could come to share the server's port.
 constexpr SocketOption kSocketOptions[] = {{SOL_SOCKET, SO_KEEPALIVE},
                                            {SOL_SOCKET, SO_RCVTIMEO},
                                            {SOL_SOCKET, SO_SNDTIMEO},

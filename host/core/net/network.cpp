@@ -1,18 +1,14 @@
 #include "host/core/net/network.h"
 
-#include <kj/io.h>
 #include <netdb.h>
 
 #include <cstring>
 
+#include "host/core/net/bind.h"
 #include "host/core/net/udp_socket.h"
 
 namespace bulkhead {
 namespace {
-
-// What a flood brings in a tenth of a second, so that players' packets outlast a busy moment. The kernel
-// gives no more than net.core.rmem_max.
-constexpr int kSocketBuffer = 4 << 20;
 
 // One address of each family at most, IPv4's first.
 Result<std::vector<Address>> resolve(std::string host) {
@@ -35,23 +31,6 @@ Result<std::vector<Address>> resolve(std::string host) {
   if (addresses.empty())
     return fail("cannot listen on \"{}\": {}; check the cvar ip", host, gai_strerror(failure));
   return addresses;
-}
-
-// Leaves the reason in errno if the result is not open.
-kj::AutoCloseFd bind_socket(const Address& address) {
-  const SocketAddress local = socket_address_of(address);
-  kj::AutoCloseFd fd(socket(local.any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  if (fd.get() < 0) return fd;
-  const int on = 1;
-  if (!address.is_v4()) setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on);
-  for (const int buffer : {SO_RCVBUF, SO_SNDBUF}) {
-    setsockopt(fd, SOL_SOCKET, buffer, &kSocketBuffer, sizeof kSocketBuffer);
-  }
-  if (bind(fd, &local.any, sizeof local) == 0) return fd;
-  const int reason = errno;
-  fd = nullptr;
-  errno = reason;
-  return fd;
 }
 
 }  // namespace

@@ -39,13 +39,12 @@ class ClientReader {
   Usher usher_;
   Downloads downloads_;
 
-  const Cvar& packet_delay_ = services_.cvars.declare(
-      {.name = "sv_packet_delay",
-       .initial = "10",
-       .help =
-           "Milliseconds for which a busy server lets packets gather, to read them together. Moves and pings "
-           "are not affected, but answers to queries are.",
-       .check = number_between(0, 10)});
+  const Cvar& packet_delay_ =
+      services_.cvars.declare({.name = "sv_packet_delay",
+                               .initial = "10",
+                               .help = "Milliseconds for which a busy server lets queries gather, to read "
+                                       "them together. With 0, moves too are read as they come.",
+                               .check = number_between(0, 10)});
 };
 
 }  // namespace bulkhead

@@ -178,6 +178,7 @@ TEST_P(OnTerms, AGrantedSocketLeadsNowhereElse) {
   EXPECT_EQ(mod.ask({"sendto", "127.0.0.1", other.port(), "x"}), "EACCES");
   EXPECT_EQ(mod.ask({"sendmsg", "127.0.0.1", other.port(), "x"}), "EPERM");
   EXPECT_FALSE(other.has_heard());
+  EXPECT_EQ(mod.ask({"share_port"}), "its own");
 }
 
 }  // namespace

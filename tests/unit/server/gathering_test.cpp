@@ -1,26 +1,57 @@
 // A socket that lets packets gather. What counts here is order and loss; how long things take is for
 // benchmarks.
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <thread>
 
+#include "host/core/net/bind.h"
 #include "host/core/net/network.h"
 #include "shared/protocol/netchan.h"
 #include "tests/harness/udp.h"
+#include "tests/support/chance.h"
 
 namespace bulkhead::testing {
 namespace {
 
 using namespace std::chrono_literals;
 
-class Gathering : public ::testing::Test {
+enum class Sockets { kOne, kTwo };
+
+bool kernel_sorts_packets() {
+  return bind_query_socket(bind_socket(Address::v4({127, 0, 0, 1}, 0))).get() >= 0;
+}
+
+Time now() { return std::chrono::steady_clock::now(); }
+
+std::string text_of(const Event& event) {
+  const auto* packet = std::get_if<PacketEvent>(&event.what);
+  return packet != nullptr ? std::string(as_text(packet->data)) : "clock";
+}
+
+std::string query(std::string_view text) { return fmt::format("{}{}", kConnectionless, text); }
+
+std::vector<std::string> texts_until(EventLoop& loop, std::string_view last) {
+  std::vector<std::string> texts;
+  for (const Time deadline = now() + 10s; now() < deadline && (texts.empty() || texts.back() != last);) {
+    if (std::string text = text_of(loop.next(now() + 1ms)); text != "clock") texts.push_back(std::move(text));
+  }
+  return texts;
+}
+
+class Gathering : public ::testing::TestWithParam<Sockets> {
  protected:
   ~Gathering() noexcept override = default;
 
   // Two wake-ups in a row set it off, which a slow machine may need several tries for.
   void SetUp() override {
+    rlimit usual{};
+    getrlimit(RLIMIT_NOFILE, &usual);
+    const rlimit allowed{GetParam() == Sockets::kTwo ? usual.rlim_cur : 0, usual.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &allowed);
     network.set_patience(10ms);
+    setrlimit(RLIMIT_NOFILE, &usual);
     for (int tries = 0, kept_in_a_row = 0; tries < 1000; tries++) {
       peer.send(as_bytes("wake"));
       const Time deadline = now() + 1ms;
@@ -30,13 +61,6 @@ class Gathering : public ::testing::Test {
       if (kept_in_a_row == 5) return;
     }
     FAIL() << "it does not gather";
-  }
-
-  static Time now() { return std::chrono::steady_clock::now(); }
-
-  static std::string text_of(const Event& event) {
-    const auto* packet = std::get_if<PacketEvent>(&event.what);
-    return packet != nullptr ? std::string(as_text(packet->data)) : "clock";
   }
 
   int open() {
@@ -49,7 +73,10 @@ class Gathering : public ::testing::Test {
   Udp peer{open()};
 };
 
-TEST_F(Gathering, MovesComeInOrderJustBeforeTheClockAndTellHowLongTheyWaited) {
+INSTANTIATE_TEST_SUITE_P(Sockets, Gathering, ::testing::Values(Sockets::kOne, Sockets::kTwo),
+                         [](const auto& each) { return each.param == Sockets::kOne ? "One" : "Two"; });
+
+TEST_P(Gathering, MovesComeInOrderJustBeforeTheClockAndTellHowLongTheyWaited) {
   for (int i = 0; i < 100; i++) peer.send(as_bytes(std::string(i, 'x')));
   const Time deadline = now() + 10ms;
   for (int i = 0; i < 100; i++) {
@@ -62,7 +89,7 @@ TEST_F(Gathering, MovesComeInOrderJustBeforeTheClockAndTellHowLongTheyWaited) {
   EXPECT_EQ(text_of(loop.next(deadline)), "clock");
 }
 
-TEST_F(Gathering, ABurstThatSetsItOffStaysInOrder) {
+TEST_P(Gathering, ABurstThatSetsItOffStaysInOrder) {
   network.set_patience({});
   network.set_patience(10ms);
   for (int i = 0; i < 100; i++) peer.send(as_bytes(std::to_string(i)));
@@ -74,14 +101,45 @@ TEST_F(Gathering, ABurstThatSetsItOffStaysInOrder) {
   }
 }
 
-TEST_F(Gathering, AQueryWaitsForNoClockAndOvertakesNothing) {
+TEST_P(Gathering, AQueryWaitsForNoClockAndOvertakesNothing) {
   peer.send(as_bytes("move"));
   peer.send_connectionless("status");
   EXPECT_EQ(text_of(loop.next(kNever)), "move");
-  EXPECT_EQ(text_of(loop.next(kNever)), std::string(kConnectionless) + "status");
+  EXPECT_EQ(text_of(loop.next(kNever)), query("status"));
 }
 
-TEST_F(Gathering, ALaterEventOvertakesNothing) {
+TEST_P(Gathering, InAnyMixNothingIsLostAndNoQueryOvertakes) {
+  Chance chance(9);
+  for (int round = 0; round < 100; round++) {
+    if (round % 10 == 9) network.set_patience(round % 20 == 9 ? 0ms : 10ms);
+    std::vector<std::string> sent;
+    for (int i = chance.below(80); i > 0; i--) {
+      const std::string number = std::to_string(i);
+      sent.push_back(chance.one_in(4) ? query(number) : number);
+    }
+    sent.push_back(query("last"));
+    for (const std::string& text : sent) peer.send(as_bytes(text));
+
+    const std::vector<std::string> heard = texts_until(loop, sent.back());
+    ASSERT_TRUE(std::ranges::is_permutation(heard, sent)) << round;
+    std::ptrdiff_t latest_place = -1, latest_of_moves = -1;
+    for (const std::string& text : sent) {
+      const std::ptrdiff_t place = std::ranges::find(heard, text) - heard.begin();
+      const bool is_query = text.starts_with(kConnectionless);
+      ASSERT_GT(place, is_query ? latest_place : latest_of_moves) << round;
+      latest_place = std::max(latest_place, place);
+      if (!is_query) latest_of_moves = place;
+    }
+  }
+}
+
+TEST_P(Gathering, ThePortStaysInUseForAnotherServer) {
+  const Status listening = Network(loop).listen({"127.0.0.1", network.addresses().front().port});
+  ASSERT_FALSE(listening);
+  EXPECT_NE(listening.error().message.find("in use"), std::string::npos);
+}
+
+TEST_P(Gathering, ALaterEventOvertakesNothing) {
   peer.send(as_bytes("move"));
   int ends[2];
   ASSERT_EQ(pipe(ends), 0);
@@ -94,13 +152,13 @@ TEST_F(Gathering, ALaterEventOvertakesNothing) {
   EXPECT_LE(first.time, second.time);
 }
 
-TEST_F(Gathering, NothingIsKeptOnceThePatienceEnds) {
+TEST_P(Gathering, NothingIsKeptOnceThePatienceEnds) {
   peer.send(as_bytes("move"));
   network.set_patience({});
   EXPECT_EQ(text_of(loop.next(kNever)), "move");
 }
 
-TEST_F(Gathering, ABatchLeavesWholeAndInOrderPastAPacketThatCannotBeSent) {
+TEST_P(Gathering, ABatchLeavesWholeAndInOrderPastAPacketThatCannotBeSent) {
   peer.send_connectionless("hello");
   const Address to = std::get<PacketEvent>(loop.next(kNever).what).from;
   {
@@ -116,6 +174,35 @@ TEST_F(Gathering, ABatchLeavesWholeAndInOrderPastAPacketThatCannotBeSent) {
       std::this_thread::sleep_for(1ms);
     ASSERT_EQ(as_text(packet.value_or(Bytes())), std::to_string(i));
   }
+}
+
+TEST(QuerySocket, AFloodOfQueriesCrowdsOutNoMove) {
+  if (!kernel_sorts_packets()) GTEST_SKIP() << "the kernel cannot sort packets";
+  for (const bool ipv6 : {false, true}) {
+    if (ipv6 && !has_ipv6_loopback()) continue;
+    EventLoop loop;
+    Network network(loop);
+    ASSERT_TRUE(network.listen({ipv6 ? "::1" : "127.0.0.1", 0}));
+    network.set_patience(10ms);
+    const Udp peer(network.addresses().front().port, ipv6);
+    const std::string large(1000, 'x');
+    for (int i = 0; i < 10000; i++) peer.send_connectionless(large);  // More than any buffer holds.
+    peer.send(as_bytes("move" + large));
+    EXPECT_TRUE(texts_until(loop, "move" + large).back().starts_with("move")) << ipv6;
+  }
+}
+
+TEST(QuerySocket, ABroadcastIsHeardOnce) {
+  EventLoop loop;
+  Network server(loop), browser(loop);
+  ASSERT_TRUE(server.listen({"127.255.255.255", 0}));
+  ASSERT_TRUE(browser.listen({"127.0.0.1", 0}));
+  server.set_patience(10ms);
+  browser.allow_broadcast();
+  const std::vector<std::string> sent{query("info"), query("last")};
+  for (const std::string& text : sent) browser.send(server.addresses().front(), as_bytes(text));
+  EXPECT_EQ(texts_until(loop, sent.back()), sent);
+  EXPECT_EQ(text_of(loop.next(now() + 20ms)), "clock");
 }
 
 }  // namespace

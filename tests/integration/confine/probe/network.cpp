@@ -46,6 +46,14 @@ std::string receive(const Words&) {
   return read(last_socket, text, sizeof text - 1) < 0 ? last_error() : text;
 }
 
+std::string share_port(const Words&) {
+  int is_on = 1;
+  socklen_t size = sizeof is_on;
+  setsockopt(last_socket, SOL_SOCKET, SO_REUSEPORT, &is_on, size);
+  if (getsockopt(last_socket, SOL_SOCKET, SO_REUSEPORT, &is_on, &size) != 0) return last_error();
+  return is_on != 0 ? "shared" : "its own";
+}
+
 // socket tcp|udp|raw
 std::string make_socket(const Words& w) {
   last_socket = socket(AF_INET, w[1] == "tcp" ? SOCK_STREAM : w[1] == "udp" ? SOCK_DGRAM : SOCK_RAW, 0);
@@ -56,9 +64,13 @@ std::string make_socket(const Words& w) {
 
 Commands network_commands() {
   return {
-      {"socket", make_socket}, {"connect", connect_and_write},
-      {"sendto", send_to},     {"sendmsg", send_message},
-      {"receive", receive},    {"listen", [](const Words&) { return outcome(listen(last_socket, 1)); }},
+      {"socket", make_socket},
+      {"connect", connect_and_write},
+      {"sendto", send_to},
+      {"sendmsg", send_message},
+      {"receive", receive},
+      {"share_port", share_port},
+      {"listen", [](const Words&) { return outcome(listen(last_socket, 1)); }},
   };
 }
 
