@@ -13,8 +13,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t kBufferBytesPerPacket = 1024;  // As the kernel counts a small one.
 constexpr std::size_t kMostInDrain = 512;  // So that a flood cannot keep the loop from its other sources.
 constexpr Duration kShortestInterval = 500us;
-constexpr Duration kFloodSpacing =
-    16us;  // The buffer must hold the start of a flood of 60,000 packets a second.
+// The buffer must hold the start of a flood of 60,000 small packets a second.
+constexpr Duration kFloodSpacing = 16us;
+constexpr Duration kWaryAfterBurst = 1min;
 constexpr int kSilentIntervalsToStop = 3;
 constexpr std::size_t kMostKept = 4096;
 
@@ -49,10 +50,15 @@ Inlet::Inlet(EventLoop& loop, int socket, Sink sink, Inlet* ahead)
   }
 }
 
-void Inlet::set_patience(Duration patience) {
-  patience = std::min<Duration>(patience, kFloodSpacing * capacity_);
-  if (patience < std::exchange(patience_, patience)) watch_again();
+void Inlet::set_patience(Duration patience, Duration when_calm) {
+  const Duration safe = kFloodSpacing * capacity_, before = patience_;
+  patience_ = std::min(patience, safe);
+  calm_patience_ = std::clamp(when_calm, patience_, safe);
+  if (patience_ < before) watch_again();
 }
+
+// How many packets one drain should find at most.
+std::size_t Inlet::comfortable() const { return std::clamp<std::size_t>(capacity_ / 4, 1, kMostInDrain / 2); }
 
 std::size_t Inlet::receive() {
   const int count = std::max(recvmmsg(socket_, headers_.data(), kBatch, 0, nullptr), 0);
@@ -68,10 +74,16 @@ std::size_t Inlet::receive() {
   return count;
 }
 
+// After a long interval it reads all that the buffer can hold, or a burst would make moves miss their frame.
 std::size_t Inlet::receive_backlog() {
+  const std::size_t most = interval_ > patience_ ? std::max(2 * capacity_, kMostInDrain) : kMostInDrain;
   std::size_t total = 0;
-  for (std::size_t count = kBatch; count == kBatch && total < kMostInDrain; total += count) count = receive();
+  for (std::size_t count = kBatch; count == kBatch && total < most; total += count) count = receive();
   if (total > 0) heard_at_ = std::chrono::steady_clock::now();
+  if (total > comfortable()) {
+    wary_until_ = heard_at_ + kWaryAfterBurst;
+    interval_ = std::min(interval_, patience_);
+  }
   return total;
 }
 
@@ -95,7 +107,7 @@ void Inlet::pass_on() {
 void Inlet::wake_for_packet() {
   receive();
   const Time now = std::chrono::steady_clock::now();
-  if (now - std::exchange(heard_at_, now) >= patience_) return pass_on();
+  if (now - std::exchange(heard_at_, now) >= longest_interval(now)) return pass_on();
   // These are kept too, or those of the first drain would go ahead of them.
   watch_.listen(false, false);
   interval_ = kShortestInterval;  // It may be the start of a flood.
@@ -108,17 +120,18 @@ void Inlet::drain(Time planned, bool has_events) {
   if (has_events || has_urgent_ || kept_.size() >= kMostKept) pass_on();
 
   const Time now = std::chrono::steady_clock::now();
-  if (now - heard_at_ > kSilentIntervalsToStop * patience_) return watch_again();
+  if (now - heard_at_ > kSilentIntervalsToStop * longest_interval(now)) return watch_again();
   // A visit that comes early, with another event, is no proof that a longer interval would do.
   const Duration elapsed = now - std::exchange(drained_at_, now);
-  const std::size_t comfortable = std::clamp<std::size_t>(capacity_ / 4, 1, kMostInDrain / 2);
-  if (total > comfortable) interval_ = std::max(std::min(interval_, elapsed) / 2, kShortestInterval);
-  if (total <= comfortable / 2) interval_ = std::min(std::max(interval_, 2 * elapsed), patience_);
+  if (total > comfortable()) interval_ = std::max(std::min(interval_, elapsed) / 2, kShortestInterval);
+  if (total <= comfortable() / 2)
+    interval_ = std::min(std::max(interval_, 2 * elapsed), longest_interval(now));
   round_.due = total >= kMostInDrain ? planned : std::max(planned, now - interval_ / 2) + interval_;
 }
 
 void Inlet::watch_again() {
   pass_on();
+  interval_ = {};
   round_.due = kNever;
   watch_.listen(true, false);
 }

@@ -17,11 +17,12 @@ class Inlet {
  public:
   using Sink = std::function<void(PacketEvent&&)>;
 
-  // The socket must outlive it. None of its packets overtakes one that has reached `ahead`.
+  // The socket must outlive it. Short of a flood, none of its packets overtakes one that has reached `ahead`.
   Inlet(EventLoop& loop, int socket, Sink sink, Inlet* ahead = nullptr);
 
-  // The longest interval. With zero, each packet is read as it comes.
-  void set_patience(Duration patience);
+  // The longest interval, and a longer one for when there has been no burst lately. With zero, each packet is
+  // read as it comes.
+  void set_patience(Duration patience, Duration when_calm = {});
 
  private:
   static constexpr std::size_t kBatch = 32;
@@ -37,6 +38,8 @@ class Inlet {
     Duration timestamp;  // Since 1970, or zero.
   };
 
+  std::size_t comfortable() const;
+  Duration longest_interval(Time now) const { return now < wary_until_ ? patience_ : calm_patience_; }
   std::size_t receive();
   std::size_t receive_backlog();
   void wake_for_packet();
@@ -51,8 +54,8 @@ class Inlet {
 
   Watch watch_;
   Round round_;
-  Duration patience_{}, interval_{};
-  Time heard_at_{}, drained_at_{};
+  Duration patience_{}, calm_patience_{}, interval_{};
+  Time heard_at_{}, drained_at_{}, wary_until_{};
 
   std::vector<Kept> kept_;
   bool has_urgent_ = false;

@@ -135,6 +135,8 @@ void Network::flush() {
 }
 
 void Network::set_patience(Duration patience) {
+  // A packet that had waited for the frame would begin its simulated way only then, and miss it.
+  if (is_simulating()) patience = {};
   for (const auto& socket : sockets_) socket->set_patience(patience);
 }
 

@@ -31,7 +31,7 @@ void UdpSocket::set_patience(Duration patience) {
     // A `connect` must not overtake the `disconnect` before it, which would then end the new connection.
     if (query_fd_.get() >= 0) queries_ = std::make_unique<Inlet>(loop_, query_fd_, sink_, &inlet_);
   }
-  inlet_.set_patience(queries_ && may_gather ? kPatienceForMoves : patience);
+  inlet_.set_patience(patience, queries_ && may_gather ? kPatienceForMoves : patience);
   if (queries_) queries_->set_patience(patience);
 }
 

@@ -1,7 +1,10 @@
 // A socket that lets packets gather. What counts here is order and loss; how long things take is for
 // benchmarks.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
+#include <linux/filter.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <thread>
@@ -20,7 +23,16 @@ using namespace std::chrono_literals;
 enum class Sockets { kOne, kTwo };
 
 bool kernel_sorts_packets() {
-  return bind_query_socket(bind_socket(Address::v4({127, 0, 0, 1}, 0))).get() >= 0;
+  const kj::AutoCloseFd probe(socket(AF_INET, SOCK_DGRAM, 0));
+  const int on = 1;
+  sock_filter to_the_first{BPF_RET | BPF_K, 0, 0, 0};
+  const sock_fprog program{1, &to_the_first};
+  // The last must fail, having nothing left to detach. It does not where every option is accepted and
+  // ignored.
+  return setsockopt(probe, SOL_SOCKET, SO_REUSEPORT, &on, sizeof on) == 0 &&
+         setsockopt(probe, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, &program, sizeof program) == 0 &&
+         setsockopt(probe, SOL_SOCKET, SO_DETACH_REUSEPORT_BPF, &on, sizeof on) == 0 &&
+         setsockopt(probe, SOL_SOCKET, SO_DETACH_REUSEPORT_BPF, &on, sizeof on) != 0;
 }
 
 Time now() { return std::chrono::steady_clock::now(); }
@@ -158,6 +170,19 @@ TEST_P(Gathering, NothingIsKeptOnceThePatienceEnds) {
   EXPECT_EQ(text_of(loop.next(kNever)), "move");
 }
 
+TEST_P(Gathering, ASimulatedConnectionMakesNoMoveWaitForTheClock) {
+  CvarTable cvars;
+  network.allow_simulation(cvars);
+  ASSERT_TRUE(cvars.set(Rights::kLocal, "net_sim_delay", "2"));
+  network.set_patience(10ms);
+  Round player(loop, [&](Time, bool) {
+    peer.send(as_bytes("move"));
+    player.due = now() + 2ms;
+  });
+  player.due = now();
+  EXPECT_EQ(text_of(loop.next(now() + 5s)), "move");
+}
+
 TEST_P(Gathering, ABatchLeavesWholeAndInOrderPastAPacketThatCannotBeSent) {
   peer.send_connectionless("hello");
   const Address to = std::get<PacketEvent>(loop.next(kNever).what).from;
@@ -176,6 +201,67 @@ TEST_P(Gathering, ABatchLeavesWholeAndInOrderPastAPacketThatCannotBeSent) {
   }
 }
 
+// One player, in frames of a tenth of a second, on a system with large buffers.
+class CalmMatch : public ::testing::Test {
+ protected:
+  ~CalmMatch() noexcept override = default;
+
+  void SetUp() override {
+    ASSERT_TRUE(network.listen({"127.0.0.1", 0}));
+    while (socket_ < 1024 && address_of_socket(socket_) != network.addresses().front()) socket_++;
+    int buffer = 0;
+    socklen_t size = sizeof buffer;
+    ASSERT_EQ(getsockopt(socket_, SOL_SOCKET, SO_RCVBUF, &buffer, &size), 0);
+    if (buffer < 8 << 20 || !kernel_sorts_packets()) GTEST_SKIP() << "moves cannot wait for a frame here";
+    network.set_patience(10ms);
+    peer.emplace(network.addresses().front().port);
+    for (int frame = 0; frame < 50; frame++) {
+      if (leaves_a_move_unread_for_half_a_frame()) return;
+    }
+    FAIL() << "moves are read between frames";
+  }
+
+  bool leaves_a_move_unread_for_half_a_frame() {
+    int unread = 0;
+    Round look(loop, [&](Time planned, bool) {
+      if (planned < look.due) return;
+      ioctl(socket_, FIONREAD, &unread);
+      look.due = kNever;
+    });
+    const Time start = now();
+    look.due = start + 50ms;
+    peer->send(as_bytes("move"));
+    for (std::string text; text != "clock";) text = text_of(loop.next(start + 100ms));
+    return unread > 0;
+  }
+
+  EventLoop loop;
+  Network network{loop};
+  std::optional<Udp> peer;
+
+ private:
+  int socket_ = 0;
+};
+
+TEST_F(CalmMatch, ABurstMakesNoMoveMissItsFrameAndEndsTheCalm) {
+  constexpr int kJunk = 1500;
+  for (int i = 0; i < kJunk; i++) peer->send(as_bytes("junk"));
+  peer->send(as_bytes("last move"));
+  std::vector<std::string> heard;
+  for (const Time due = now(); heard.empty() || heard.back() != "clock";)
+    heard.push_back(text_of(loop.next(due)));
+  EXPECT_EQ(std::ranges::count(heard, "junk"), kJunk);
+  EXPECT_THAT(heard, ::testing::Contains("last move"));
+  for (int frame = 0; frame < 5; frame++) EXPECT_FALSE(leaves_a_move_unread_for_half_a_frame());
+}
+
+TEST_F(CalmMatch, AQueryOvertakesNothingOfALongBacklog) {
+  for (int i = 0; i < 1500; i++) peer->send(as_bytes("junk"));
+  peer->send(as_bytes("disconnect"));
+  peer->send_connectionless("connect");
+  EXPECT_THAT(texts_until(loop, query("connect")), ::testing::Contains("disconnect"));
+}
+
 TEST(QuerySocket, AFloodOfQueriesCrowdsOutNoMove) {
   if (!kernel_sorts_packets()) GTEST_SKIP() << "the kernel cannot sort packets";
   for (const bool ipv6 : {false, true}) {
@@ -188,7 +274,7 @@ TEST(QuerySocket, AFloodOfQueriesCrowdsOutNoMove) {
     const std::string large(1000, 'x');
     for (int i = 0; i < 10000; i++) peer.send_connectionless(large);  // More than any buffer holds.
     peer.send(as_bytes("move" + large));
-    EXPECT_TRUE(texts_until(loop, "move" + large).back().starts_with("move")) << ipv6;
+    EXPECT_EQ(std::ranges::count(texts_until(loop, "move" + large), "move" + large), 1) << ipv6;
   }
 }
 
