@@ -7,7 +7,6 @@
 #include "tests/fuzz/rig/target.h"
 
 namespace bulkhead::fuzz {
-namespace {}  // namespace
 
 void Peer::receive(ByteView packet) {
   expect(packet.size() <= kMaxPacket, "a packet is too long");
